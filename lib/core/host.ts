@@ -1,0 +1,119 @@
+import type { WaybillError } from "./errors.ts";
+
+/** `other` is a FIFO, a socket or a device. */
+export type FileKind = "file" | "directory" | "symlink" | "other";
+
+export interface FileInfo {
+  kind: FileKind;
+  size: number;
+  /** The low 12 bits. */
+  mode: number;
+  /** Whole milliseconds since the epoch. It may raise suspicion, and never replaces a hash. */
+  mtime: number;
+  device: number;
+  inode: number;
+}
+
+export interface DirectoryEntry {
+  name: string;
+  kind: FileKind;
+  /** The name is not UTF-8: `name` is only fit for a message, and the entry cannot be opened. */
+  undecodable?: true;
+}
+
+export interface ByteSource {
+  /** Fills the start of `buffer` and returns the count, which is 0 only at the end. */
+  read(buffer: Uint8Array): number;
+}
+
+export interface Reader extends ByteSource, Disposable {
+  /** As it was when the file was opened. */
+  readonly info: FileInfo;
+  seek(offset: number): void;
+}
+
+export interface Writer extends Disposable {
+  /** Writes all of `bytes`, or throws. */
+  write(bytes: Uint8Array): void;
+  truncate(size: number): void;
+  /** Returns once what was written is on disk. */
+  sync(): void;
+}
+
+/** One streaming SHA-256. */
+export interface Hasher {
+  update(bytes: Uint8Array): void;
+  /** Ends the stream, and returns its digest in lower-case hex. */
+  digest(): string;
+}
+
+export interface HashedFile {
+  sha256: string;
+  mode: number;
+  mtime: number;
+  inode: number;
+}
+
+/** Hashes many files, on several threads where that pays. Results never depend on how many. */
+export interface HashQueue extends Disposable {
+  /** Queues a regular file, or a link to one, and returns its ticket. */
+  add(path: string): number;
+  /** Returns once every queued file has a result. */
+  drain(): Promise<void>;
+  /** Why a file has no digest, by ticket. Complete after `drain`. */
+  readonly failures: ReadonlyMap<number, WaybillError>;
+  /** The result for a ticket that has no failure. Only after `drain`. */
+  result(ticket: number): HashedFile;
+}
+
+/**
+ * Everything that waybill learns from, or does to, the machine.
+ *
+ * Calls are synchronous, which is several times cheaper per file. A failed one throws a
+ * `HostError` that names the path, the cause and a remedy.
+ */
+export interface Host {
+  cwd(): string;
+  now(): Date;
+  /** `undefined` when unset. Throws on a value that is not UTF-8. */
+  env(name: string): string | undefined;
+  envNames(): string[];
+
+  /** `undefined` when nothing is there. Does not follow a link. */
+  lstat(path: string): FileInfo | undefined;
+  /** `undefined` when nothing is there, or the link dangles. */
+  stat(path: string): FileInfo | undefined;
+  /** Every entry, in no order. A caller must report the `undecodable` ones that concern it. */
+  list(path: string): DirectoryEntry[];
+  readLink(path: string): string;
+  realPath(path: string): string;
+  /** Opens a regular file, or a link to one. Refuses anything else, so it never waits on a FIFO. */
+  open(path: string): Reader;
+  readonly stdin: ByteSource;
+
+  /** Creates a file that must not exist yet. `mode` defaults to 0o666, and follows the umask. */
+  create(path: string, mode?: number): Writer;
+  /** Opens a regular file, creating it if need be, so that each write lands at its end. */
+  append(path: string): Writer;
+  /** Creates a folder and its missing parents. One that exists is fine. */
+  makeDirectory(path: string): void;
+  /** Creates a private, empty folder, which the caller removes. */
+  makeTemporaryDirectory(): string;
+  rename(from: string, to: string): void;
+  /** Removes a file, a link or an empty folder; with `recursive`, a tree. Nothing there is fine. */
+  remove(path: string, options?: { recursive: boolean }): void;
+  /** Returns once the folder's renames are on disk. */
+  syncDirectory(path: string): void;
+  /**
+   * Runs `work` while holding a lock on a folder, which the kernel frees at death.
+   *
+   * `work` must be synchronous. It may take the same lock again.
+   */
+  withLock<T>(directory: string, work: () => T): T;
+
+  sha256(): Hasher;
+  hashQueue(): Promise<HashQueue>;
+
+  /** Says that long work is advancing. `describe` is only called when someone is watching. */
+  progress(describe: () => string): void;
+}

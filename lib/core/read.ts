@@ -1,0 +1,103 @@
+// Bounded reading: whole small files, and streams of chunks or lines.
+
+import { quote } from "./errors.ts";
+import type { ByteSource, Host } from "./host.ts";
+import { formatSize, KIB, pastLimit } from "./limits.ts";
+import { decodeText, sniffEncoding } from "./text.ts";
+
+const CHUNK_SIZE = 64 * KIB;
+const WRONG_FILE = "Check that it is the file that you meant";
+
+/** Yields a source's bytes. Each chunk is only valid until the next one is asked for. */
+export function* chunks(source: ByteSource): Generator<Uint8Array> {
+  const buffer = new Uint8Array(CHUNK_SIZE);
+  for (let count = source.read(buffer); count > 0; count = source.read(buffer)) {
+    yield buffer.subarray(0, count);
+  }
+}
+
+export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
+  const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
+  let at = 0;
+  for (const part of parts) {
+    whole.set(part, at);
+    at += part.length;
+  }
+  return whole;
+}
+
+/** Reads a source to its end, and refuses one of more than `limit` bytes. */
+export function readAll(source: ByteSource, name: string, limit: number): Uint8Array {
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  for (const chunk of chunks(source)) {
+    size += chunk.length;
+    if (size > limit) throw pastLimit(`The size of ${quote(name)}`, formatSize(limit), WRONG_FILE);
+    parts.push(chunk.slice());
+  }
+  return concatBytes(parts);
+}
+
+/** Reads a whole file of at most `limit` bytes. */
+export function readBytes(host: Host, path: string, limit: number): Uint8Array {
+  using reader = host.open(path);
+  return readAll(reader, path, limit);
+}
+
+/** Reads a whole text file of at most `limit` bytes, as `decodeText` does. */
+export function readText(host: Host, path: string, limit: number): string {
+  return decodeText(readBytes(host, path, limit), path);
+}
+
+/**
+ * Decodes a stream of UTF-8 or UTF-16, without its BOM. Invalid bytes become U+FFFD.
+ *
+ * @param choose Picks the encoding from the first four or more bytes.
+ */
+export function* decodeChunks(
+  source: Iterable<Uint8Array>,
+  choose: (start: Uint8Array) => string = sniffEncoding,
+): Generator<string> {
+  let decoder: TextDecoder | undefined;
+  let start: Uint8Array = new Uint8Array();
+  for (const chunk of source) {
+    if (decoder) {
+      yield decoder.decode(chunk, { stream: true });
+    } else if ((start = concatBytes([start, chunk])).length >= 4) {
+      decoder = new TextDecoder(choose(start));
+      yield decoder.decode(start, { stream: true });
+    }
+  }
+  yield decoder ? decoder.decode() : new TextDecoder(choose(start)).decode(start);
+}
+
+export interface Line {
+  /** Without its `\n` or `\r\n`. */
+  text: string;
+  /** Counted from 1. */
+  number: number;
+  /** False only for a last line that no newline ends. */
+  terminated: boolean;
+}
+
+/** Splits a stream into lines, and refuses one of more than `limit` characters. */
+export function* lines(source: Iterable<Uint8Array>, name: string, limit: number): Generator<Line> {
+  let pending = "", number = 1;
+  const extend = (text: string): void => {
+    pending += text;
+    if (pending.length <= limit) return;
+    throw pastLimit(`Line ${number} of ${quote(name)}`, formatSize(limit), WRONG_FILE);
+  };
+  for (const text of decodeChunks(source)) {
+    let from = 0;
+    for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", from)) {
+      extend(text.slice(from, end));
+      const line = pending.endsWith("\r") ? pending.slice(0, -1) : pending;
+      pending = "";
+      from = end + 1;
+      yield { text: line, number: number++, terminated: true };
+    }
+    extend(text.slice(from));
+  }
+  if (pending) yield { text: pending, number, terminated: false };
+}
