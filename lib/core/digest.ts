@@ -1,4 +1,4 @@
-import type { Host } from "./host.ts";
+import type { Hasher, Host } from "./host.ts";
 import { utf8 } from "./text.ts";
 
 /** The SHA-256 of bytes, of text as UTF-8, or of a stream of bytes, in lower-case hex. */
@@ -11,6 +11,14 @@ export function sha256Hex(
   else if (content instanceof Uint8Array) hasher.update(content);
   else for (const chunk of content) hasher.update(chunk);
   return hasher.digest();
+}
+
+/** Passes a stream on, and through `hasher` on its way. */
+export function* hashing(hasher: Hasher, source: Iterable<Uint8Array>): Generator<Uint8Array> {
+  for (const bytes of source) {
+    hasher.update(bytes);
+    yield bytes;
+  }
 }
 
 export function isSha256Hex(text: string): boolean {

@@ -52,11 +52,11 @@ export function readText(host: Host, path: string, limit: number): string {
 /**
  * Decodes a stream of UTF-8 or UTF-16, without its BOM. Invalid bytes become U+FFFD.
  *
- * @param choose Picks the encoding from the first four or more bytes.
+ * @param choose Makes another decoder, from the first four or more bytes.
  */
 export function* decodeChunks(
   source: Iterable<Uint8Array>,
-  choose: (start: Uint8Array) => string = sniffEncoding,
+  choose: (start: Uint8Array) => TextDecoder = (start) => new TextDecoder(sniffEncoding(start)),
 ): Generator<string> {
   let decoder: TextDecoder | undefined;
   let start: Uint8Array = new Uint8Array();
@@ -64,11 +64,11 @@ export function* decodeChunks(
     if (decoder) {
       yield decoder.decode(chunk, { stream: true });
     } else if ((start = concatBytes([start, chunk])).length >= 4) {
-      decoder = new TextDecoder(choose(start));
+      decoder = choose(start);
       yield decoder.decode(start, { stream: true });
     }
   }
-  yield decoder ? decoder.decode() : new TextDecoder(choose(start)).decode(start);
+  yield decoder ? decoder.decode() : choose(start).decode(start);
 }
 
 export interface Line {

@@ -1,0 +1,120 @@
+// The frame around every command: find it, run it, print its outcome and pick the exit code.
+
+import { asWaybillError, attempt, quote, WaybillError } from "../core/errors.ts";
+import type { Host } from "../core/host.ts";
+import { VERSION } from "../core/version.ts";
+import { type Content, replaceFile, toBytes } from "../core/write.ts";
+import { createHost } from "../host/host.ts";
+import { colourAllowed, runtimeName, stderr, stdout, type Stream } from "../host/terminal.ts";
+import { createStyle, printable, type Style } from "../render/text.ts";
+import { type Command, type ExitCode, type Format, formatsOf } from "./command.ts";
+import { jsonOutput } from "./json_output.ts";
+import { parseArguments } from "./parse.ts";
+import { createProgress } from "./progress.ts";
+import { didYouMean } from "./suggest.ts";
+import { COMMANDS, GROUPS } from "./table.ts";
+
+const progress = createProgress(stderr);
+
+/** Runs one command line. Never throws: any failure, a bug included, is exit 2. */
+export async function main(args: readonly string[]): Promise<ExitCode> {
+  const command = COMMANDS.find(({ name }) => name.split(" ").every((w, at) => args[at] === w));
+  const rest = args.slice(command?.name.split(" ").length ?? 0);
+  try {
+    if (command) return await run(command, rest, await createHost(progress.report));
+    print(stdout, await describeProgram(args));
+    return 0;
+  } catch (thrown) {
+    const error = asWaybillError(thrown);
+    if (command?.recover) {
+      await recover(command, rest, error);
+      return 0;
+    }
+    printError(error, wantsJson(command, rest));
+    return 2;
+  }
+}
+
+async function run(command: Command, args: readonly string[], host: Host): Promise<ExitCode> {
+  const { help, json: _, format: given, ...values } = parseArguments(command, args);
+  if (help) {
+    print(stdout, (await import("./help.ts")).commandHelp(command));
+    return 0;
+  }
+  const format = formatsOf(command).find((known) => known === given) ?? defaultFormat(command);
+  const outcome = await command.run(values, { host, print: (text) => print(stdout, text) });
+  const style = outcome.destination === undefined ? styleFor(stdout) : createStyle(false);
+  let output: Content = "";
+  if (format !== "json") output = await outcome.render(format, style);
+  else if (outcome.data !== undefined) output = jsonOutput(outcome.data);
+  if (outcome.destination === undefined) print(stdout, output);
+  else replaceFile(host, outcome.destination, output);
+  progress.clear();
+  return outcome.exitCode;
+}
+
+/** Answers a command line that names no command: with help, the version or a usage error. */
+async function describeProgram(args: readonly string[]): Promise<string> {
+  if (args[0] === "--version" || args[0] === "-V") return `waybill ${VERSION} (${runtimeName()})\n`;
+  const words = args[0] === "help" ? [...args.slice(1), "--help"] : args;
+  const group = GROUPS.find(({ name }) => name === words[0]);
+  const word = words[group ? 1 : 0];
+  const command = COMMANDS.find(({ name }) => name === (group ? `${group.name} ${word}` : word));
+  if (command || word === "--help" || word === "-h") {
+    const help = await import("./help.ts");
+    if (command) return help.commandHelp(command);
+    return group ? help.groupHelp(group) : help.programHelp();
+  }
+  const names = (group?.commands ?? COMMANDS).map(({ name }) =>
+    name.split(" ")[group ? 1 : 0] ?? ""
+  );
+  const choices = [...new Set(names)];
+  const elsewhere = COMMANDS.find(({ name }) => name.endsWith(` ${word}`));
+  const hint = elsewhere
+    ? `Did you mean ${elsewhere.name}? `
+    : didYouMean(word ?? "", word ? [...choices, "--help", "--version"] : []);
+  const level = group ? `waybill ${group.name}` : "waybill";
+  const problem = word === undefined ? "Missing a command" : `Unknown command ${quote(word)}`;
+  throw new WaybillError("usage", problem, {
+    remedy: `${hint}The commands are ${choices.join(", ")}. See \`${level} --help\``,
+  });
+}
+
+async function recover(command: Command, args: string[], error: WaybillError): Promise<void> {
+  try {
+    print(stdout, await command.recover?.(args, error, await createHost()) ?? "");
+  } catch {
+    // Such a command must exit 0 in silence, and there is nothing left to try.
+  }
+}
+
+function defaultFormat(command: Command | undefined): Format {
+  return command?.jsonWhenPiped && !stdout.isTerminal ? "json" : "text";
+}
+
+/** Reads the format leniently, since the error may be that the words did not parse. */
+function wantsJson(command: Command | undefined, args: readonly string[]): boolean {
+  const named = args.find((word, at) =>
+    word.startsWith("--format=") || args[at - 1] === "--format"
+  );
+  const format = named?.replace("--format=", "") ?? defaultFormat(command);
+  return args.includes("--json") || format === "json";
+}
+
+function printError(error: WaybillError, json: boolean): void {
+  const label = styleFor(stderr).bad("waybill:");
+  // A stream that cannot be written must not turn exit 2 into a crash.
+  attempt(() =>
+    print(stderr, `${label} ${printable(error.message)}.\n${printable(error.remedy)}.\n`)
+  );
+  if (json) attempt(() => print(stdout, jsonOutput({ error })));
+}
+
+function styleFor(stream: Stream): Style {
+  return createStyle(stream.isTerminal && colourAllowed());
+}
+
+function print(stream: Stream, content: Content): void {
+  progress.clear();
+  for (const bytes of toBytes(content)) stream.write(bytes);
+}

@@ -1,0 +1,14 @@
+// The one command table. It holds data alone; each command imports its code when it runs.
+
+import type { Command, Group } from "./command.ts";
+import { EVIDENCE } from "./table/evidence.ts";
+import { HANDOFF } from "./table/handoff.ts";
+import { SKILL } from "./table/skill.ts";
+import { TOP_LEVEL } from "./table/top_level.ts";
+
+export const GROUPS: readonly Group[] = [EVIDENCE, SKILL, HANDOFF];
+
+export const COMMANDS: readonly Command[] = [
+  ...GROUPS.flatMap((group) => group.commands),
+  ...TOP_LEVEL,
+];

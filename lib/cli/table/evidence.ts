@@ -1,0 +1,164 @@
+import { defineCommand, type Group } from "../command.ts";
+
+const RECORD = {
+  type: "path",
+  label: "DIR",
+  positional: true,
+  required: true,
+  help: "The record's folder",
+} as const;
+
+const WHERE_AND_WHICH = {
+  workspace: {
+    type: "path",
+    label: "DIR",
+    help: "The workspace to compare with (default: the recorded one)",
+  },
+  expect: { type: "text", label: "DIGEST", help: "Accept only the record with this record_digest" },
+} as const;
+
+const begin = defineCommand({
+  name: "evidence begin",
+  summary: "Snapshot a workspace before a command runs",
+  description: "Hashes the watched paths, notes the ROS settings in waybill's own environment, " +
+    "and writes an open record. waybill never runs the command: run it next, then finish the record.",
+  examples: [
+    'waybill evidence begin --output evidence/run1 --scope "arm limits" --command "colcon test"',
+    "waybill evidence begin --preset ros --follows evidence/build1 --output evidence/test1 " +
+    '--scope arm --command "colcon test"',
+  ],
+  options: {
+    output: {
+      type: "path",
+      label: "DIR",
+      required: true,
+      help: "A new folder for the record, outside the watched paths",
+    },
+    scope: { type: "text", label: "TEXT", required: true, help: "What the run is meant to show" },
+    command: { type: "text", label: "TEXT", required: true, help: "The command that you will run" },
+    workspace: { type: "path", label: "DIR", help: "The workspace (default: the current folder)" },
+    watch: {
+      type: "path",
+      label: "PATH",
+      many: true,
+      help: "A path in the workspace to snapshot (default: src)",
+    },
+    preset: {
+      type: "text",
+      label: "NAME",
+      choices: ["ros"],
+      help: "Record links, be portable, skip caches, and watch more settings",
+    },
+    exclude: { type: "text", label: "GLOB", many: true, help: "Leave out, as .gitignore would" },
+    links: {
+      type: "text",
+      label: "MODE",
+      choices: ["record"],
+      help: "Record every link and hash what it leads to, even outside the workspace",
+    },
+    portable: { type: "switch", help: "Let a clone under another path or umask match" },
+    env: {
+      type: "text",
+      label: "KEY",
+      many: true,
+      help: "One more variable to compare; stored as a hash if it looks secret",
+    },
+    follows: { type: "path", label: "RECORD", help: "The record of the build that this run tests" },
+  },
+  jsonWhenPiped: true,
+  mcp: "always",
+  run: async (values, { host }) => (await import("../run/evidence.ts")).begin(host, values),
+});
+
+const finish = defineCommand({
+  name: "evidence finish",
+  summary: "Snapshot again, and store the command's log and declared result",
+  description: "Closes an open record, once. Give --exit-code and --log, or --outcome if the " +
+    "command did not exit. The exit code is stored as a claim, and never changes the verdict.",
+  examples: [
+    "waybill evidence finish evidence/run1 --exit-code 0 --log test.log --test-results build",
+    "waybill evidence finish evidence/run1 --outcome timeout",
+  ],
+  options: {
+    record: RECORD,
+    exitCode: { type: "integer", label: "CODE", range: [0, 255], help: "The command's exit code" },
+    outcome: {
+      type: "text",
+      label: "OUTCOME",
+      choices: ["timeout", "unavailable"],
+      help: "Why there is no exit code",
+    },
+    log: {
+      type: "path",
+      label: "FILE",
+      stdin: true,
+      help: "The command's output, at most 16 MiB; - reads standard input",
+    },
+    logTail: { type: "switch", help: "Store the last 16 MiB of a longer log" },
+    testResults: {
+      type: "path",
+      label: "DIR",
+      many: true,
+      help: "Count the JUnit and CTest results written here since begin; usually build",
+    },
+  },
+  jsonWhenPiped: true,
+  mcp: "always",
+  run: async (values, { host }) => (await import("../run/evidence.ts")).finish(host, values),
+});
+
+const inspect = defineCommand({
+  name: "evidence inspect",
+  summary: "Say whether a record still applies",
+  description: "Hashes the watched paths again, and compares them and waybill's own environment " +
+    "with the record. Consistent means that nothing differs, not that the command went well.",
+  examples: ["waybill evidence inspect evidence/run1 --workspace ~/clone"],
+  options: { record: RECORD, ...WHERE_AND_WHICH },
+  jsonWhenPiped: true,
+  mcp: "always",
+  readOnly: true,
+  run: async (values, { host }) => (await import("../run/evidence.ts")).inspect(host, values),
+});
+
+const tests = defineCommand({
+  name: "evidence tests",
+  summary: "Say whether tests really ran, and still apply",
+  description: "Inspects a record finished with --test-results. Exits 0 when tests ran and none " +
+    "failed, and 1 when one failed. Exits 2 when none ran, a result file is unreadable, the " +
+    "build is stale or the record is not consistent.",
+  examples: ["waybill evidence tests evidence/run1 --packages arm_driver arm_limits"],
+  options: {
+    record: RECORD,
+    packages: {
+      type: "text",
+      label: "NAME",
+      many: true,
+      greedy: true,
+      help: "Judge only these packages, each of which must have run a test",
+    },
+    ...WHERE_AND_WHICH,
+  },
+  jsonWhenPiped: true,
+  mcp: "always",
+  readOnly: true,
+  run: async (values, { host }) => (await import("../run/evidence.ts")).tests(host, values),
+});
+
+const exportRecord = defineCommand({
+  name: "evidence export",
+  summary: "Print a record as an in-toto Statement",
+  description: "Prints an unsigned in-toto Statement v1 with the link predicate. The files at " +
+    "begin are its materials, and those at finish its subjects. The workspace is not looked at.",
+  examples: ["waybill evidence export evidence/run1 > run1.intoto.json"],
+  options: { record: RECORD },
+  jsonWhenPiped: true,
+  mcp: "always",
+  readOnly: true,
+  run: async (values, { host }) => (await import("../run/evidence.ts")).exportRecord(host, values),
+});
+
+export const EVIDENCE: Group = {
+  name: "evidence",
+  summary: 'Does "I ran the tests" still apply to this workspace?',
+  commands: [begin, finish, inspect, tests, exportRecord],
+};

@@ -1,0 +1,156 @@
+// The one comparison of two snapshots, whatever record version they came from.
+
+import { byCodePoint, sortedUnique } from "../core/order.ts";
+import type { Entry, Snapshot } from "./snapshot.ts";
+import { markWorkspace, WORKSPACE_MARK } from "./workspace.ts";
+
+/** `between-snapshots` is from `begin` to `finish`; `since-finish` is from then to now. */
+export type Phase = "between-snapshots" | "since-finish";
+
+/** A file, directory or link that differs. */
+export interface FileChange {
+  phase: Phase;
+  section: "files";
+  name: string;
+  /** The first that applies, in this order. */
+  change: "added" | "removed" | "kind" | "target" | "content" | "mode";
+}
+
+/** A variable that differs. `null` is unset. */
+export interface EnvironmentChange {
+  phase: Phase;
+  section: "environment";
+  name: string;
+  change: "value";
+  before: string | null;
+  after: string | null;
+  /** For a list of paths, the entries that came. With `went` empty too, only the order changed. */
+  came?: string[];
+  went?: string[];
+}
+
+export type Change = FileChange | EnvironmentChange;
+
+/** How many paths something holds for, with the first few. */
+export interface Tally {
+  count: number;
+  examples: string[];
+}
+
+const MOST_EXAMPLES = 10;
+
+export function addTo(tally: Tally, path: string): void {
+  if (tally.count++ < MOST_EXAMPLES) tally.examples.push(path);
+}
+
+export interface Comparison {
+  files: FileChange[];
+  environment: EnvironmentChange[];
+  /** Files with the same content, whose mtime or inode moved. */
+  touched: Tally;
+  /** The earlier snapshot's files, and how many of them are gone. */
+  fileCount: number;
+  filesRemoved: number;
+}
+
+/** Compares in one pass over both snapshots, holding only what differs. */
+export function compare(phase: Phase, from: Snapshot, to: Snapshot, portable: boolean): Comparison {
+  const result: Comparison = {
+    files: [],
+    environment: compareEnvironments(phase, from, to, portable),
+    touched: { count: 0, examples: [] },
+    fileCount: 0,
+    filesRemoved: 0,
+  };
+  if (from.digest !== undefined && from.digest === to.digest) return result;
+  const sameTarget = (a: string, b: string): boolean =>
+    portable ? markWorkspace(a, from.roots) === markWorkspace(b, to.roots) : a === b;
+  pairUp(from.entries(), to.entries(), (name, was, now) => {
+    const change = classify(was, now, portable, sameTarget);
+    if (change) result.files.push({ phase, section: "files", name, change });
+    if (was?.sha256 === undefined) return;
+    result.fileCount++;
+    if (!now) result.filesRemoved++;
+    else if (was.sha256 === now.sha256 && was.stamp && now.stamp && was.stamp !== now.stamp) {
+      addTo(result.touched, name);
+    }
+  });
+  return result;
+}
+
+function classify(
+  was: Entry | undefined,
+  now: Entry | undefined,
+  portable: boolean,
+  sameTarget: (was: string, now: string) => boolean,
+): FileChange["change"] | undefined {
+  if (!was || !now) {
+    // A directory that holds anything comes and goes with it, so this spares only empty ones.
+    if (portable && (was ?? now)?.kind === "directory") return undefined;
+    return was ? "removed" : "added";
+  }
+  if (was.kind !== now.kind) return "kind";
+  if (was.target !== undefined && !sameTarget(was.target, now.target ?? "")) return "target";
+  if (was.sha256 !== now.sha256 || was.leadsTo !== now.leadsTo) return "content";
+  const bitsCompared = !portable ? 0o7777 : was.sha256 === undefined ? 0 : 0o100;
+  return ((was.mode ?? 0) ^ (now.mode ?? 0)) & bitsCompared ? "mode" : undefined;
+}
+
+/** Visits each path of two sorted streams once, with its entry in either. */
+function pairUp(
+  left: Iterable<Entry>,
+  right: Iterable<Entry>,
+  visit: (path: string, left: Entry | undefined, right: Entry | undefined) => void,
+): void {
+  const rest = right[Symbol.iterator]();
+  const advance = (): Entry | undefined => rest.next().value;
+  try {
+    let other = advance();
+    for (const entry of left) {
+      for (; other && byCodePoint(other.path, entry.path) < 0; other = advance()) {
+        visit(other.path, undefined, other);
+      }
+      const match = other?.path === entry.path ? other : undefined;
+      visit(entry.path, entry, match);
+      if (match) other = advance();
+    }
+    for (; other; other = advance()) visit(other.path, undefined, other);
+  } finally {
+    rest.return?.();
+  }
+}
+
+function compareEnvironments(
+  phase: Phase,
+  from: Snapshot,
+  to: Snapshot,
+  portable: boolean,
+): EnvironmentChange[] {
+  const comparable = (value: string | null, { roots }: Snapshot): string | null =>
+    portable && value ? markWorkspace(value, roots) : value;
+  const listed = (list: string | null): Set<string> =>
+    new Set(
+      list?.split(":").filter(Boolean).map((path) =>
+        path.replace(WORKSPACE_MARK, to.roots[0] ?? "")
+      ),
+    );
+
+  return sortedUnique([...from.environment.keys(), ...to.environment.keys()]).flatMap((name) => {
+    const before = from.environment.get(name) ?? null, after = to.environment.get(name) ?? null;
+    const was = comparable(before, from), now = comparable(after, to);
+    if (was === now) return [];
+    const change: EnvironmentChange = {
+      phase,
+      section: "environment",
+      name,
+      change: "value",
+      before,
+      after,
+    };
+    const isHidden = [before, after].some((value) => value?.startsWith("sha256:"));
+    if (!name.endsWith("PATH") || isHidden) return [change];
+    const old = listed(was), current = listed(now);
+    const came = [...current].filter((path) => !old.has(path));
+    return [{ ...change, came, went: [...old].filter((path) => !current.has(path)) }];
+  });
+}

@@ -1,0 +1,43 @@
+// Which entries below a watched path are left out.
+
+import { quote, WaybillError } from "../core/errors.ts";
+import { compileGlob, compileWildcard } from "../core/glob.ts";
+
+/** Judges one entry, whose folder is known not to be excluded. */
+export type Excluder = (path: string, name: string, isDirectory: boolean) => boolean;
+
+/** What no record ever holds. */
+export function isAlwaysExcluded(name: string): boolean {
+  return name === ".git" || name === "__pycache__" || (name.length > 4 && name.endsWith(".pyc"));
+}
+
+/**
+ * Compiles patterns as a `.gitignore` at the workspace's top would read them.
+ *
+ * The last pattern that matches decides. A link is not a directory, wherever it leads.
+ */
+export function compileExcludes(patterns: readonly string[]): Excluder {
+  const rules = patterns.map(compileRule).reverse();
+  return (path, name, isDirectory) =>
+    rules.find(({ matches }) => matches(path, name, isDirectory))?.excludes ?? false;
+}
+
+function compileRule(pattern: string): { matches: Excluder; excludes: boolean } {
+  const excludes = !pattern.startsWith("!");
+  const onlyDirectories = pattern.endsWith("/");
+  const glob = pattern.slice(excludes ? 0 : 1, onlyDirectories ? -1 : undefined);
+  if (!glob.trim()) {
+    throw new WaybillError("usage", `--exclude ${quote(pattern)} names nothing`, {
+      remedy: "Give a pattern such as '*.bag' or 'src/arm/generated/'",
+    });
+  }
+  const anchored = glob.includes("/");
+  // Compiled as a glob in either case, which also applies the limit on its length.
+  const matchesPath = compileGlob(glob.replace(/^\//, ""));
+  const matchesName = anchored ? undefined : compileWildcard(glob);
+  return {
+    excludes,
+    matches: (path, name, isDirectory) =>
+      (isDirectory || !onlyDirectories) && (matchesName ? matchesName(name) : matchesPath(path)),
+  };
+}

@@ -1,0 +1,43 @@
+// Ties a run to the record of its build.
+
+import type { Host } from "../core/host.ts";
+import { sortedUnique } from "../core/order.ts";
+import { resolve } from "../core/paths.ts";
+import { addTo, compare, type Tally } from "./compare.ts";
+import { staleness } from "./notes.ts";
+import type { FollowedBuild } from "./record/model.ts";
+import { decodeRecord, readManifest, requireEnding } from "./record/read.ts";
+import type { Scanner } from "./scan.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { Roots } from "./workspace.ts";
+
+/**
+ * Compares what a build watched with the workspace now, whatever the new run watches.
+ *
+ * The build may have seen either of its snapshots, so the sources must match both. The answer is
+ * stored, so that the new record can be judged without the build's.
+ */
+export async function followBuild(
+  host: Host,
+  scanner: Scanner,
+  folder: string,
+  roots: Roots,
+): Promise<FollowedBuild> {
+  const build = decodeRecord(host, readManifest(host, folder));
+  const { after, result } = requireEnding(build, folder);
+  const scan = await scanner(roots[0], build.scope);
+  const now: Snapshot = { roots, environment: new Map(), entries: () => scan.entries() };
+  // Compared loosely, as neither a umask nor an empty folder makes a build stale.
+  const changed = [build.before, after].flatMap((seen) =>
+    compare("since-finish", seen, now, true).files.map(({ name }) => name)
+  );
+  const tally: Tally = { count: 0, examples: [] };
+  for (const path of sortedUnique(changed)) addTo(tally, path);
+  return {
+    record: resolve(host.cwd(), folder),
+    record_digest: build.digest,
+    declared: { outcome: result.outcome, exit_code: result.exit_code },
+    sources_changed: tally,
+    follows_stale: Boolean(build.findings.follows && staleness(build.findings.follows)),
+  };
+}

@@ -1,0 +1,68 @@
+// Counts each test once, although ament reports it to both JUnit and CTest.
+
+import { join, relative } from "../../core/paths.ts";
+import type { Candidate } from "./discover.ts";
+import type { ResultFile, TestCase } from "./model.ts";
+
+/** They keep the manifest small when everything fails. Counts are never capped. */
+const MAX_NAMED_FAILURES = 10_000, MAX_NAME_LENGTH = 500;
+/** How many folders of a path's tail are compared. */
+const MAX_TAIL_DEPTH = 32;
+
+type Counted = Pick<ResultFile, "total" | "failed" | "skipped" | "failures">;
+
+/** Give it every JUnit file before the first CTest file. */
+export class TestCounter {
+  /** Whether each JUnit file that was read shows a failure, by its absolute path. */
+  readonly #junitFailed = new Map<string, boolean>();
+  /** The same, by the path below its results folder. */
+  readonly #junitFailedByTail = new Map<string, boolean>();
+  #named = 0;
+
+  count(file: Candidate, cases: Iterable<TestCase>): Counted {
+    const counted: Counted = { total: 0, failed: 0, skipped: 0, failures: [] };
+    for (const test of cases) {
+      if (this.#isRepeat(file, test)) continue;
+      counted.total++;
+      if (test.state === "skipped") counted.skipped++;
+      if (test.state !== "failed") continue;
+      counted.failed++;
+      if (this.#named++ >= MAX_NAMED_FAILURES) continue;
+      // Copied character by character, as a slice would keep the whole chunk of the file alive.
+      counted.failures.push([...test.name.slice(0, MAX_NAME_LENGTH)].join("") || "(unnamed)");
+    }
+    if (file.format === "junit") {
+      this.#junitFailed.set(file.path, counted.failed > 0);
+      if (file.packageFolder !== file.top) {
+        this.#junitFailedByTail.set(relative(file.top, file.path), counted.failed > 0);
+      }
+    }
+    return counted;
+  }
+
+  /** A CTest entry repeats the JUnit file that it names, unless only the entry shows a failure. */
+  #isRepeat(file: Candidate, { commandLine, state }: TestCase): boolean {
+    let named = false, showsFailure = false;
+    for (const tail of xmlTails(commandLine ?? "")) {
+      const failed = this.#junitFailed.get(join(file.packageFolder, tail)) ??
+        this.#junitFailedByTail.get(tail);
+      named ||= failed !== undefined;
+      showsFailure ||= failed === true;
+    }
+    return named && (state !== "failed" || showsFailure);
+  }
+}
+
+/** Every tail of each `.xml` path in a command line. Only tails, as the workspace may have moved. */
+function* xmlTails(commandLine: string): Generator<string> {
+  let from = 0;
+  for (const match of commandLine.matchAll(/\.xml(?=$|["'\s;,])/gi)) {
+    const end = match.index + match[0].length;
+    const text = commandLine.slice(Math.max(from, end - 4096), end);
+    from = end;
+    const segments = text.split("/").slice(-MAX_TAIL_DEPTH);
+    for (let at = 1; at < segments.length; at++) yield segments.slice(at).join("/");
+    // A relative path starts after a quote, a space or the flag that takes it.
+    yield text.split(/["'\s=:]/).at(-1) ?? "";
+  }
+}

@@ -1,0 +1,108 @@
+// Finds the files under a results folder that may hold test results.
+
+import { attempt, HostError, quote, WaybillError } from "../../core/errors.ts";
+import type { DirectoryEntry, Host } from "../../core/host.ts";
+import { formatCount, KIB, pastLimit } from "../../core/limits.ts";
+import { byCodePoint } from "../../core/order.ts";
+import { basename, isWithin, join } from "../../core/paths.ts";
+import { readText } from "../../core/read.ts";
+import { MAX_ENTRIES } from "../snapshot.ts";
+
+export interface Candidate {
+  format: "junit" | "ctest";
+  /** Absolute, through any links below the results folder. */
+  path: string;
+  /** The results folder, and the package's folder in or at it. */
+  top: string;
+  packageFolder: string;
+  /** When CTest began the run that this file should hold. */
+  taggedAt?: number;
+}
+
+export interface Discovery {
+  candidates: Candidate[];
+  /** What could not be searched, and so may hide a result. */
+  failures: { path: string; error: WaybillError }[];
+}
+
+/** Folders that colcon and CMake make inside a package's build folder. */
+const INSIDE_A_PACKAGE: readonly string[] = ["Testing", "test_results"];
+
+/**
+ * @param tops Resolved results folders. A folder that two of them reach is searched once.
+ * @param sources Resolved source folders. `--symlink-install` links to them, and is not followed.
+ */
+export function discover(
+  host: Host,
+  tops: readonly string[],
+  sources: readonly string[],
+): Discovery {
+  const found: Discovery = { candidates: [], failures: [] };
+  const visited = new Set<string>();
+  let seen = 0;
+
+  const guard = (path: string, work: () => void): void => {
+    const error = attempt(work);
+    if (error && seen > MAX_ENTRIES) throw error;
+    if (error) found.failures.push({ path, error });
+  };
+
+  const search = (top: string, folder: string, real: string, packageFolder: string): void => {
+    if (visited.has(real)) return;
+    visited.add(real);
+    const entries = host.list(folder).sort((a, b) => byCodePoint(a.name, b.name));
+    if ((seen += entries.length) > MAX_ENTRIES) {
+      const remedy = "Name the packages' own folders with --test-results";
+      throw pastLimit(
+        `The number of entries under ${quote(top)}`,
+        formatCount(MAX_ENTRIES),
+        remedy,
+      );
+    }
+    host.progress(() => `Looking for test results: ${formatCount(seen)} entries`);
+    const isPackage = folder === top && entries.some(({ name }) => name === "colcon_build.rc");
+    for (const entry of entries) {
+      const { name } = entry, path = join(folder, name);
+      guard(path, () => {
+        const kind = kindThroughLink(host, path, entry);
+        if (kind === "directory" && !name.startsWith(".")) {
+          const inner = entry.kind === "symlink" ? host.realPath(path) : join(real, name);
+          const leadsOut = entry.kind === "symlink" && (isWithin(inner, top) ||
+            sources.some((source) => isWithin(source, inner) && !isWithin(source, top)));
+          const startsPackage = folder === top && !isPackage && !INSIDE_A_PACKAGE.includes(name);
+          if (!leadsOut) search(top, path, inner, startsPackage ? path : packageFolder);
+        } else if (kind && kind !== "directory" && /\.xml$/i.test(name)) {
+          found.candidates.push({ format: "junit", path, top, packageFolder });
+        } else if (kind === "file" && name === "TAG" && basename(folder) === "Testing") {
+          found.candidates.push({ format: "ctest", top, packageFolder, ...readTag(host, folder) });
+        }
+      });
+    }
+  };
+
+  for (const top of [...tops].sort(byCodePoint)) guard(top, () => search(top, top, top, top));
+  return found;
+}
+
+/** `undefined` for what cannot hold results: a link that dangles or loops. */
+function kindThroughLink(host: Host, path: string, entry: DirectoryEntry): string | undefined {
+  if (entry.undecodable) {
+    if (entry.kind === "file" && !/\.xml$/i.test(entry.name)) return undefined;
+    throw new WaybillError("unsupported", "its name is not UTF-8", { remedy: "Rename it" });
+  }
+  if (entry.kind !== "symlink") return entry.kind;
+  const info = attempt(() => host.stat(path));
+  if (info instanceof HostError && info.errno === "ELOOP") return undefined;
+  if (info instanceof WaybillError) throw info;
+  return info?.kind;
+}
+
+/** The first line of `Testing/TAG` names the folder of CTest's latest run. */
+function readTag(host: Host, testing: string): Pick<Candidate, "path" | "taggedAt"> {
+  const file = join(testing, "TAG");
+  const tag = readText(host, file, 64 * KIB).split("\n")[0]?.trim() ?? "";
+  if (!/^[\w-][\w.-]*$/.test(tag)) {
+    throw new WaybillError("malformed", "its first line names no run", { remedy: "Remove it" });
+  }
+  return { path: join(testing, `${tag}/Test.xml`), taggedAt: host.stat(file)?.mtime };
+}

@@ -1,0 +1,132 @@
+// Hashes the watched paths as they are now. Every byte is read every time: nothing is cached.
+
+import type { HashQueue, Host } from "../core/host.ts";
+import { formatCount, pastLimit } from "../core/limits.ts";
+import { join } from "../core/paths.ts";
+import type { Link } from "./links.ts";
+import { type Offender, ScanRefusal, unreadable } from "./refusal.ts";
+import type { Scope } from "./scope.ts";
+import { type Entry, MAX_ENTRIES } from "./snapshot.ts";
+import { type Visitor, walk } from "./walk.ts";
+
+export interface Scan {
+  entries(): Iterable<Entry>;
+  /** The entries that have a digest. */
+  readonly fileCount: number;
+  /** The resolved path of each directory that a link led to, by the link's path. */
+  readonly linkedFolders: ReadonlyMap<string, string>;
+}
+
+/** @throws A `ScanRefusal` that names what cannot be recorded. Nothing is skipped in silence. */
+export type Scanner = (workspace: string, scope: Scope) => Promise<Scan>;
+
+/**
+ * A scanner that answers the same question twice in a row from one scan.
+ *
+ * It is meant to live for one command. It keeps the last scan only, which bounds memory.
+ */
+export function createScanner(host: Host): Scanner {
+  let last: { key: string; scan: Promise<Scan> } | undefined;
+  return (workspace, scope) => {
+    const key = scanKey(workspace, scope);
+    if (last?.key !== key) last = { key, scan: scan(host, workspace, scope) };
+    return last.scan;
+  };
+}
+
+/** Equal for two scans that would see the same entries. */
+export function scanKey(workspace: string, scope: Scope): string {
+  return JSON.stringify([workspace, scope.watch, scope.watchIfPresent, scope.exclude, scope.links]);
+}
+
+async function scan(host: Host, workspace: string, scope: Scope): Promise<Scan> {
+  using queue = await host.hashQueue();
+  const table = new EntryTable(workspace, queue);
+  walk(host, workspace, scope, table);
+  await queue.drain();
+  const offenders = table.offenders();
+  if (offenders.length > 0) throw new ScanRefusal(offenders);
+  return table;
+}
+
+/** Keeps entries by column, as a million objects would take several times the memory. */
+class EntryTable implements Visitor, Scan {
+  fileCount = 0;
+  readonly linkedFolders = new Map<string, string>();
+  readonly #folders: string[] = [];
+  readonly #names: string[] = [];
+  /** A ticket of the hash queue, or the bitwise complement of a directory's mode. */
+  readonly #facts: number[] = [];
+  readonly #links = new Map<number, Link>();
+  readonly #refused: Offender[] = [];
+
+  constructor(private readonly workspace: string, private readonly queue: HashQueue) {}
+
+  file(folder: string, name: string): void {
+    this.fileCount++;
+    this.#add(folder, name, this.queue.add(join(this.workspace, join(folder, name))));
+  }
+
+  directory(folder: string, name: string, mode: number): void {
+    this.#add(folder, name, ~mode);
+  }
+
+  link(folder: string, name: string, link: Link): void {
+    this.#links.set(this.#names.length, link);
+    if (link.leadsTo === "file") return this.file(folder, name);
+    if (link.real) this.linkedFolders.set(join(folder, name), link.real);
+    this.#add(folder, name, ~0);
+  }
+
+  refuse(offender: Offender): void {
+    this.#refused.push(offender);
+    this.#checkSize();
+  }
+
+  #add(folder: string, name: string, fact: number): void {
+    this.#folders.push(folder);
+    this.#names.push(name);
+    this.#facts.push(fact);
+    this.#checkSize();
+  }
+
+  #checkSize(): void {
+    if (this.#names.length + this.#refused.length <= MAX_ENTRIES) return;
+    const remedy = "Watch less, or leave generated folders out with `begin --exclude`";
+    throw pastLimit("The number of watched entries", formatCount(MAX_ENTRIES), remedy);
+  }
+
+  #pathAt(index: number): string {
+    return join(this.#folders[index] ?? "", this.#names[index] ?? "");
+  }
+
+  offenders(): Offender[] {
+    if (this.queue.failures.size === 0) return this.#refused;
+    return this.#refused.concat(this.#facts.flatMap((ticket, index) => {
+      const failure = this.queue.failures.get(ticket);
+      return failure ? [unreadable(this.#pathAt(index), failure)] : [];
+    }));
+  }
+
+  *entries(): Generator<Entry> {
+    for (let index = 0; index < this.#facts.length; index++) {
+      const path = this.#pathAt(index), fact = this.#facts[index] ?? 0;
+      const link = this.#links.get(index);
+      if (link && link.leadsTo !== "file") {
+        yield {
+          path,
+          kind: "symlink",
+          mode: link.mode,
+          target: link.target,
+          leadsTo: link.leadsTo,
+        };
+      } else if (fact < 0) {
+        yield { path, kind: "directory", mode: ~fact };
+      } else {
+        const { sha256, mode, mtime, inode } = this.queue.result(fact);
+        const stamp = `${mtime}-${inode}`;
+        yield { path, kind: link ? "symlink" : "file", mode, sha256, target: link?.target, stamp };
+      }
+    }
+  }
+}

@@ -1,0 +1,151 @@
+// All that exists only for the offline build, which runs on Deno 1.41 and Linux.
+//
+// That Deno leaves names that are not UTF-8 out of a listing, panics on such a variable, and hashes
+// at a quarter of the CPU's speed. The system's own libraries stand in, through FFI.
+
+import { WaybillError } from "../core/errors.ts";
+import type { DirectoryEntry, FileKind, Hasher } from "../core/host.ts";
+import { call, errnoError } from "./errno.ts";
+import { lstat } from "./files.ts";
+import { nodeSha256 } from "./node_sha256.ts";
+import type { Runtime } from "./runtime.ts";
+
+const LIBC = {
+  opendir: { parameters: ["buffer"], result: "pointer" },
+  dirfd: { parameters: ["pointer"], result: "i32" },
+  closedir: { parameters: ["pointer"], result: "i32" },
+  // Through `syscall`, because glibc has had a wrapper only since 2.30.
+  getdents64: { name: "syscall", parameters: ["isize", "isize", "buffer", "usize"], result: "i32" },
+  environ: { type: "pointer" },
+} as const;
+
+type Libc = Deno.DynamicLibrary<typeof LIBC>["symbols"];
+
+/** The plain SHA-256 calls need no set-up, unlike OpenSSL's EVP layer, and run the same code. */
+const LIBCRYPTO = {
+  SHA256_Init: { parameters: ["buffer"], result: "i32" },
+  SHA256_Update: { parameters: ["buffer", "buffer", "usize"], result: "i32" },
+  SHA256_Final: { parameters: ["buffer", "buffer"], result: "i32" },
+} as const;
+
+export async function loadOfflineRuntime(): Promise<Runtime> {
+  const libc = openLibc();
+  return {
+    list: (path) => list(libc, path),
+    envNames: () => envNames(libc),
+    sha256: libcryptoSha256() ?? await nodeSha256(),
+  };
+}
+
+function openLibc(): Libc {
+  try {
+    return Deno.dlopen("libc.so.6", LIBC).symbols;
+  } catch (cause) {
+    throw new WaybillError(
+      "unsupported",
+      `Cannot run on Deno ${Deno.version.deno} without glibc and FFI: it would overlook some files`,
+      { cause, remedy: "Use Deno 2, or the executable from `tools/task compile --offline`" },
+    );
+  }
+}
+
+const SYS_GETDENTS64 = Deno.build.arch === "x86_64" ? 217 : 61;
+/** Offsets into `struct linux_dirent64`. */
+const D_RECLEN = 16, D_TYPE = 18, D_NAME = 19;
+const KINDS: Readonly<Record<number, FileKind>> = { 4: "directory", 8: "file", 10: "symlink" };
+
+const listing = new Uint8Array(32 * 1024);
+const listingView = new DataView(listing.buffer);
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+
+function list(libc: Libc, path: string): DirectoryEntry[] {
+  const folder = path.includes("\0") ? null : libc.opendir(encoder.encode(`${path}\0`));
+  if (folder === null) throw listingError(path);
+  try {
+    const entries: DirectoryEntry[] = [];
+    const descriptor = BigInt(libc.dirfd(folder));
+    while (true) {
+      const size = libc.getdents64(BigInt(SYS_GETDENTS64), descriptor, listing, 32768n);
+      if (size === 0) return entries;
+      if (size < 0) throw listingError(path);
+      for (let at = 0; at < size; at += listingView.getUint16(at + D_RECLEN, true)) {
+        const bytes = listing.subarray(at + D_NAME, listing.indexOf(0, at + D_NAME));
+        const name = decoder.decode(bytes);
+        if (name === "." || name === "..") continue;
+        const kind = KINDS[listingView.getUint8(at + D_TYPE)];
+        if (name.includes("\ufffd") && encoder.encode(name).join() !== bytes.join()) {
+          entries.push({ name, kind: kind ?? "other", undecodable: true });
+        } else {
+          // Some file systems give no type in a listing.
+          entries.push({ name, kind: kind ?? lstat(`${path}/${name}`)?.kind ?? "other" });
+        }
+      }
+    }
+  } finally {
+    libc.closedir(folder);
+  }
+}
+
+/** `errno` does not survive the way back from FFI, so Deno repeats the call to learn the cause. */
+function listingError(path: string): WaybillError {
+  call("list", path, () => [...Deno.readDirSync(path)]);
+  return errnoError("list", path, "EIO");
+}
+
+function envNames(libc: Libc): string[] {
+  const names: string[] = [];
+  if (libc.environ === null) return names;
+  const table = new Deno.UnsafePointerView(libc.environ).getPointer();
+  if (table === null) return names;
+  for (let offset = 0;; offset += 8) {
+    const variable = new Deno.UnsafePointerView(table).getPointer(offset);
+    if (variable === null) return names;
+    const view = new Deno.UnsafePointerView(variable), bytes: number[] = [];
+    for (let byte; (byte = view.getUint8(bytes.length)) !== 0 && byte !== 0x3d;) bytes.push(byte);
+    if (bytes.length > 0) names.push(decoder.decode(new Uint8Array(bytes)));
+  }
+}
+
+/** `undefined` where the system has no libcrypto, or `WAYBILL_LIBCRYPTO` is `off`. */
+function libcryptoSha256(): (() => Hasher) | undefined {
+  const chosen = call("read", "WAYBILL_LIBCRYPTO", () => Deno.env.get("WAYBILL_LIBCRYPTO"));
+  if (chosen === "off") return undefined;
+  for (const name of ["libcrypto.so.3", "libcrypto.so.1.1"]) {
+    try {
+      return hasherFactory(Deno.dlopen(name, LIBCRYPTO).symbols);
+    } catch {
+      // Not installed, or built without these calls.
+    }
+  }
+  return undefined;
+}
+
+function hasherFactory(ssl: Deno.DynamicLibrary<typeof LIBCRYPTO>["symbols"]): () => Hasher {
+  const spareStates: Uint8Array[] = [];
+  const output = new Uint8Array(32);
+  const hex = new Array<number>(64).fill(0);
+  const digit = (value: number): number => value + (value < 10 ? 48 : 87);
+  const check = (status: number): void => {
+    if (status !== 1) throw new Error("libcrypto failed to hash");
+  };
+  return () => {
+    // `SHA256_CTX` takes 112 bytes.
+    const state = spareStates.pop() ?? new Uint8Array(128);
+    check(ssl.SHA256_Init(state));
+    return {
+      update: (bytes) =>
+        check(ssl.SHA256_Update(state, bytes as BufferSource, BigInt(bytes.length))),
+      digest() {
+        check(ssl.SHA256_Final(output, state));
+        spareStates.push(state);
+        for (let at = 0; at < 32; at++) {
+          const byte = output[at] ?? 0;
+          hex[2 * at] = digit(byte >> 4);
+          hex[2 * at + 1] = digit(byte & 15);
+        }
+        return String.fromCharCode(...hex);
+      },
+    };
+  };
+}

@@ -1,0 +1,19 @@
+// The few abilities that differ between Deno 2 and the offline build's Deno 1.41.
+
+import type { Host } from "../core/host.ts";
+import { call } from "./errno.ts";
+import { list } from "./files.ts";
+import { nodeSha256 } from "./node_sha256.ts";
+
+export type Runtime = Pick<Host, "list" | "envNames" | "sha256">;
+
+export const IS_DENO_1: boolean = Deno.version.deno.startsWith("1.");
+
+export async function loadRuntime(): Promise<Runtime> {
+  if (IS_DENO_1) return await (await import("./offline.ts")).loadOfflineRuntime();
+  return {
+    list,
+    envNames: () => call("read", "the environment", () => Object.keys(Deno.env.toObject())),
+    sha256: await nodeSha256(),
+  };
+}

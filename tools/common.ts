@@ -1,0 +1,42 @@
+// What the tasks share.
+
+import { fileURLToPath } from "node:url";
+
+export const ROOT: string = fileURLToPath(new URL("..", import.meta.url)).replace(/\/$/, "");
+
+/** All that waybill may do on Deno 2. Running programs and using the network are not among them. */
+export const PERMISSIONS: readonly string[] = ["--allow-read", "--allow-write", "--allow-env"];
+
+/** The command line that runs waybill from source. */
+export const FROM_SOURCE: readonly string[] = [
+  Deno.execPath(),
+  "run",
+  ...PERMISSIONS,
+  `${ROOT}/cli.ts`,
+];
+
+export function fail(message: string): never {
+  console.error(message);
+  Deno.exit(2);
+}
+
+export interface Finished {
+  code: number;
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs a program to its end. `undefined` if there is no such program. */
+export function run(
+  [program = "", ...args]: readonly string[],
+  options: Pick<Deno.CommandOptions, "cwd" | "env"> = {},
+): Finished | undefined {
+  try {
+    const { code, stdout, stderr } = new Deno.Command(program, { args, ...options }).outputSync();
+    const decoder = new TextDecoder();
+    return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
+  } catch (error) {
+    if (error instanceof Deno.errors.NotFound) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,110 @@
+// Builds the executable: tools/task compile [--target TRIPLE | --offline [--deno PATH]] [--output F]
+
+import { dirname, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { fail, PERMISSIONS, ROOT, run } from "./common.ts";
+
+/** Deno 2 downloads a runtime to embed. This release can embed itself. */
+const OFFLINE_VERSION = "1.41.0";
+
+const USAGE = `Usage: tools/task compile [OPTIONS]
+
+  --target TRIPLE  Build for another machine, such as aarch64-unknown-linux-gnu
+  --offline        Build with Deno ${OFFLINE_VERSION}, which downloads no runtime
+  --deno PATH      That Deno, for --offline (default: installed from conda-forge)
+  --output FILE    Where to write (default: dist/waybill)
+  --dry-run        Print the command, and build nothing`;
+
+const OPTIONS = {
+  target: { type: "string" },
+  offline: { type: "boolean" },
+  deno: { type: "string" },
+  output: { type: "string" },
+  "dry-run": { type: "boolean" },
+  help: { type: "boolean" },
+} as const;
+
+type Flags = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>["values"];
+
+function parseFlags(): Flags {
+  try {
+    return parseArgs({ args: Deno.args, options: OPTIONS }).values;
+  } catch (error) {
+    fail(`${error instanceof Error ? error.message : error}\n\n${USAGE}`);
+  }
+}
+
+/** A path as the user typed it. `deno task` has moved to the checkout since. */
+function typed(path: string): string {
+  return resolve(Deno.env.get("INIT_CWD") ?? ".", path);
+}
+
+function isOfflineDeno(path: string): boolean {
+  return run([path, "--version"])?.stdout.startsWith(`deno ${OFFLINE_VERSION} `) ?? false;
+}
+
+function offlineDeno(given: string | undefined): string {
+  if (given !== undefined) {
+    if (isOfflineDeno(typed(given))) return typed(given);
+    fail(`${given} is not Deno ${OFFLINE_VERSION}. The offline build needs exactly that release.`);
+  }
+  const cache = Deno.env.get("XDG_CACHE_HOME") || `${Deno.env.get("HOME")}/.cache`;
+  const prefix = `${cache}/waybill/deno-${OFFLINE_VERSION}`, deno = `${prefix}/bin/deno`;
+  if (isOfflineDeno(deno)) return deno;
+
+  const ownPath = `Or name a Deno ${OFFLINE_VERSION} that you have: --offline --deno PATH`;
+  const manager = ["micromamba", "mamba", "conda"].find((name) => run([name, "--version"]));
+  if (!manager) {
+    fail(`Installing Deno ${OFFLINE_VERSION} needs micromamba, mamba or conda.\n${ownPath}`);
+  }
+  console.error(`Installing Deno ${OFFLINE_VERSION} into ${prefix}`);
+  const channel = ["--override-channels", "-c", "conda-forge"];
+  const done = run([manager, "create", "-qy", "-p", prefix, ...channel, `deno=${OFFLINE_VERSION}`]);
+  if (isOfflineDeno(deno)) return deno;
+  fail(`${done?.stderr}\nCould not install Deno ${OFFLINE_VERSION} from conda-forge.\n${ownPath}`);
+}
+
+function compile(flags: Flags): void {
+  if (flags.offline && flags.target) fail("--offline builds for this machine only. Drop --target.");
+  if (flags.deno && !flags.offline) fail("--deno names the Deno for --offline. Add --offline.");
+  const deno = flags.offline ? offlineDeno(flags.deno) : Deno.execPath();
+  const output = flags.output ? typed(flags.output) : `${ROOT}/dist/waybill`;
+  const partial = `${output}.partial`;
+  const command = [
+    ...[deno, "compile", "--quiet", "--no-check", "--no-lock", "--no-prompt", ...PERMISSIONS],
+    // FFI reaches libc and libcrypto; see lib/host/offline.ts.
+    ...flags.offline ? ["--allow-ffi"] : [],
+    ...flags.target ? ["--target", flags.target] : [],
+    ...["--include", "lib/host/hash_worker.ts", "--output", partial, "cli.ts"],
+  ];
+  if (flags["dry-run"]) return console.log(command.join(" "));
+
+  Deno.mkdirSync(dirname(output), { recursive: true });
+  const done = run(command, { cwd: ROOT, env: flags.offline ? { DENORT_BIN: deno } : {} });
+  if (done?.code !== 0) {
+    const needsNetwork = !flags.offline &&
+      /download|sending request|dns|connect/i.test(done?.stderr ?? "");
+    fail(
+      `${done?.stderr.trim()}\n\n` +
+        (needsNetwork
+          ? "Deno could not download the runtime that it embeds. On a closed network, use " +
+            "`tools/task compile --offline`."
+          : "The build failed."),
+    );
+  }
+  Deno.chmodSync(partial, 0o755);
+  // A build that cannot start must not replace one that can.
+  const version = flags.target
+    ? `waybill for ${flags.target}`
+    : run([partial, "--version"])?.stdout;
+  if (!version?.startsWith("waybill ")) {
+    Deno.removeSync(partial);
+    fail("The executable that Deno built does not run as waybill. Is DENORT_BIN set?");
+  }
+  Deno.renameSync(partial, output);
+  console.log(`Built ${output}: ${version.trim()}`);
+}
+
+const flags = parseFlags();
+if (flags.help) console.log(USAGE);
+else compile(flags);
