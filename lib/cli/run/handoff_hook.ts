@@ -1,0 +1,34 @@
+// Kept apart from the other handoff commands, so that a hook loads only what it needs.
+
+import type { Host } from "../../core/host.ts";
+import { readAll } from "../../core/read.ts";
+import {
+  type HookOptions,
+  MAX_EVENT_SIZE,
+  recordHook,
+  recordHookFailure,
+} from "../../handoff/hook.ts";
+import type { Outcome } from "../command.ts";
+
+/** Gemini CLI wants a JSON object. The others take any output as an instruction. */
+const GEMINI_REPLY = "{}\n";
+
+export async function hook(host: Host, options: HookOptions): Promise<Outcome> {
+  const event = readAll(host.stdin, "standard input", MAX_EVENT_SIZE);
+  await recordHook(host, options, new TextDecoder().decode(event));
+  const isGemini = options.host === "gemini";
+  return {
+    exitCode: 0,
+    data: isGemini ? {} : undefined,
+    render: () => isGemini ? GEMINI_REPLY : "",
+  };
+}
+
+/** The words may not have parsed, so the folder and the host are picked out leniently. */
+export function recover(host: Host, args: readonly string[]): string {
+  const dir = args.find((word, at) =>
+    !word.startsWith("-") && !["--host", "--agent", "--format"].includes(args[at - 1] ?? "")
+  );
+  if (dir) recordHookFailure(host, dir);
+  return args.includes("gemini") || args.includes("--host=gemini") ? GEMINI_REPLY : "";
+}

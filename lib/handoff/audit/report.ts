@@ -1,0 +1,104 @@
+// What an audit returns. Claims and observations have separate places in it.
+
+import { clampRanges, type LineRange, mergeRanges } from "../ranges.ts";
+import { scopeRanges } from "../reported/scope.ts";
+
+const GAPS = [
+  "unrecorded-handoff",
+  "unattested-consumption",
+  "undeclared-access",
+  "unverified-reading-claim",
+  "overstated-scope",
+  "backfilled-handoff",
+  "broken-lineage",
+  "invalid-attestation",
+] as const;
+
+/** One way in which the three planes disagree, or fall short of agreeing. */
+export interface HandoffFinding {
+  /** Stable; the message is not. */
+  code:
+    | (typeof GAPS)[number]
+    | "supplied-unreviewed"
+    | "understated-scope"
+    | "input-changed"
+    | "unconfirmed-claim";
+  /** Under `strict`, every finding is a gap. */
+  severity: "gap" | "notice";
+  /** The input's ref, or the path of a file that was not supplied. */
+  ref?: string;
+  /** What was found. */
+  message: string;
+}
+
+/** The three planes of one supplied input. */
+export interface AuditedInput {
+  /** The name under which it was supplied. */
+  ref: string;
+  /** The version that was current when the claim was made, or else the newest. */
+  supplied: {
+    path: string;
+    version: string | null;
+    size: number | null;
+    /** How many lines it has. */
+    lines: number | null;
+    handoff_id: string | null;
+    sequence: number;
+    dispatched_at: string | null;
+  };
+  /** What the host saw of that version. `null` where telemetry is unknown. */
+  observed: {
+    /** How many events name it, of any kind of access. */
+    events: number;
+    /** The lines that were delivered to the model. */
+    lines: LineRange[];
+    /** More may have been delivered: a read had no known extent, or a call was opaque. */
+    uncertain?: true;
+  } | null;
+  /** The worker's claim, as it was written and whether valid or not. */
+  reported: Record<string, unknown> | null;
+}
+
+/** The verdict on a delegation folder. */
+export interface HandoffReport {
+  /** `incomplete` means that it could not be judged, and outranks `gaps`. */
+  status: "clean" | "gaps" | "incomplete";
+  /** `partial` where an event is opaque, and `unknown` where no host was watching. */
+  telemetry_status: "available" | "partial" | "unknown";
+  /** Supplied inputs only, in the order of their first handoff. */
+  inputs: AuditedInput[];
+  /** Gaps first. */
+  findings: HandoffFinding[];
+  /** What no audit can show. */
+  limits: string[];
+  /** Why the status is `incomplete`. Absent otherwise. */
+  reasons?: string[];
+}
+
+export function finding(
+  code: HandoffFinding["code"],
+  ref: string | undefined,
+  message: string,
+): HandoffFinding {
+  const severity = GAPS.some((gap) => gap === code) ? "gap" : "notice";
+  return ref === undefined ? { code, severity, message } : { code, severity, ref, message };
+}
+
+/**
+ * The lines that the worker claims to have read: a claim, never an observation.
+ *
+ * A range that runs past the end of the file is cut there. One that starts past it is kept, since
+ * it claims lines that do not exist.
+ *
+ * @returns `undefined` where reading is claimed but the lines cannot be told.
+ */
+export function claimedLines(
+  { supplied, reported }: Pick<AuditedInput, "supplied" | "reported">,
+): LineRange[] | undefined {
+  const count = supplied.lines ?? Infinity;
+  if (reported?.mode === "full") return count === Infinity ? undefined : mergeRanges([[1, count]]);
+  if (reported?.mode !== "partial") return [];
+  const ranges = typeof reported.scope === "string" ? scopeRanges(reported.scope) : [];
+  if (ranges.length === 0) return undefined;
+  return [...clampRanges(ranges, count), ...ranges.filter(([first]) => first > count)];
+}

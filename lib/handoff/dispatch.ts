@@ -1,0 +1,222 @@
+// `handoff dispatch`: records what a worker is given, before it is given.
+
+import { sha256Hex } from "../core/digest.ts";
+import { quote, WaybillError } from "../core/errors.ts";
+import { compileGlob } from "../core/glob.ts";
+import type { Host } from "../core/host.ts";
+import { formatJson } from "../core/json.ts";
+import { formatSize, MIB, pastLimit } from "../core/limits.ts";
+import { basename, join, relative, resolve } from "../core/paths.ts";
+import { readText } from "../core/read.ts";
+import { utf8 } from "../core/text.ts";
+import { createFolder, replaceFiles } from "../core/write.ts";
+import { HANDOFFS, layoutOf } from "./folder.ts";
+import { showsRead } from "./observed/events.ts";
+import { readLog } from "./observed/log.ts";
+import { claimsUse } from "./reported/claims.ts";
+import { readResponses } from "./reported/response.ts";
+import { gatherInputs, locate, type SuppliedInput } from "./supplied/inputs.ts";
+import {
+  type Handoff,
+  type HandoffNotes,
+  MAX_RECORD_SIZE,
+  numberOf,
+  readHandoffs,
+  RECORD_FORMAT,
+} from "./supplied/records.ts";
+import { indexSupplies } from "./supplied/supplies.ts";
+import { openTree, type Tree } from "./tree.ts";
+
+const MAX_INSTRUCTIONS_SIZE = 16 * MIB;
+const READ_ONLY = 0o444;
+
+/** What to hand over. Give `instructions` or `instructionsFile`. */
+export interface DispatchOptions {
+  /** The delegation folder, which is created if need be. */
+  dir: string;
+  /** Names the task. */
+  task: string;
+  /** What the worker is asked to do. */
+  instructions?: string;
+  /** A file that holds the instructions. */
+  instructionsFile?: string;
+  /** Files or folders, each as `PATH` or `REF=PATH`. */
+  input?: readonly string[];
+  /** Who delegates. Defaults from `dir`. */
+  from?: string;
+  /** Who works. Defaults from `dir`. */
+  to?: string;
+  /** The folder that paths are relative to. */
+  root?: string;
+  /** Globs that the worker may read and cite without their being supplied. */
+  allow?: readonly string[];
+  /** Permits no follow-up. */
+  final?: boolean;
+}
+
+/** A handoff, as it is stored. */
+export interface HandoffRecord {
+  /** What a `reused_prior` claim names. */
+  handoff_id: string;
+  /** Counted from 1. */
+  sequence: number;
+  /** Who delegates. */
+  parent_node: string;
+  /** Who works. */
+  target_delegate: string;
+  /** When it was written. */
+  dispatched_at: string;
+  /** The task. */
+  task_identity: string;
+  /** What the worker is asked to do. */
+  instructions: string;
+  /** What the worker is given. */
+  supplied_inputs: SuppliedInput[];
+  /** False in a final record. */
+  permitted_followup: boolean;
+  /** What waybill adds to the profile. */
+  waybill: HandoffNotes;
+}
+
+/** What had happened before a dispatch, by ref or by file. */
+interface History {
+  claimedKeys: Set<string>;
+  claimedFiles: Set<string>;
+  readFiles: Set<string>;
+  logLines: number;
+}
+
+/** Writes the next record, and returns it. */
+export function dispatch(host: Host, options: DispatchOptions): HandoffRecord {
+  const directory = resolve(host.cwd(), options.dir), exists = host.lstat(directory) !== undefined;
+  const allow = [...new Set(options.allow)];
+  allow.forEach((glob) => compileGlob(glob));
+  if (!options.task.trim()) throw usage("--task is empty", "Name the task");
+
+  // The slow work comes before the lock, for which a live hook would have to wait.
+  const known = exists ? readHandoffs(host, directory) : [];
+  const tree = openTree(host, directory, known, options.root);
+  if (options.root !== undefined) requireSameRoot(host, directory, known, tree);
+  const instructions = readInstructions(host, tree, options);
+  const inputs = gatherInputs(host, tree, directory, options.input ?? []);
+  host.makeDirectory(directory);
+  const history = readHistory(host, directory, tree);
+
+  return host.withLock(directory, () => {
+    const earlier = readHandoffs(host, directory), previous = earlier.at(-1);
+    requireOpen(earlier);
+    const numbers = earlier.map(({ sequence, name }) => Math.max(sequence, numberOf(name) ?? 0));
+    const sequence = numbers.reduce((a, b) => Math.max(a, b), 0) + 1;
+    const number = String(sequence).padStart(3, "0");
+    const layout = layoutOf(directory), folder = tree.fileOf(directory);
+    const body: Omit<HandoffRecord, "handoff_id"> = {
+      sequence,
+      parent_node: options.from ?? previous?.node ?? layout?.node ?? "coordinator",
+      target_delegate: options.to ?? previous?.delegate ?? basename(directory),
+      dispatched_at: host.now().toISOString(),
+      task_identity: options.task,
+      instructions: instructions.text,
+      supplied_inputs: inputs,
+      permitted_followup: !options.final,
+      waybill: {
+        format: RECORD_FORMAT,
+        root: relative(folder, tree.root),
+        folder: tree.inside(directory) ?? relative(tree.root, folder),
+        allow,
+        instructions_file: instructions.path ?? null,
+        previous_digest: previous?.digest() ?? null,
+        ...alreadyUsed(inputs, earlier, history, tree),
+        log_lines: history.logLines,
+      },
+    };
+    const suffix = sha256Hex(host, JSON.stringify(body)).slice(0, 8);
+    const record = { handoff_id: `hnd-${number}-${suffix}`, ...body };
+    store(host, join(directory, HANDOFFS), `${number}.json`, record);
+    return record;
+  });
+}
+
+function usage(message: string, remedy: string): WaybillError {
+  return new WaybillError("usage", message, { remedy });
+}
+
+function readInstructions(
+  host: Host,
+  tree: Tree,
+  { instructions, instructionsFile }: DispatchOptions,
+): { text: string; path?: string } {
+  if (instructions !== undefined && instructionsFile === undefined) return { text: instructions };
+  if (instructions !== undefined || instructionsFile === undefined) {
+    const problem = instructions === undefined ? "are missing" : "are given twice";
+    throw usage(`The instructions ${problem}`, "Give either --instructions or --instructions-file");
+  }
+  const file = resolve(host.cwd(), instructionsFile);
+  return { text: readText(host, file, MAX_INSTRUCTIONS_SIZE), path: locate(host, tree, file) };
+}
+
+/** A new root is fine for a tree that has moved, but must not lose the earlier inputs. */
+function requireSameRoot(host: Host, directory: string, earlier: Handoff[], tree: Tree): void {
+  const recorded = earlier.findLast(({ notes }) => notes)?.notes?.root;
+  if (recorded === undefined) return;
+  const root = resolve(host.realPath(directory), recorded);
+  const isLost = (path: string): boolean =>
+    !tree.kindOf(path) && !!tree.kindOf(resolve(root, path));
+  if (!earlier.some(({ inputs }) => inputs.some(({ ref, path }) => isLost(path ?? ref)))) return;
+  throw new WaybillError("conflict", `The earlier handoffs are relative to ${quote(root)}`, {
+    remedy: "Leave --root out: a delegation has one root",
+  });
+}
+
+function requireOpen(earlier: readonly Handoff[]): void {
+  const final = earlier.find((handoff) => handoff.final);
+  if (!final) return;
+  throw new WaybillError(
+    "conflict",
+    `${HANDOFFS}/${final.name} is final, and permits no follow-up`,
+    {
+      remedy: "Delegate further work in another folder",
+    },
+  );
+}
+
+function readHistory(host: Host, directory: string, tree: Tree): History {
+  const keys = readResponses(host, directory).flatMap(({ claims }) => claims)
+    .filter(claimsUse).map(({ key }) => key);
+  const log = readLog(host, directory);
+  const paths = new Set(log.events.filter(showsRead).flatMap(({ path }) => path ?? []));
+  return {
+    claimedKeys: new Set(keys),
+    claimedFiles: new Set(keys.map((key) => tree.fileOf(key))),
+    readFiles: new Set(Array.from(paths, (path) => tree.fileOf(path))),
+    logLines: log.lineCount,
+  };
+}
+
+function alreadyUsed(
+  inputs: readonly SuppliedInput[],
+  earlier: readonly Handoff[],
+  history: History,
+  tree: Tree,
+): Pick<HandoffNotes, "already_claimed" | "already_read"> {
+  const { byRef, byFile } = indexSupplies(earlier, (path) => tree.fileOf(path));
+  const fresh = inputs.map(({ ref, path }) => ({ ref, file: tree.fileOf(path) }))
+    .filter(({ file }) => !byFile.has(file));
+  const claimed = fresh.filter(({ ref, file }) =>
+    !byRef.has(ref) && (history.claimedKeys.has(ref) || history.claimedFiles.has(file))
+  );
+  return {
+    already_claimed: claimed.map(({ ref }) => ref),
+    already_read: fresh.filter(({ file }) => history.readFiles.has(file)).map(({ ref }) => ref),
+  };
+}
+
+function store(host: Host, folder: string, name: string, record: HandoffRecord): void {
+  const content = utf8(formatJson(record));
+  if (content.length > MAX_RECORD_SIZE) {
+    const remedy = "Split the inputs over several handoffs";
+    throw pastLimit("The size of the record", formatSize(MAX_RECORD_SIZE), remedy);
+  }
+  const files = [{ name, content, mode: READ_ONLY }];
+  if (host.lstat(folder)) replaceFiles(host, folder, files);
+  else createFolder(host, folder, files);
+}

@@ -1,0 +1,70 @@
+// `handoff hook`: logs one live call. Its cost does not depend on the length of the log.
+
+import { attempt, WaybillError } from "../core/errors.ts";
+import type { Host } from "../core/host.ts";
+import { MIB } from "../core/limits.ts";
+import { join } from "../core/paths.ts";
+import { existingFolder, LOG } from "./folder.ts";
+import {
+  type Adapter,
+  type AgentHost,
+  type Call,
+  type Json,
+  parseObject,
+} from "./hosts/adapter.ts";
+import { appendToLog } from "./observed/append.ts";
+import { eventLine, lossLine, sourceLine } from "./observed/events.ts";
+import { Resolver } from "./observed/resolver.ts";
+
+export const MAX_EVENT_SIZE = 64 * MIB;
+
+/** Where a hook logs, and for whom. */
+export interface HookOptions {
+  /** The delegation folder. */
+  dir: string;
+  /** The host that calls the hook. */
+  host: AgentHost;
+  /** Keeps only the calls of the subagent with this id or type, or of this session's main agent. */
+  agent?: string;
+}
+
+const ADAPTERS: Record<AgentHost, () => Promise<Adapter>> = {
+  "claude-code": async () => (await import("./hosts/claude_code.ts")).CLAUDE_CODE,
+  codex: async () => (await import("./hosts/codex.ts")).CODEX,
+  gemini: async () => (await import("./hosts/gemini.ts")).GEMINI,
+};
+
+/**
+ * Logs the call that a hook's event reports.
+ *
+ * @param text The JSON that the host wrote to standard input.
+ * @throws Where it cannot. The caller then owes the log a `recordHookFailure`.
+ */
+export async function recordHook(host: Host, options: HookOptions, text: string): Promise<void> {
+  const directory = existingFolder(host, options.dir), event = parseObject(text);
+  if (!event) {
+    throw new WaybillError("malformed", "The hook's event is not a JSON object", {
+      remedy: "Pass on what the host wrote to standard input",
+    });
+  }
+  const call = (await ADAPTERS[options.host]()).readHook?.(event, text);
+  if (!call || !isWanted(call, event, options.agent)) return;
+  const resolver = new Resolver(host, directory, { isLive: true });
+  // A hook runs before the host shortens a result, so the transcript may later say less.
+  const { stamp, effects } = resolver.resolve({ ...call, provisional: true }, options.host);
+  const lines = effects.map((effect) => eventLine(stamp, effect)).join("");
+  if (lines) appendToLog(host, directory, lines, false);
+  else if (!host.stat(join(directory, LOG))?.size) {
+    appendToLog(host, directory, sourceLine({ ...stamp, id: undefined }), false);
+  }
+}
+
+function isWanted(call: Call, event: Json, agent: string | undefined): boolean {
+  return agent === undefined || agent === (call.agent ?? call.session) ||
+    (call.agent !== undefined && agent === event.agent_type);
+}
+
+/** Leaves an opaque event for a call that was missed, if the folder exists and can be written. */
+export function recordHookFailure(host: Host, dir: string): void {
+  attempt(() => appendToLog(host, existingFolder(host, dir), lossLine("failed_hook"), false));
+}

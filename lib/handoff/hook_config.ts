@@ -1,0 +1,50 @@
+// `handoff hook-config`: the settings that make a host call `handoff hook`.
+
+import type { Host } from "../core/host.ts";
+import { resolve } from "../core/paths.ts";
+import type { HookOptions } from "./hook.ts";
+import type { AgentHost } from "./hosts/adapter.ts";
+
+/** A snippet to merge into a host's settings. */
+export interface HookConfig {
+  /** By the name of the host's event. */
+  hooks: Record<
+    string,
+    { matcher: string; hooks: { type: "command"; command: string; timeout: number }[] }[]
+  >;
+}
+
+/** Gemini CLI counts its timeout in milliseconds, and takes a regular expression. */
+const SETTINGS: Record<AgentHost, { events: string[]; matcher: string; timeout: number }> = {
+  "claude-code": {
+    events: ["PostToolUse", "PostToolUseFailure", "InstructionsLoaded"],
+    matcher: "*",
+    timeout: 10,
+  },
+  codex: { events: ["PostToolUse"], matcher: "*", timeout: 10 },
+  gemini: { events: ["AfterTool"], matcher: ".*", timeout: 10_000 },
+};
+
+/** The folder is made absolute, since a hook runs wherever the agent has gone. */
+export function hookConfig(host: Host, options: HookOptions): HookConfig {
+  const { events, matcher, timeout } = SETTINGS[options.host];
+  const words = [
+    "waybill",
+    "handoff",
+    "hook",
+    resolve(host.cwd(), options.dir),
+    "--host",
+    options.host,
+  ];
+  if (options.agent !== undefined) words.push("--agent", options.agent);
+  const command = words.map(quoteForShell).join(" ");
+  return {
+    hooks: Object.fromEntries(
+      events.map((event) => [event, [{ matcher, hooks: [{ type: "command", command, timeout }] }]]),
+    ),
+  };
+}
+
+function quoteForShell(word: string): string {
+  return /^[\w./:@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

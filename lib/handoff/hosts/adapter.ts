@@ -1,0 +1,133 @@
+// The one interface between a host's format and the rest. An adapter says what its host's records
+// show, and touches no file: the resolver decides what that earns.
+
+import { isObject } from "../../core/json.ts";
+import type { Access } from "../observed/events.ts";
+import type { Script } from "../shell/plan.ts";
+
+/** The hosts that have hooks. */
+export type AgentHost = "claude-code" | "codex" | "gemini";
+/** The hosts whose transcripts can be imported. */
+export type HostName = AgentHost | "strace";
+
+export type Json = Record<string, unknown>;
+
+/** One line of a transcript. */
+export interface TranscriptRecord {
+  text: string;
+  /** Absent where the line is not a JSON object. */
+  json?: Json;
+}
+
+/** The text that reached the model. */
+export interface Result {
+  text: string;
+  /** Only `ok` earns lines. `unvouched` text may show an input, but comes from who knows where. */
+  status: "ok" | "failed" | "preview" | "unvouched";
+}
+
+export interface ShownLine {
+  number: number;
+  /** Absent where the host gives only the range. */
+  text?: string;
+}
+
+/** Paths are as the host gives them. A `result` is absent where the host does not show one. */
+export type Action =
+  /** `lines` is absent where the extent is unknown. `byHost` is a file loaded without being asked. */
+  | { kind: "read"; path: string; lines?: ShownLine[]; byHost?: true }
+  /** The text of whole files, without line numbers. */
+  | { kind: "files"; paths: string[]; result: Result }
+  | { kind: "shell"; scripts: Script[]; result?: Result }
+  | { kind: "unknown"; arguments: string; result?: Result }
+  | { kind: "touch"; access: Exclude<Access, "read">; path?: string };
+
+export interface Call {
+  tool: string;
+  /** The host's unique id, or else the record to take a digest of. */
+  id: string | { source: string };
+  session?: string;
+  /** Absent for a session's main agent. */
+  agent?: string;
+  timestamp?: string;
+  cwd?: string;
+  /** A later account of the same call may replace this one. */
+  provisional?: boolean;
+  actions: Action[];
+}
+
+/** Reads one transcript in order. Memory must not grow with its length. */
+export interface TranscriptReader {
+  /** The calls that this record completes. One that is not understood completes none. */
+  read(record: TranscriptRecord): Call[];
+  /** The calls that are still open. */
+  end(): Call[];
+}
+
+export interface Adapter {
+  /** Whether only this host writes such a record. */
+  recognises(record: TranscriptRecord): boolean;
+  open(): TranscriptReader;
+  /** The call that a hook's event reports, if it reports one. */
+  readHook?(event: Json, text: string): Call | undefined;
+}
+
+// Formats drift, so a value of another type counts as absent.
+
+export function stringOf(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+export function objectOf(value: unknown): Json {
+  return isObject(value) ? value : {};
+}
+
+export function objectsOf(value: unknown): Json[] {
+  return Array.isArray(value) ? value.filter(isObject) : [];
+}
+
+export function countOf(value: unknown): number | undefined {
+  return typeof value === "number" && Number.isSafeInteger(value) && value >= 0 ? value : undefined;
+}
+
+export function parseObject(text: string): Json | undefined {
+  if (!/^\s*\{/.test(text)) return undefined;
+  try {
+    return objectOf(JSON.parse(text));
+  } catch {
+    return undefined;
+  }
+}
+
+/** A string, a block with `text`, or a list of either. */
+export function textOf(content: unknown): string {
+  return (Array.isArray(content) ? content : [content])
+    .flatMap((part: unknown) => stringOf(part) ?? stringOf(objectOf(part).text) ?? []).join("\n");
+}
+
+/** Every string in a value, one on each line. */
+export function stringsIn(value: unknown): string {
+  const found: string[] = [], queue = [value];
+  for (const item of queue) {
+    if (typeof item === "string") found.push(item);
+    else if (typeof item === "object" && item) {
+      for (const member of Object.values(item)) queue.push(member);
+    }
+  }
+  return found.join("\n");
+}
+
+/** Numbers the lines of a text. A final newline starts no line. */
+export function numberLines(text: string, first: number, most = Infinity): ShownLine[] {
+  const lines = text.split("\n");
+  if (lines.at(-1) === "" && (most === Infinity || lines.length > most)) lines.pop();
+  return lines.slice(0, most).map((line, offset) => ({ number: first + offset, text: line }));
+}
+
+export function touching(access: Exclude<Access, "read">, paths: readonly unknown[]): Action[] {
+  return paths.flatMap((path) => stringOf(path) ?? []).map((path) => ({
+    kind: "touch",
+    access,
+    path,
+  }));
+}

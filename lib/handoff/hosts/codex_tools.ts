@@ -1,0 +1,81 @@
+// What Codex's tools take and return, wherever they are recorded.
+
+import { pathOfUrl } from "../reported/citations.ts";
+import type { Script } from "../shell/plan.ts";
+import { type Json, objectOf, parseObject, type Result, stringOf, textOf } from "./adapter.ts";
+
+export interface CommandResult extends Result {
+  /** The session of a command that is still running. */
+  running?: string;
+}
+
+const HEADER_LINE =
+  /(?:Chunk ID|Wall time|Exit code|Process |Original token count|Total output lines|Script |Warning: truncated)[^\n]*\n/y;
+const TRUNCATION_NOTICE = /^(?:(?:Warning: truncated output|Total output lines:)[^\n]*\n\n?){1,2}/;
+/** A `cmd` or `command` that a script of code mode gives as a literal. */
+const COMMAND_LITERAL =
+  /\b(?:cmd|command)["']?\s{0,8}:\s{0,8}(?:"((?:[^"\\]|\\.){0,4000})"|'((?:[^'\\]|\\.){0,4000})'|`([^`]{0,4000})`)/g;
+
+/** Tells the form of a command's output from its text: JSON, a header, or bare. */
+export function parseResult(output: unknown): CommandResult {
+  const whole = textOf(objectOf(output).content ?? output),
+    json = parseObject(whole) ?? objectOf(output);
+  if (typeof json.output === "string" && ("metadata" in json || "wall_time_seconds" in json)) {
+    return resultOf(json.output, objectOf(json.metadata).exit_code ?? json.exit_code);
+  }
+  let end = HEADER_LINE.lastIndex = 0;
+  while (HEADER_LINE.test(whole)) end = HEADER_LINE.lastIndex;
+  if (end === 0 || !whole.startsWith("Output:", end)) return resultOf(whole, 0);
+  const header = whole.slice(0, end);
+  const code = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];
+  const running = /^Process running with session ID (\w+)/m.exec(header)?.[1];
+  const failure = /^Script (?:failed|terminated)/m.test(header) ? 1 : 0;
+  return { ...resultOf(whole.slice(end + "Output:\n".length), Number(code ?? failure)), running };
+}
+
+export function resultOf(text: string, exitCode: unknown): Result {
+  const failed = typeof exitCode === "number" && exitCode !== 0;
+  return { text: text.replace(TRUNCATION_NOTICE, ""), status: failed ? "failed" : "ok" };
+}
+
+/** The result in an event or an item. `formatted_output` is what was left for the model. */
+export function resultOfItem(item: Json): Result {
+  const text = stringOf(item.formatted_output) ?? textOf(item.aggregated_output ?? item.stdout);
+  const failed = item.status === "failed" || item.status === "declined";
+  return resultOf(text, failed ? 1 : item.exit_code);
+}
+
+/** A script often prints a command's whole result as JSON, with the output inside. */
+export function unwrapPrinted(result: Result): Result {
+  const text = result.text.split("\n").map((line) => {
+    const output = line.includes('"output"') ? parseObject(line)?.output : undefined;
+    return typeof output === "string" ? output.replace(/\n$/, "") : line;
+  });
+  return { ...result, text: text.join("\n") };
+}
+
+export function scriptOf(args: Json): Script | undefined {
+  const given = args.cmd ?? args.command;
+  const command = Array.isArray(given)
+    ? given.filter((word) => typeof word === "string")
+    : stringOf(given);
+  const cwd = folderOf(args.workdir ?? args.working_directory ?? args.cwd);
+  return command ? { command, cwd } : undefined;
+}
+
+export function folderOf(value: unknown): string | undefined {
+  const folder = stringOf(value);
+  return folder?.startsWith("file:") ? pathOfUrl(folder) : folder;
+}
+
+/** The commands that can be read off a script's source, for hosts that do not record them. */
+export function commandsInSource(source: string): Script[] {
+  return Array.from(source.matchAll(COMMAND_LITERAL), ([, double, single, template]) => {
+    const unescape = (_: string, char: string): string => char === "n" ? "\n" : char;
+    return { command: (double ?? single ?? template ?? "").replace(/\\(.)/g, unescape) };
+  });
+}
+
+export function lengthOf(scripts: readonly Script[]): number {
+  return scripts.flatMap(({ command }) => command).reduce((sum, word) => sum + word.length, 0);
+}

@@ -1,0 +1,42 @@
+// Timestamps of differing precision. Two that overlap have no order.
+
+/** The milliseconds since the epoch that a timestamp may stand for. */
+export interface Moment {
+  earliest: number;
+  latest: number;
+}
+
+const ISO_8601 =
+  /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?$/i;
+const DAY = 86_400_000, MINUTE = 60_000, SECOND = 1000;
+/** As seconds this is the year 5138, and as milliseconds 1973. */
+const FIRST_IN_MILLISECONDS = 1e11;
+
+/** Reads ISO 8601, as UTC where it has no zone, or seconds or milliseconds since the epoch. */
+export function parseMoment(value: unknown): Moment | undefined {
+  if (typeof value === "number") {
+    const earliest = Math.floor(value < FIRST_IN_MILLISECONDS ? value * SECOND : value);
+    const whole = value < FIRST_IN_MILLISECONDS && Number.isInteger(value);
+    return span(earliest, whole ? SECOND : 1);
+  }
+  const match = typeof value === "string" ? ISO_8601.exec(value.trim()) : null;
+  if (!match) return undefined;
+  const [, day, clock, seconds, fraction = "", zone = ""] = match;
+  const offset = /^[+-]/.test(zone)
+    ? `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : "00"}`
+    : "Z";
+  const milliseconds = fraction.padEnd(3, "0").slice(0, 3);
+  const start = Date.parse(
+    `${day}T${clock ?? "00:00"}:${seconds ?? "00"}.${milliseconds}${offset}`,
+  );
+  return span(start, !clock ? DAY : !seconds ? MINUTE : 10 ** Math.max(0, 3 - fraction.length));
+}
+
+function span(earliest: number, length: number): Moment | undefined {
+  return Number.isFinite(earliest) ? { earliest, latest: earliest + length - 1 } : undefined;
+}
+
+/** Whether `a` is certainly before `b`. An unknown time is before nothing. */
+export function isBefore(a: Moment | undefined, b: Moment | undefined): boolean {
+  return a !== undefined && b !== undefined && a.latest < b.earliest;
+}

@@ -1,0 +1,181 @@
+// The lines of `observed_access.jsonl`: what waybill writes, and how anyone's are read.
+
+import type { Field } from "../../core/json.ts";
+import { type Moment, parseMoment } from "../moment.ts";
+import { clampRanges, type LineRange } from "../ranges.ts";
+
+const LOG_FORMAT = 1;
+const ACCESSES = ["read", "search", "hash", "write", "list", "opaque"] as const;
+
+/** `opaque` is a call that may have shown a file, and could not be resolved. */
+export type Access = (typeof ACCESSES)[number];
+
+/** What one call did to one path. */
+export interface Effect {
+  access: Access;
+  /** Relative to the root where it lies below it. An opaque effect without one concerns all. */
+  path?: string;
+  /** The lines delivered. Absent where the extent is unknown, and empty where there were none. */
+  ranges?: LineRange[];
+  /** The supplied version against which the lines were checked. */
+  version?: string;
+  /** The call may have shown more than `ranges`. */
+  unresolved?: boolean;
+}
+
+/** What tells one call from every other. */
+export interface CallIdentity {
+  host?: string;
+  session?: string;
+  agent?: string;
+  id?: string;
+}
+
+export interface CallStamp extends CallIdentity {
+  tool: string;
+  timestamp?: string;
+  /** Seen by a hook, or not yet answered: a transcript's account of the call replaces it. */
+  provisional?: boolean;
+}
+
+export interface LoggedEvent extends Effect {
+  kind: "event";
+  call: CallIdentity;
+  moment?: Moment;
+  provisional: boolean;
+  /** Its line in the log. */
+  line: number;
+}
+
+export type LogEntry =
+  | LoggedEvent
+  /** A host was watching, whether or not it saw a read. */
+  | { kind: "source"; call: CallIdentity }
+  /** Withdraws the provisional events of one call. */
+  | { kind: "retraction"; call: CallIdentity }
+  | { kind: "unavailable" };
+
+/** Whether a file's content reached the model, as far as is known. */
+export function showsRead({ access, ranges }: Effect): boolean {
+  return access === "read" && ranges?.length !== 0;
+}
+
+export function isDoubtful({ access, unresolved }: Effect): boolean {
+  return access === "opaque" || unresolved === true;
+}
+
+export function callKey({ host, session, agent, id }: CallIdentity): string {
+  return JSON.stringify([host, session, agent, id]);
+}
+
+/** Events with one key are duplicates. A call may both read a file and write it. */
+export function eventKey(call: CallIdentity, { path, access }: Effect): string {
+  return callKey(call) + JSON.stringify([path, access === "write"]);
+}
+
+function logLine(event: string, call: CallIdentity, fields: Record<string, unknown> = {}): string {
+  const { host, session, agent, id } = call;
+  const identity = { host, session, agent: agent ?? null, call_id: id, waybill: LOG_FORMAT };
+  return `${JSON.stringify({ event, ...fields, ...identity })}\n`;
+}
+
+/** `start_line` and `end_line` are the first range, which is all that the profile can hold. */
+export function eventLine(call: CallStamp, effect: Effect): string {
+  const { access, path, ranges, version, unresolved } = effect;
+  return logLine("tool_call", call, {
+    timestamp: call.timestamp ?? null,
+    tool: call.tool,
+    access,
+    path,
+    start_line: ranges?.[0]?.[0],
+    end_line: ranges?.[0]?.[1],
+    ranges: ranges?.length === 1 ? undefined : ranges,
+    version,
+    unresolved: unresolved || undefined,
+    provisional: call.provisional || undefined,
+  });
+}
+
+/** An event that stands for something lost, and so may concern any input. */
+export function lossLine(cause: string, call: Partial<CallStamp> = {}): string {
+  return eventLine({ ...call, tool: cause }, { access: "opaque" });
+}
+
+/** Says that a transcript was imported, or that a hook was running. */
+export function sourceLine(call: CallIdentity, transcript?: string): string {
+  return logLine(transcript === undefined ? "hook_active" : "import", call, { transcript });
+}
+
+export function retractionLine(call: CallIdentity): string {
+  return logLine("retraction", call);
+}
+
+/** `undefined` for a line of some other kind, which says nothing about access. */
+export function decodeEntry(entry: Field, line: number): LogEntry | undefined {
+  const row = entry.object();
+  const isOurs = entry.get("waybill").optional()?.version("access log", LOG_FORMAT) !== undefined;
+  if (isUnavailable(row)) return { kind: "unavailable" };
+  const text = (key: string): string | undefined =>
+    typeof row[key] === "string" ? row[key] : undefined;
+  const call = isOurs
+    ? { host: text("host"), session: text("session"), agent: text("agent"), id: text("call_id") }
+    : {};
+  if (isOurs && row.event === "retraction") return { kind: "retraction", call };
+  if (isOurs && row.event !== "tool_call") return { kind: "source", call };
+
+  const path = entry.get("path").optional()?.string() ?? text("target");
+  const named = text("tool") ?? (path === undefined ? undefined : text("event"));
+  if (row.event !== "tool_call" && (named ?? path ?? row.access) === undefined) return undefined;
+  const stated = isOurs
+    ? entry.get("access").oneOf(ACCESSES)
+    : ACCESSES.find((access) => access === row.access);
+  const access = stated ?? accessOfTool(named ?? "");
+  // The target of a tool that is not known may be a command, not a path.
+  const isPath = path && (stated || access !== "opaque" || !/\s/.test(path));
+  return {
+    kind: "event",
+    call,
+    access: access === "read" && !isPath ? "opaque" : access,
+    path: isPath ? path : undefined,
+    ranges: access === "read" ? decodeRanges(entry, isOurs) : undefined,
+    version: isOurs ? text("version") : undefined,
+    unresolved: isOurs && row.unresolved === true,
+    provisional: isOurs && row.provisional === true,
+    moment: parseMoment(row.timestamp),
+    line,
+  };
+}
+
+export function isUnavailable(row: Record<string, unknown>): boolean {
+  return row.status === "telemetry_unavailable";
+}
+
+function decodeRanges(entry: Field, isOurs: boolean): LineRange[] | undefined {
+  const listed = isOurs ? entry.get("ranges").optional() : undefined;
+  if (listed) {
+    return clampRanges(
+      listed.items().map((range) => {
+        const [first, last] = range.items();
+        if (!first || !last) throw range.invalid("must be a first and a last line");
+        return [first.integer(1), last.integer(first.integer(1))];
+      }),
+    );
+  }
+  const first = entry.get("start_line").optional()?.integer();
+  const last = entry.get("end_line").optional()?.integer(first);
+  return first === undefined || last === undefined ? undefined : clampRanges([[first, last]]);
+}
+
+/** In order, so that `search_and_replace` writes and `read_directory` lists. */
+const TOOL_WORDS: readonly [Access, RegExp][] = [
+  ["hash", /^(?:hash|checksum|digest|(?:sha\d*|md5|b2|ck)(?:sum)?)$/],
+  ["write", /^(?:write|edit|create|patch|replace|append|save|insert|delete|remove|move)$/],
+  ["search", /^(?:search|[ef]?grep|ripgrep|rg)$/],
+  ["list", /^(?:list|ls|glob|find|stat|tree|dir|directory)$/],
+  ["read", /^(?:read|readfile|view|cat|open|head|tail)$/],
+];
+
+function accessOfTool(tool: string): Access {
+  const words = tool.replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase().split(/[^a-z\d]+/);
+  return TOOL_WORDS.find(([, known]) => words.some((word) => known.test(word)))?.[0] ?? "opaque";
+}

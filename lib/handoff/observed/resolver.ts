@@ -1,0 +1,131 @@
+// Turns a host's call into the effects that the log stores: paths and line numbers, never text.
+
+import { sha256Hex } from "../../core/digest.ts";
+import { attempt, WaybillError } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
+import { isWithin, join, relative, resolve } from "../../core/paths.ts";
+import type { Action, Call } from "../hosts/adapter.ts";
+import { parseMoment } from "../moment.ts";
+import { type Flow, type Plan, planScripts } from "../shell/plan.ts";
+import type { Disk } from "../shell/words.ts";
+import { readHandoffs } from "../supplied/records.ts";
+import { indexSupplies } from "../supplied/supplies.ts";
+import { openTree, type Tree } from "../tree.ts";
+import { creditOutput } from "./credit_output.ts";
+import { creditRead } from "./credit_read.ts";
+import type { CallStamp, Effect } from "./events.ts";
+import { Library } from "./library.ts";
+import { Witness } from "./witness.ts";
+
+/** A longer id, name or time is stored as its digest. */
+const MAX_LABEL_LENGTH = 256;
+
+export interface Resolved {
+  stamp: CallStamp;
+  effects: Effect[];
+  readOutside: boolean;
+}
+
+export class Resolver {
+  readonly tree: Tree;
+  private readonly library: Library;
+  private readonly disk: Disk;
+  private readonly cwd: string;
+  /** A folder of another machine that `cwd` stands for, `null` for none, `undefined` if undecided. */
+  private foreign?: string | null;
+
+  /** @param options `cwd` is where the agent ran. `isLive` is for calls that have just happened. */
+  constructor(
+    private readonly host: Host,
+    directory: string,
+    private readonly options: { cwd?: string; isLive?: boolean },
+  ) {
+    const handoffs = readHandoffs(host, directory);
+    const tree = this.tree = openTree(host, directory, handoffs);
+    this.library = new Library(host, indexSupplies(handoffs, (path) => tree.fileOf(path)));
+    this.cwd = options.cwd === undefined ? tree.root : resolve(host.cwd(), options.cwd);
+    this.disk = {
+      resolve: (base, path) => {
+        const absolute = resolve(base, path), { foreign } = this;
+        const isForeign = foreign && isWithin(foreign, absolute);
+        return isForeign ? join(this.cwd, relative(foreign, absolute)) : absolute;
+      },
+      kindOf: (path) => tree.kindOf(path),
+      list: (folder) => {
+        const entries = attempt(() => host.list(folder));
+        return entries instanceof WaybillError ? [] : entries.map(({ name }) => name);
+      },
+    };
+  }
+
+  startTranscript(): void {
+    this.foreign = undefined;
+  }
+
+  resolve(call: Call, hostName: string): Resolved {
+    if (this.foreign === undefined && call.cwd?.startsWith("/")) {
+      const isElsewhere = this.options.cwd !== undefined && !this.tree.kindOf(call.cwd);
+      this.foreign = isElsewhere ? resolve("/", call.cwd) : null;
+    }
+    const moment = parseMoment(call.timestamp), cwd = this.disk.resolve(this.cwd, call.cwd ?? ".");
+    const witness = new Witness(this.tree, this.library, moment);
+    for (const action of call.actions) this.apply(action, cwd, witness);
+    const stamp: CallStamp = {
+      host: hostName,
+      session: call.session && this.label(call.session),
+      agent: call.agent && this.label(call.agent),
+      id: typeof call.id === "string" ? this.label(call.id) : this.digest(call.id.source),
+      tool: this.label(call.tool),
+      timestamp: moment && call.timestamp,
+      provisional: call.provisional,
+    };
+    return { stamp, effects: witness.effects(), readOutside: witness.readOutside };
+  }
+
+  digest(text: string): string {
+    return `sha256:${sha256Hex(this.host, text).slice(0, 32)}`;
+  }
+
+  private label(text: string): string {
+    return text.length > MAX_LABEL_LENGTH ? this.digest(text) : text;
+  }
+
+  private apply(action: Action, cwd: string, witness: Witness): void {
+    const locate = (path: string): string => this.disk.resolve(cwd, path);
+    const nothing: Flow = { views: [], unknown: [], searches: [] };
+    switch (action.kind) {
+      case "touch":
+        return witness.touch(action.access, action.path && locate(action.path));
+      case "read": {
+        const path = locate(action.path);
+        if (action.byHost && !this.library.supplyOf(this.tree.fileOf(path))) return;
+        if (action.lines) return creditRead(witness, path, action.lines, !!this.options.isLive);
+        return this.tree.kindOf(path) === "directory"
+          ? witness.touch("list", path)
+          : witness.read(path);
+      }
+      case "files": {
+        const views = action.paths.map((path) => ({
+          path: locate(path),
+          chain: [],
+          numbered: false,
+        }));
+        return creditOutput(witness, { ...nothing, views }, action.result);
+      }
+      case "shell": {
+        const plan = planScripts(action.scripts, cwd, this.disk);
+        // Only a file that was written before it was shown is the worker's own.
+        const shownFirst = new Set(plan.views.flatMap((view) => view.wasWritten ? [] : view.path));
+        const touch = ({ access, path }: Plan["touches"][number]): void =>
+          witness.touch(access, path);
+        plan.touches.filter(({ path }) => !shownFirst.has(path)).forEach(touch);
+        creditOutput(witness, plan, action.result);
+        return plan.touches.filter(({ path }) => shownFirst.has(path)).forEach(touch);
+      }
+      case "unknown": {
+        const unknown = [{ cwd, words: [action.arguments] }];
+        return creditOutput(witness, { ...nothing, unknown }, action.result);
+      }
+    }
+  }
+}

@@ -1,0 +1,95 @@
+// What well-known programs do with files. Any other program is judged by its output alone.
+
+import { basename } from "../../core/paths.ts";
+import { splitArguments, valuesOf } from "./selection.ts";
+
+/**
+ * `view` prints its files, perhaps altered. `list` prints facts about files, never their lines.
+ * `quiet` prints nothing that comes from a file.
+ */
+export type Role = "view" | "search" | "hash" | "list" | "quiet" | "shell" | "interpreter";
+
+const PROGRAMS: Record<Role, string> = {
+  view: "bat batcat base32 base64 column comm cut diff expand fmt fold hexdump iconv jq od paste " +
+    "pr rev sort strings tac tr uniq xxd yq zcat",
+  search: "ack ag egrep fgrep grep rg ripgrep ugrep zgrep",
+  hash: "b2sum b3sum cksum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum sum",
+  list: "cmp df du fd file find ls readlink realpath stat tree wc",
+  quiet: ": [ basename cd chmod chown cp date dirname echo exit export false id install kill ln " +
+    "mkdir mktemp mv popd printf pushd pwd rm rmdir set sleep test touch true type uname unset " +
+    "wait waybill which whoami",
+  shell: "ash bash dash ksh sh zsh",
+  interpreter: "bun node perl php pytest python python2 python3 ruby",
+};
+
+const GIT_COMMANDS: Partial<Record<Role, string>> = {
+  search: "grep",
+  hash: "hash-object",
+  list: "ls-files ls-tree",
+  quiet:
+    "add branch checkout commit fetch init mv pull push remote restore rev-parse rm status switch",
+};
+
+function byName(table: Partial<Record<Role, string>>): Map<string, Role> {
+  return new Map(
+    Object.entries(table).flatMap(([role, names]) =>
+      names.split(" ").map((name): [string, Role] => [name, role as Role])
+    ),
+  );
+}
+
+const ROLES = byName(PROGRAMS), GIT_ROLES = byName(GIT_COMMANDS);
+
+/** Programs that run the rest of their arguments, with their flags that take a value. */
+const WRAPPERS = new Map([
+  ["builtin", ""],
+  ["busybox", ""],
+  ["command", ""],
+  ["env", "u"],
+  ["exec", ""],
+  ["nice", "n"],
+  ["nohup", ""],
+  ["stdbuf", "ioe"],
+  ["sudo", "ug"],
+  ["time", ""],
+  ["timeout", "ks"],
+  ["xargs", "dILnP"],
+]);
+
+/** The words from the program on, without `sudo`, `env A=b`, `timeout 5` and the like. */
+export function unwrap(words: readonly string[]): { words: string[]; viaXargs: boolean } {
+  let at = 0, viaXargs = false;
+  for (let valued; (valued = WRAPPERS.get(basename(words[at] ?? ""))) !== undefined;) {
+    viaXargs ||= basename(words[at] ?? "") === "xargs";
+    for (let word; /^(?:-|\w+=|\d[\d.]*[smhd]?$)/.test(word = words[++at] ?? "");) {
+      if (word.length === 2 && word.startsWith("-") && valued.includes(word.charAt(1))) at++;
+    }
+  }
+  return { words: words.slice(at), viaXargs };
+}
+
+export function roleOf(program: string, args: readonly string[]): Role | undefined {
+  if (program === "git") return GIT_ROLES.get(splitArguments(args, ["C", "c"]).operands[0] ?? "");
+  if (program === "openssl") {
+    return /^(?:dgst|sha\d+|md5)$/.test(args[0] ?? "") ? "hash" : undefined;
+  }
+  const runs = program === "find" || program === "fd"
+    ? args.findIndex((word) => /^(?:-exec(?:dir)?|-[xX]|--exec)$/.test(word))
+    : -1;
+  if (runs < 0) return ROLES.get(program);
+  const role = ROLES.get(basename(args[runs + 1] ?? ""));
+  return role === "search" || role === "hash" || role === "list" ? role : undefined;
+}
+
+/** The files that a quiet program creates. */
+export function filesCreatedBy(program: string, args: readonly string[]): string[] {
+  if (!["cp", "mv", "install"].includes(program)) return [];
+  const parsed = splitArguments(args, ["t", "m"]);
+  return valuesOf(parsed, "t").length > 0 ? [] : parsed.operands.slice(1).slice(-1);
+}
+
+/** The files that a patch in Codex's format writes. */
+export function patchedFiles(patch: string): string[] {
+  const headers = patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
+  return Array.from(headers, ([, path = ""]) => path.trim());
+}

@@ -1,0 +1,168 @@
+// Which lines `cat`, `nl`, `head`, `tail`, `sed` and `awk` print, as far as their arguments say.
+
+import { clampRanges, countLines, type LineRange, subtractRanges } from "../ranges.ts";
+
+/** The lines that a program prints of an input of `count` lines. */
+export type Selector = (count: number) => LineRange[];
+
+/** One run of a program that prints its files, or else its standard input. */
+export interface Filter {
+  files: string[];
+  /** Absent where the arguments do not say, or where lines may be altered. */
+  select?: Selector;
+  /** It puts a number before each line. */
+  numbers?: boolean;
+  /** It starts anew for each file. */
+  perFile?: boolean;
+  /** It rewrites its files, and prints nothing. */
+  inPlace?: boolean;
+}
+
+export const EVERY_LINE: Selector = (count) => [[1, count]];
+/** Longer programs are not ranges, and are left to be judged by their output. */
+const MAX_PROGRAM_LENGTH = 2000;
+
+/** The lines of a file that come out of a chain of selectors. */
+export function selectLines(chain: readonly Selector[], count: number): LineRange[] {
+  let lines = clampRanges([[1, count]]);
+  for (const select of chain) {
+    const size = countLines(lines), wanted = clampRanges(select(size), size);
+    let before = 0;
+    lines = lines.flatMap(([first, last]) => {
+      const shift = first - 1 - before, start = before + 1;
+      before += last - first + 1;
+      return clampRanges(wanted.map(([a, b]) => [Math.max(a, start), b]), before)
+        .map(([a, b]): LineRange => [a + shift, b + shift]);
+    });
+  }
+  return lines;
+}
+
+export interface Arguments {
+  /** Each with its value, if it takes one. Short flags are split: `-bn` is `-b` and `-n`. */
+  flags: [name: string, value: string][];
+  operands: string[];
+}
+
+/** @param valued The letters and the long names of the flags that take a value. */
+export function splitArguments(args: readonly string[], valued: readonly string[] = []): Arguments {
+  const flags: Arguments["flags"] = [], operands: string[] = [];
+  for (let at = 0; at < args.length; at++) {
+    const word = args[at] ?? "";
+    if (word === "--") return { flags, operands: operands.concat(args.slice(at + 1)) };
+    if (word === "-" || !word.startsWith("-")) operands.push(word);
+    else if (/^-\d+$/.test(word)) flags.push(["n", word.slice(1)]);
+    else if (word.startsWith("--")) {
+      const [name = "", value] = word.slice(2).split("=", 2);
+      flags.push([name, value ?? (valued.includes(name) ? args[++at] ?? "" : "")]);
+    } else {
+      for (let index = 1; index < word.length; index++) {
+        const letter = word.charAt(index), takesValue = valued.includes(letter);
+        flags.push([letter, takesValue ? word.slice(index + 1) || (args[++at] ?? "") : ""]);
+        if (takesValue) break;
+      }
+    }
+  }
+  return { flags, operands };
+}
+
+export function valuesOf({ flags }: Arguments, ...names: string[]): string[] {
+  return flags.filter(([name]) => names.includes(name)).map(([, value]) => value);
+}
+
+const has = (parsed: Arguments, ...names: string[]): boolean =>
+  valuesOf(parsed, ...names).length > 0;
+
+/** `undefined` for a program that is none of these. */
+export function filterOf(program: string, args: readonly string[]): Filter | undefined {
+  switch (program) {
+    case "cat": {
+      const parsed = splitArguments(args),
+        numbers = has(parsed, "n", "b", "number", "number-nonblank");
+      return { files: parsed.operands, select: EVERY_LINE, numbers, perFile: true };
+    }
+    case "nl": {
+      const files = splitArguments(args, [..."bdfhilnsvw"]).operands;
+      return { files, select: EVERY_LINE, numbers: true, perFile: true };
+    }
+    case "less":
+    case "more":
+      return { files: splitArguments(args).operands, select: EVERY_LINE, perFile: true };
+    case "head":
+    case "tail":
+      return headOrTail(program, splitArguments(args, ["n", "c", "lines", "bytes"]));
+    case "sed":
+    case "gsed":
+      return sed(splitArguments(args, ["e", "f", "expression", "file"]));
+    case "awk":
+    case "gawk":
+    case "mawk":
+      return awk(splitArguments(args, ["F", "v", "f"]));
+  }
+}
+
+function headOrTail(program: "head" | "tail", parsed: Arguments): Filter {
+  const given = valuesOf(parsed, "n", "lines").at(-1) ?? "10", files = parsed.operands;
+  const [, sign, digits] = /^([+-]?)(\d+)$/.exec(given) ?? [], n = Number(digits);
+  if (digits === undefined || has(parsed, "c", "bytes")) return { files };
+  const select: Selector = program === "head"
+    ? (count) => [[1, sign === "-" ? count - n : n]]
+    : (count) => [[sign === "+" ? n : count - n + 1, count]];
+  return { files, select, perFile: true };
+}
+
+const SED_COMMAND = /^(?:(\d+|\$)(?:,(\+?\d+|\$))?)?(!?)(?:([pdq])|\{([pdq])\})$/;
+
+function sed(parsed: Arguments): Filter {
+  const scripts = valuesOf(parsed, "e", "expression"), fromFile = has(parsed, "f", "file");
+  const files = [...parsed.operands];
+  if (scripts.length === 0 && !fromFile) scripts.push(files.shift() ?? "");
+  if (has(parsed, "i", "in-place")) return { files, inPlace: true };
+  const script = scripts.join(";"), quiet = has(parsed, "n", "quiet", "silent");
+  if (fromFile || script.length > MAX_PROGRAM_LENGTH) return { files };
+  const commands = script.replace(/[ \t]|;(?=\s*\})/g, "").split(/[;\n]/).filter(Boolean)
+    .map((command) => SED_COMMAND.exec(command));
+  if (commands.includes(null)) return { files };
+
+  const select: Selector = (count) => {
+    const by: Record<string, LineRange[]> = { p: quiet ? [] : [[1, count]], d: [], q: [] };
+    for (const [, from, to, not, verb, braced] of commands.filter((match) => match !== null)) {
+      const line = (address: string): number => address === "$" ? count : Number(address);
+      const first = from ? line(from) : 1;
+      const last = !from ? count : to?.startsWith("+") ? first + Number(to) : line(to ?? from);
+      const range: LineRange = [first, Math.max(first, last)];
+      by[verb ?? braced ?? ""]?.push(...not ? subtractRanges([[1, count]], [range]) : [range]);
+    }
+    const end = clampRanges(by.q ?? [])[0]?.[0] ?? count;
+    return subtractRanges(clampRanges(by.p ?? [], end), clampRanges(by.d ?? []));
+  };
+  return { files, select, perFile: has(parsed, "s", "separate") };
+}
+
+function awk(parsed: Arguments): Filter {
+  if (has(parsed, "f")) return { files: parsed.operands };
+  const [program = "", ...files] = parsed.operands;
+  if (program.length > MAX_PROGRAM_LENGTH) return { files };
+  const [, pattern, action = "print"] = /^([^{}]*)(?:\{([^{}]*)\})?$/.exec(program.trim()) ?? [];
+  const numbers = /NR/.test(action) ||
+    (pattern === undefined && /print[^;}]{0,80}NR/.test(program));
+  const printsLine = /^\s*print\s*;?\s*$/.test(action) || /^\s*print.*\$0/s.test(action);
+  const ranges = pattern?.replace(/[\s()]/g, "").split("||").map(awkRange);
+  if (!printsLine || !ranges?.every((range) => range !== undefined)) return { files, numbers };
+  return { files, numbers, select: () => ranges, perFile: !/\bNR/.test(pattern ?? "") };
+}
+
+/** `NR==3,NR==9`, or comparisons of `NR` joined by `&&`. */
+function awkRange(pattern: string): LineRange | undefined {
+  const range: LineRange = [1, Infinity];
+  if (pattern === "" || pattern === "1") return range;
+  const [, from, to] = /^F?NR==(\d+),F?NR==(\d+)$/.exec(pattern) ?? [];
+  if (from && to) return [Number(from), Number(to)];
+  for (const test of pattern.split("&&")) {
+    const [, operator, digits] = /^F?NR([<>]=?|==)(\d+)$/.exec(test) ?? [], n = Number(digits);
+    if (!operator) return undefined;
+    if (!operator.startsWith("<")) range[0] = Math.max(range[0], operator === ">" ? n + 1 : n);
+    if (!operator.startsWith(">")) range[1] = Math.min(range[1], operator === "<" ? n - 1 : n);
+  }
+  return range;
+}

@@ -1,0 +1,66 @@
+// Every version of every input, by ref and by file.
+
+import { isBefore, type Moment } from "../moment.ts";
+import { comparableVersion, type Handoff, type RecordedInput } from "./records.ts";
+
+/** One input of one handoff. */
+export interface Supply extends RecordedInput {
+  /** As `Tree.fileOf` names it. */
+  file: string;
+  /** The version, where it can be compared. */
+  digest?: string;
+  handoff: Handoff;
+  /** What its record noted: that it had been claimed, or read, before it was supplied. */
+  wasClaimed: boolean;
+  wasRead: boolean;
+}
+
+/** Oldest first. */
+export type Versions = readonly [Supply, ...Supply[]];
+
+export interface Supplies {
+  byRef: ReadonlyMap<string, Versions>;
+  byFile: ReadonlyMap<string, Versions>;
+}
+
+export function indexSupplies(
+  handoffs: readonly Handoff[],
+  fileOf: (path: string) => string,
+): Supplies {
+  const byRef = new Map<string, [Supply, ...Supply[]]>(), byFile: typeof byRef = new Map();
+  const add = (index: typeof byRef, key: string, supply: Supply): void => {
+    if (!index.get(key)?.push(supply)) index.set(key, [supply]);
+  };
+  for (const handoff of handoffs) {
+    const claimed = new Set(handoff.notes?.already_claimed);
+    const read = new Set(handoff.notes?.already_read);
+    for (const input of handoff.inputs) {
+      const supply = {
+        ...input,
+        file: fileOf(input.path ?? input.ref),
+        digest: comparableVersion(input.version),
+        handoff,
+        wasClaimed: claimed.has(input.ref),
+        wasRead: read.has(input.ref),
+      };
+      add(byRef, input.ref, supply);
+      add(byFile, supply.file, supply);
+    }
+  }
+  return { byRef, byFile };
+}
+
+/**
+ * The version that was current at a moment: the newest that is not known to have come later.
+ *
+ * @param logLine Where an event stands in the log, which dates it without a timestamp.
+ */
+export function versionAt(versions: Versions, moment?: Moment, logLine = Infinity): Supply {
+  const cameLater = ({ handoff }: Supply): boolean =>
+    isBefore(moment, handoff.moment) || logLine <= (handoff.notes?.log_lines ?? 0);
+  return versions.findLast((supply) => !cameLater(supply)) ?? versions[0];
+}
+
+export function isSameVersion(a: Supply, b: Supply): boolean {
+  return (a.digest ?? a.version) === (b.digest ?? b.version);
+}

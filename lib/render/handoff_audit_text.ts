@@ -1,0 +1,105 @@
+// An audit as text: the verdict, the three planes side by side, then the findings.
+
+import { plural } from "../core/limits.ts";
+import type { AuditedInput, HandoffFinding, HandoffReport } from "../handoff/audit/report.ts";
+import { formatRanges } from "../handoff/ranges.ts";
+import { capped, columns, indent, paragraphs, printable, type Style } from "./text.ts";
+
+const MOST_ROWS = 50, MOST_PER_CODE = 10, MOST_RANGES = 4, LONGEST_CLAIM = 60;
+
+export function renderAudit(report: HandoffReport, style: Style): string {
+  return paragraphs(
+    [verdict(report, style), ...indent((report.reasons ?? []).map(printable)), ...caveat(report)],
+    table(report),
+    ...groups(report.findings, style),
+    report.inputs.length > 0 ? report.limits.map((limit) => style.dim(printable(limit))) : [],
+    nextStep(report),
+  );
+}
+
+function verdict({ status, inputs, findings }: HandoffReport, style: Style): string {
+  if (status === "incomplete") {
+    return `${style.bad("Incomplete")}: the handoff could not be judged.`;
+  }
+  const gaps = findings.filter(({ severity }) => severity === "gap").length;
+  const counts = `${gaps === 0 ? "no gap" : plural(gaps, "gap")} and ` +
+    `${plural(findings.length - gaps, "notice")} for ${plural(inputs.length, "supplied input")}.`;
+  return `${status === "gaps" ? style.warn("Gaps") : style.good("Clean")}: ${counts}`;
+}
+
+function caveat({ status, telemetry_status: telemetry, findings }: HandoffReport): string[] {
+  if (status === "incomplete") return [];
+  if (telemetry === "unknown") return ["Claims were not checked: telemetry is unknown."];
+  const unconfirmed = findings.filter(({ code }) => code === "unconfirmed-claim").length;
+  return [
+    unconfirmed > 0 && `${plural(unconfirmed, "claim was", "claims were")} not checked in full.`,
+    telemetry === "partial" && "Telemetry is partial: what some calls showed was not checked.",
+  ].filter((line) => line !== false);
+}
+
+/** Where there are too many, the inputs that have a finding come first. */
+function table({ inputs, findings }: HandoffReport): string[] {
+  if (inputs.length === 0) return [];
+  const flagged = new Set(findings.map(({ ref }) => ref));
+  const shown = inputs.length <= MOST_ROWS ? inputs : [
+    ...inputs.filter(({ ref }) => flagged.has(ref)),
+    ...inputs.filter(({ ref }) => !flagged.has(ref)),
+  ].slice(0, MOST_ROWS);
+  const rows = shown.map((input) => [input.ref, supplied(input), observed(input), reported(input)]);
+  const more = inputs.length - shown.length;
+  return [
+    ...columns([
+      ["Input", "Supplied", "Observed", "Reported"],
+      ...rows.map((row) => row.map(printable)),
+    ]),
+    ...more > 0 ? [`… and ${plural(more, "more input")}, which --json lists`] : [],
+  ];
+}
+
+function supplied({ supplied: { sequence, lines } }: AuditedInput): string {
+  return `handoff ${sequence}${lines === null ? "" : `, ${plural(lines, "line")}`}`;
+}
+
+function observed({ observed }: AuditedInput): string {
+  if (!observed) return "unknown";
+  if (observed.lines.length === 0) return observed.uncertain ? "extent unknown" : "no lines";
+  const more = observed.uncertain ? ", perhaps more" : "";
+  return `lines ${formatRanges(observed.lines, MOST_RANGES)}${more}`;
+}
+
+function reported({ reported }: AuditedInput): string {
+  if (!reported) return "no claim";
+  const { mode, scope } = reported;
+  const detail = mode === "partial" && typeof scope === "string" ? `: ${scope}` : "";
+  const claim = typeof mode === "string" ? mode + detail : "no mode";
+  return claim.length > LONGEST_CLAIM ? `${claim.slice(0, LONGEST_CLAIM)}…` : claim;
+}
+
+function groups(findings: readonly HandoffFinding[], style: Style): string[][] {
+  return [...new Set(findings.map(({ code }) => code))].map((code) => {
+    const group = findings.filter((finding) => finding.code === code);
+    const title = group[0]?.severity === "gap"
+      ? style.warn(`Gap: ${code}`)
+      : style.bold(`Notice: ${code}`);
+    const lines = capped(
+      group,
+      MOST_PER_CODE,
+      ({ ref, message }) => printable(ref === undefined ? `${message}.` : `${ref}: ${message}.`),
+    );
+    return [title, ...indent(lines)];
+  });
+}
+
+function nextStep({ status, telemetry_status: telemetry }: HandoffReport): string[] {
+  if (status === "incomplete") {
+    return ["Next: provide or restore what is named above, then audit again."];
+  }
+  if (status === "gaps") {
+    return [
+      "Next: do not rely on the response where it has a gap. Have that work done, or the claim corrected.",
+    ];
+  }
+  return telemetry === "unknown"
+    ? ["Next: import the worker's transcript with `waybill handoff observe`, then audit again."]
+    : [];
+}
