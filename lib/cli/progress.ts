@@ -13,12 +13,12 @@ export interface Progress {
 }
 
 /** One self-replacing line, shown on a terminal only, and only once work has lasted a second. */
-export function createProgress(stream: Stream): Progress {
-  let due = Date.now() + QUIET_MS, shown = false;
+export function createProgress(stream: Stream, now: () => number = Date.now): Progress {
+  let due = now() + QUIET_MS, shown = false;
   return {
     report(describe) {
-      if (!stream.isTerminal || Date.now() < due) return;
-      due = Date.now() + INTERVAL_MS;
+      if (!stream.isTerminal || now() < due) return;
+      due = now() + INTERVAL_MS;
       shown = true;
       stream.write(utf8(CLEAR_LINE + printable(describe()).slice(0, 78)));
     },

@@ -3,22 +3,23 @@
 import type { Batch } from "./hash_batch.ts";
 
 export class Crew implements Disposable {
+  /** How many were asked for, whether or not they started or still live. */
+  hired = 0;
   /** Each living worker, with the number of batches that it has not answered. */
   readonly #unanswered = new Map<Worker, number>();
   #wake: () => void = () => {};
 
-  constructor(size: number, script: URL) {
-    for (let hired = 0; hired < size; hired++) {
-      try {
-        this.#adopt(new Worker(script.href, { type: "module" }));
-      } catch {
-        return;
-      }
-    }
-  }
+  constructor(private readonly script: URL) {}
 
-  #adopt(worker: Worker): void {
-    this.#unanswered.set(worker, 0);
+  /** Starts one more worker on `batches`. This thread stands still meanwhile. */
+  hire(batches: Iterable<Batch>): void {
+    this.hired++;
+    let worker: Worker;
+    try {
+      worker = new Worker(this.script.href, { type: "module" });
+    } catch {
+      return;
+    }
     worker.onmessage = () => {
       const count = this.#unanswered.get(worker);
       if (count !== undefined) this.#unanswered.set(worker, count - 1);
@@ -30,14 +31,14 @@ export class Crew implements Disposable {
       this.#unanswered.delete(worker);
       this.#wake();
     };
+    this.#unanswered.set(worker, 0);
+    for (const batch of batches) this.offer(batch, [worker]);
   }
 
-  offer(batch: Batch): void {
-    if (this.#unanswered.size === 0) return;
-    const message = batch.toMessage();
-    for (const [worker, count] of this.#unanswered) {
-      worker.postMessage(message);
-      this.#unanswered.set(worker, count + 1);
+  offer(batch: Batch, workers: Iterable<Worker> = this.#unanswered.keys()): void {
+    for (const worker of workers) {
+      worker.postMessage(batch.toMessage());
+      this.#unanswered.set(worker, (this.#unanswered.get(worker) ?? 0) + 1);
     }
   }
 

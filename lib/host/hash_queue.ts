@@ -5,15 +5,17 @@
 
 import { attempt, quote, WaybillError } from "../core/errors.ts";
 import type { HashedFile, HashQueue, Host } from "../core/host.ts";
-import { formatCount, MIB } from "../core/limits.ts";
+import { formatCount, KIB, MIB } from "../core/limits.ts";
 import { Batch, BATCH_SIZE } from "./hash_batch.ts";
 import { Crew } from "./hash_crew.ts";
 import { hashFile } from "./hash_file.ts";
 
 /** Each thread costs memory, and past this many the disk or the walk is the limit. */
 const MAX_THREADS = 8;
-/** Either amount takes one thread about as long as a worker needs to start. */
-const FILES_WORTH_A_WORKER = 2048, BYTES_WORTH_A_WORKER = 48 * MIB;
+/** Opening and checking a file takes about as long as hashing this many bytes. */
+const FILE_COST = 32 * KIB;
+/** Starting a worker takes about as long as hashing this many bytes, and stalls this thread too. */
+const WORKER_COST = 96 * MIB;
 /** With more batches than this open, the caller's walk pauses to help, which bounds memory. */
 const MAX_OPEN_BATCHES = 16;
 
@@ -27,22 +29,25 @@ export class SharedHashQueue implements HashQueue {
   #filling: string[] = [];
   #added = 0;
   #bytesMet = 0;
-  #crew: Crew | undefined;
+  #filesMet = 0;
+  readonly #crew: Crew;
   readonly #threads: number;
   readonly #started = Date.now();
 
   constructor(
     private readonly host: Surroundings,
-    private readonly workerScript: URL = new URL("./hash_worker.ts", import.meta.url),
+    workerScript: URL = new URL("./hash_worker.ts", import.meta.url),
   ) {
     this.#threads = threadCount(host);
+    this.#crew = new Crew(workerScript);
   }
 
   add(path: string): number {
     const ticket = this.#added++;
     if (this.#filling.push(path) < BATCH_SIZE) return ticket;
     this.#seal();
-    if (this.#added >= FILES_WORTH_A_WORKER) this.#hire();
+    // A walk that has come this far is taken to have as far to go.
+    this.#hireFor(this.#added * FILE_COST);
     for (const [batch, first] of this.#open) {
       if (this.#open.size <= MAX_OPEN_BATCHES) break;
       this.#help(batch, first);
@@ -56,7 +61,7 @@ export class SharedHashQueue implements HashQueue {
     if (this.#filling.length > 0) this.#seal();
     // Workers go from the oldest batch on, so this thread meets them only once.
     for (const [batch, first] of [...this.#open].reverse()) this.#help(batch, first);
-    while (this.#crew?.busy && [...this.#open.keys()].some((batch) => batch.pending)) {
+    while (this.#crew.busy && [...this.#open.keys()].some((batch) => batch.pending)) {
       await this.#crew.news(200);
       this.host.progress(this.#describe);
     }
@@ -71,7 +76,7 @@ export class SharedHashQueue implements HashQueue {
 
   /** Stops the workers. Results stay readable. */
   [Symbol.dispose](): void {
-    this.#crew?.[Symbol.dispose]();
+    this.#crew[Symbol.dispose]();
   }
 
   #seal(): void {
@@ -79,15 +84,19 @@ export class SharedHashQueue implements HashQueue {
     this.#filling = [];
     this.#open.set(batch, this.#batches.length * BATCH_SIZE);
     this.#batches.push(batch);
-    this.#crew?.offer(batch);
+    this.#crew.offer(batch);
   }
 
-  #hire(): void {
-    if (this.#crew) return;
-    const size = Math.min(this.#threads - 1, this.#unclaimed());
-    if (size === 0) return;
-    this.#crew = new Crew(size, this.workerScript);
-    for (const batch of this.#open.keys()) this.#crew.offer(batch);
+  /**
+   * With n threads, one more saves 1/(n+1) of the work that is left and wastes two threads' time
+   * for its start. So it pays when more than 2n starts' worth is left.
+   */
+  #hireFor(bytesLeft: number): void {
+    const crew = this.#crew;
+    while (
+      crew.hired + 1 < this.#threads && crew.hired < this.#unclaimed() &&
+      bytesLeft > 2 * (crew.hired + 1) * WORKER_COST
+    ) crew.hire(this.#open.keys());
   }
 
   #help(batch: Batch, first: number): void {
@@ -112,13 +121,19 @@ export class SharedHashQueue implements HashQueue {
     } else batch.store(slot, result);
   }
 
+  /** Sizes are only known on opening, so the files met so far stand for the others. */
   readonly #onRead = (size: number, offset: number): void => {
-    if (offset === 0 && (this.#bytesMet += size) >= BYTES_WORTH_A_WORKER) this.#hire();
+    if (offset === 0 && this.#crew.hired + 1 < this.#threads) {
+      const meanSize = (this.#bytesMet += size) / ++this.#filesMet;
+      this.#hireFor(size + this.#unclaimed() * (FILE_COST + meanSize));
+    }
     this.host.progress(this.#describe);
   };
 
   #unclaimed(): number {
-    return [...this.#open.keys()].reduce((count, batch) => count + batch.unclaimed, 0);
+    let count = 0;
+    for (const batch of this.#open.keys()) count += batch.unclaimed;
+    return count;
   }
 
   readonly #describe = (): string => {

@@ -1,0 +1,71 @@
+// The rules of docs/architecture.md, as far as the source text shows them.
+
+import { deepEqual, equal, ok } from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { VERSION } from "../../lib/core/version.ts";
+import { REPOSITORY } from "../support/scratch.ts";
+
+const AREAS = ["evidence", "skills", "handoff"];
+/** What each layer may import besides itself. */
+const MAY_IMPORT = {
+  core: [],
+  host: ["core"],
+  ...Object.fromEntries(AREAS.map((area) => [area, ["core"]])),
+  verify: ["core", ...AREAS],
+  render: ["core", ...AREAS, "verify"],
+  cli: ["core", ...AREAS, "verify", "render", "host"],
+  entry: ["core", ...AREAS, "verify", "render", "host", "cli"],
+};
+
+const layerOf = (path) => path.startsWith("lib/") ? path.split("/")[1] : "entry";
+const SOURCES = readdirSync(`${REPOSITORY}/lib`, { recursive: true })
+  .filter((path) => path.endsWith(".ts")).map((path) => `lib/${path}`).concat("mod.ts", "cli.ts")
+  .map((path) => {
+    const text = Deno.readTextFileSync(`${REPOSITORY}/${path}`);
+    return { path, layer: layerOf(path), code: text.replace(/^\s*(\/\/|\/?\*).*/gm, "") };
+  });
+
+/** The modules that a file names in `import`, `export … from` or `import()`. */
+function importsOf(code) {
+  const statement =
+    /^(?:(?:import|export) [^"=(]*?from |import )"([^"]+)";$|await import\("([^"]+)"\)/gm;
+  return Array.from(code.matchAll(statement), (found) => found[1] ?? found[2]);
+}
+
+Deno.test("imports run one way, and nothing comes from outside", () => {
+  const wrong = [];
+  let seen = 0;
+  for (const { path, layer, code } of SOURCES) {
+    for (const specifier of importsOf(code)) {
+      seen++;
+      const allowed = specifier.startsWith(".")
+        ? [layer, ...MAY_IMPORT[layer]].includes(layerOf(join(dirname(path), specifier)))
+        : layer === "host" && specifier.startsWith("node:");
+      if (!allowed) wrong.push(`${path} imports ${specifier}`);
+    }
+  }
+  deepEqual(wrong, []);
+  ok(seen > SOURCES.length, "the pattern finds imports");
+});
+
+Deno.test("only the host touches the runtime, and nothing runs programs or opens sockets", () => {
+  // Rule tables name such calls in order to find them in skills.
+  const withoutStrings = (code) => code.replace(/"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|`[^`]*`/g, '""');
+  const users = (pattern, layers) =>
+    SOURCES.filter(({ layer, code }) =>
+      !layers.includes(layer) && pattern.test(withoutStrings(code))
+    )
+      .map(({ path }) => path);
+  deepEqual(users(/\bDeno\.[a-zA-Z]|\bconsole\.\w+\(/, ["host"]), []);
+  deepEqual(
+    users(/\bDeno\.(Command|run|connect|listen|serve)\b|(?<![\w.])(fetch|WebSocket)\(/, []),
+    [],
+  );
+});
+
+Deno.test("deno.json has this version, and no dependency", () => {
+  const config = JSON.parse(Deno.readTextFileSync(`${REPOSITORY}/deno.json`));
+  equal(config.version, VERSION);
+  deepEqual([config.imports, config.lock], [undefined, false]);
+});
