@@ -84,6 +84,7 @@ interface History {
   claimedFiles: Set<string>;
   readFiles: Set<string>;
   logLines: number;
+  responses: string[];
 }
 
 /** Writes the next record, and returns it. */
@@ -127,6 +128,7 @@ export function dispatch(host: Host, options: DispatchOptions): HandoffRecord {
         previous_digest: previous?.digest() ?? null,
         ...alreadyUsed(inputs, earlier, history, tree),
         log_lines: history.logLines,
+        responses: history.responses,
       },
     };
     const suffix = sha256Hex(host, JSON.stringify(body)).slice(0, 8);
@@ -180,7 +182,8 @@ function requireOpen(earlier: readonly Handoff[]): void {
 }
 
 function readHistory(host: Host, directory: string, tree: Tree): History {
-  const keys = readResponses(host, directory).flatMap(({ claims }) => claims)
+  const responses = readResponses(host, directory);
+  const keys = responses.flatMap(({ claims }) => claims)
     .filter(claimsUse).map(({ key }) => key);
   const log = readLog(host, directory);
   const paths = new Set(log.events.filter(showsRead).flatMap(({ path }) => path ?? []));
@@ -189,6 +192,7 @@ function readHistory(host: Host, directory: string, tree: Tree): History {
     claimedFiles: new Set(keys.map((key) => tree.fileOf(key))),
     readFiles: new Set(Array.from(paths, (path) => tree.fileOf(path))),
     logLines: log.lineCount,
+    responses: responses.map(({ digest }) => digest),
   };
 }
 

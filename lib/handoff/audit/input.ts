@@ -22,10 +22,12 @@ export function judgeInput(
   facts: Facts,
   activity: Activity,
 ): { input: AuditedInput; findings: HandoffFinding[] } {
-  const claim = latestClaim(claims), supply = versionAt(versions, claim?.moment);
+  const claim = latestClaim(claims), supply = versionAt(versions, claim ?? {});
   const ofFile = facts.supplies.byFile.get(supply.file) ?? versions;
-  const concerns = ({ version, moment, line }: LoggedEvent): boolean =>
-    version ? version === supply.digest : isSameVersion(versionAt(ofFile, moment, line), supply);
+  const concerns = (event: LoggedEvent): boolean =>
+    event.version
+      ? event.version === supply.digest
+      : isSameVersion(versionAt(ofFile, event), supply);
   const events = activity.eventsOf(supply.file).filter(concerns);
   const supplied = describeSupply(supply, facts);
   const uncertain = activity.isInDoubt(supply.file) ||

@@ -13,7 +13,7 @@ const SYSCALL = /^([a-z_]\w{1,30})\(/;
 const RESUMED = /^<\.\.\. \w+ resumed> ?/;
 const UNFINISHED = " <unfinished ...>";
 /** A descriptor, with the path that `-y` adds. */
-const DESCRIPTOR = /^(AT_FDCWD|\d+)(?:<([^<>]*))?/;
+const DESCRIPTOR = /^(AT_FDCWD|\d+)(?:<([^<>]*)[<>])?/;
 const ESCAPE = /(\\[0-7]{1,3}|\\x[0-9a-f]{2}|\\.)/i;
 const ESCAPED = new Map([["n", "\n"], ["t", "\t"], ["r", "\r"], ["f", "\f"], ["v", "\v"]]);
 
@@ -105,7 +105,9 @@ class Trace implements TranscriptReader {
       folder = written?.startsWith("/") ? "/" : this.pathOf(pid, base);
     const isKnown = written !== undefined && folder !== undefined;
     const path = annotation(result) ?? (isKnown ? resolve(folder, written) : undefined);
-    if (path) this.descriptors.put(`${pid} ${parseInt(result)}`, path, path.length);
+    if (path && !annotation(result)) {
+      this.descriptors.put(`${pid} ${parseInt(result)}`, path, path.length);
+    }
     if (/O_DIRECTORY|O_PATH|O_TMPFILE/.test(flags)) return undefined;
     if (name === "creat" || /O_WRONLY|O_TRUNC|O_EXCL/.test(flags)) {
       // Only an open that starts the file afresh makes its content the worker's own.

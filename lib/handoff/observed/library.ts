@@ -62,7 +62,7 @@ export class Library {
   check(file: string, moment?: Moment): Checked {
     const versions = this.supplies.byFile.get(file), text = this.load(file);
     if (!versions || !text) return { isIntact: false };
-    const candidates = moment ? [versionAt(versions, moment)] : versions;
+    const candidates = moment ? [versionAt(versions, { moment })] : versions;
     const supply = candidates.findLast(({ digest }) => !digest || digest === text.digest);
     return { text, isIntact: supply !== undefined, version: supply?.digest };
   }

@@ -17,6 +17,7 @@ export interface Claim {
   moment?: Moment;
   /** The name of its response. */
   response: string;
+  responseDigest: string;
 }
 
 /** An entry that is not an object becomes one that has no mode, and so is invalid. */

@@ -1,5 +1,6 @@
 // Reads a worker's responses: the claims in their JSON blocks, and the files that they cite.
 
+import { sha256Hex } from "../../core/digest.ts";
 import type { Host } from "../../core/host.ts";
 import { type Field, isObject, parseJson } from "../../core/json.ts";
 import { MIB } from "../../core/limits.ts";
@@ -18,6 +19,8 @@ const SCOPE_KEYS = ["review_scope", SCOPE_KEY];
 
 export interface Response {
   name: string;
+  /** Of its text, whatever the encoding and the line ends. */
+  digest: string;
   claims: Claim[];
   citations: Citation[];
 }
@@ -32,13 +35,15 @@ export interface ScopeBlock {
 export function readResponses(host: Host, directory: string): Response[] {
   return responseNames(host, directory).map((name) => {
     const path = join(directory, name);
-    const blocks = parseMarkdown(readText(host, path, MAX_RESPONSE_SIZE));
+    const text = readText(host, path, MAX_RESPONSE_SIZE), blocks = parseMarkdown(text);
+    const digest = `sha256:${sha256Hex(host, text)}`;
     const claims = scopeBlocks(blocks, path).flatMap(({ json, key }) => json.get(key).members())
       .map(([key, entry]): Claim => {
         const fields = fieldsOf(entry.value);
-        return { key, fields, moment: parseMoment(fields.attested_at), response: name };
+        const moment = parseMoment(fields.attested_at);
+        return { key, fields, moment, response: name, responseDigest: digest };
       });
-    return { name, claims, citations: citationsIn(blocks) };
+    return { name, digest, claims, citations: citationsIn(blocks) };
   });
 }
 

@@ -1,6 +1,6 @@
 // Finds the line ranges in a claim's free-text scope.
 
-import { type LineRange, mergeRanges } from "../ranges.ts";
+import { type LineRange, mergeRanges, subtractRanges } from "../ranges.ts";
 
 /** `1,200` is one number, but `10-20,300-400` is two ranges. */
 const NUMBER = String.raw`(\d,\d{3}(?!\d)|\d{1,9})`;
@@ -22,7 +22,7 @@ const NEGATION = /^(?:not|except|excluding|skipped|skipping|without|omitted|omit
  * Ranges of other things (`pages 3-5`) and lines that it excludes (`not lines 1-9`) are left out.
  */
 export function scopeRanges(scope: string): LineRange[] {
-  const text = scope.replace(/\s+/g, " "), ranges: LineRange[] = [];
+  const text = scope.replace(/\s+/g, " "), named: LineRange[] = [], excluded: LineRange[] = [];
   let counting: "lines" | "unsaid" | "other" = "unsaid", negated = false, previous = "";
   for (const match of text.matchAll(TOKEN)) {
     const [token, prefix, from, to] = match, word = token.toLowerCase();
@@ -32,8 +32,9 @@ export function scopeRanges(scope: string): LineRange[] {
       const isCount = /^ lines\b/i.test(text.slice(end, end + 7)) && to === undefined;
       if (prefix) counting = "lines";
       const meansLines = counting === "lines" || (counting === "unsaid" && to !== undefined);
-      if (!negated && isCount && previous === "first") ranges.push([1, a]);
-      else if (!negated && !isCount && meansLines) {
+      const ranges = negated ? excluded : named;
+      if (isCount && previous === "first") ranges.push([1, a]);
+      else if (!isCount && meansLines) {
         ranges.push([Math.max(Math.min(a, b), 1), Math.max(a, b)]);
       }
     } else if (LINE_WORD.test(word)) counting = "lines";
@@ -41,12 +42,13 @@ export function scopeRanges(scope: string): LineRange[] {
       [counting, negated] = ["unsaid", false];
     } else if (NEGATION.test(word)) negated = true;
     else if (word === "only") [counting, negated] = ["unsaid", false];
-    else if (NEUTRAL.test(word) || (word === ":" && counting === "other")) counting = "unsaid";
+    else if (word === ":" && counting === "other") [counting, negated] = ["unsaid", false];
+    else if (NEUTRAL.test(word)) counting = "unsaid";
     else if (word === "," && counting === "other" && !/\d/.test(previous)) counting = "unsaid";
     else if (!FILLER.test(word)) counting = "other";
     previous = word;
   }
-  return mergeRanges(ranges);
+  return subtractRanges(mergeRanges(named), mergeRanges(excluded));
 }
 
 function toNumber(digits: string): number {

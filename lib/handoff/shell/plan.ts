@@ -172,6 +172,8 @@ class Planner {
         const bare = !parsed.flags.some(([name]) => /^(?:[nlc]|line-number|files)$/.test(name));
         return role === "search" ? together([{ searches: [{ bare }] }]) : nothing;
       }
+      case "checker":
+        return obscured(input, scope.cwd);
       case "shell": {
         const flag = args.findIndex((word) => /^-[a-z]{0,8}c[a-z]{0,8}$/.test(word));
         const script = flag < 0 ? documents[0] : args[flag + 1];

@@ -5,9 +5,17 @@ import { splitArguments, valuesOf } from "./selection.ts";
 
 /**
  * `view` prints its files, perhaps altered. `list` prints facts about files, never their lines.
- * `quiet` prints nothing that comes from a file.
+ * `quiet` prints nothing that comes from a file. `checker` reports on its files, and may quote them.
  */
-export type Role = "view" | "search" | "hash" | "list" | "quiet" | "shell" | "interpreter";
+export type Role =
+  | "view"
+  | "search"
+  | "hash"
+  | "list"
+  | "quiet"
+  | "shell"
+  | "interpreter"
+  | "checker";
 
 const PROGRAMS: Record<Role, string> = {
   view: "bat batcat base32 base64 column comm cut diff expand fmt fold hexdump iconv jq od paste " +
@@ -19,7 +27,10 @@ const PROGRAMS: Record<Role, string> = {
     "mkdir mktemp mv popd printf pushd pwd rm rmdir set sleep test touch true type uname unset " +
     "wait waybill which whoami",
   shell: "ash bash dash ksh sh zsh",
-  interpreter: "bun node perl php pytest python python2 python3 ruby",
+  interpreter: "bun node perl php python python2 python3 ruby",
+  checker:
+    "black c++ cargo cc clang clang++ cmake colcon ctest eslint flake8 g++ gcc go jest make " +
+    "mypy npm npx pnpm pylint pytest ruff rustc shellcheck tsc vitest yarn",
 };
 
 const GIT_COMMANDS: Partial<Record<Role, string>> = {

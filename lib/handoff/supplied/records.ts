@@ -35,6 +35,8 @@ export interface HandoffNotes {
   already_read: string[];
   /** How many lines the log had, which orders the events that have no time. */
   log_lines: number;
+  /** The digests of the responses that there were, which orders the claims that have no time. */
+  responses: string[];
 }
 
 export interface RecordedInput {
@@ -138,5 +140,6 @@ function decodeNotes(notes: Field): HandoffNotes {
     already_claimed: notes.get("already_claimed").strings(),
     already_read: notes.get("already_read").strings(),
     log_lines: notes.get("log_lines").integer(),
+    responses: notes.get("responses").strings(),
   };
 }

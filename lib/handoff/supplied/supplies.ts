@@ -50,14 +50,19 @@ export function indexSupplies(
   return { byRef, byFile };
 }
 
-/**
- * The version that was current at a moment: the newest that is not known to have come later.
- *
- * @param logLine Where an event stands in the log, which dates it without a timestamp.
- */
-export function versionAt(versions: Versions, moment?: Moment, logLine = Infinity): Supply {
-  const cameLater = ({ handoff }: Supply): boolean =>
-    isBefore(moment, handoff.moment) || logLine <= (handoff.notes?.log_lines ?? 0);
+/** What dates an event or a claim. Records note the last two, for those that have no time. */
+interface Dated {
+  moment?: Moment;
+  /** An event's line in the log. */
+  line?: number;
+  responseDigest?: string;
+}
+
+/** The version that was current then: the newest that is not known to have come later. */
+export function versionAt(versions: Versions, { moment, line, responseDigest }: Dated): Supply {
+  const cameLater = ({ handoff: { moment: dispatched, notes } }: Supply): boolean =>
+    isBefore(moment, dispatched) || (line ?? Infinity) <= (notes?.log_lines ?? 0) ||
+    (responseDigest !== undefined && notes?.responses.includes(responseDigest) === true);
   return versions.findLast((supply) => !cameLater(supply)) ?? versions[0];
 }
 
