@@ -49,7 +49,9 @@ export async function recordHook(host: Host, options: HookOptions, text: string)
   }
   const call = (await ADAPTERS[options.host]()).readHook?.(event, text);
   if (!call || !isWanted(call, event, options.agent)) return;
-  const resolver = new Resolver(host, directory, { isLive: true });
+  const hasText = call.actions.some(({ kind }) => kind !== "read" && kind !== "touch");
+  const texts = hasText ? new (await import("./observed/credit_text.ts")).TextCredit() : undefined;
+  const resolver = new Resolver(host, directory, { isLive: true, texts });
   // A hook runs before the host shortens a result, so the transcript may later say less.
   const { stamp, effects } = resolver.resolve({ ...call, provisional: true }, options.host);
   const lines = effects.map((effect) => eventLine(stamp, effect)).join("");

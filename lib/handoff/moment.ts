@@ -7,7 +7,7 @@ export interface Moment {
 }
 
 const ISO_8601 =
-  /^(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?$/i;
+  /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d):(\d\d)(?::(\d\d)(?:[.,](\d{1,9}))?)?)? ?(?:Z|UTC|([+-])(\d\d)(?::?(\d\d))?)?$/i;
 const DAY = 86_400_000, MINUTE = 60_000, SECOND = 1000;
 /** As seconds this is the year 5138, and as milliseconds 1973. */
 const FIRST_IN_MILLISECONDS = 1e11;
@@ -21,15 +21,16 @@ export function parseMoment(value: unknown): Moment | undefined {
   }
   const match = typeof value === "string" ? ISO_8601.exec(value.trim()) : null;
   if (!match) return undefined;
-  const [, day, clock, seconds, fraction = "", zone = ""] = match;
-  const offset = /^[+-]/.test(zone)
-    ? `${zone.slice(0, 3)}:${zone.length > 3 ? zone.slice(-2) : "00"}`
-    : "Z";
-  const milliseconds = fraction.padEnd(3, "0").slice(0, 3);
-  const start = Date.parse(
-    `${day}T${clock ?? "00:00"}:${seconds ?? "00"}.${milliseconds}${offset}`,
+  const [, year, month, day, hours, minutes, seconds, fraction = "", sign, zoneHours, zoneMinutes] =
+    match;
+  const [y = 0, m = 0, d = 0, ...clock] = [year, month, day, hours, minutes, seconds].map((n) =>
+    Number(n ?? 0)
   );
-  return span(start, !clock ? DAY : !seconds ? MINUTE : 10 ** Math.max(0, 3 - fraction.length));
+  if (m < 1 || m > 12 || d < 1 || d > 31) return undefined;
+  const local = Date.UTC(y, m - 1, d, ...clock) + Number(fraction.padEnd(3, "0").slice(0, 3));
+  const offset = (Number(zoneHours ?? 0) * 60 + Number(zoneMinutes ?? 0)) * MINUTE;
+  const length = !hours ? DAY : !seconds ? MINUTE : 10 ** Math.max(0, 3 - fraction.length);
+  return span(sign === "-" ? local + offset : local - offset, length);
 }
 
 function span(earliest: number, length: number): Moment | undefined {

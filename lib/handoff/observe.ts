@@ -7,6 +7,7 @@ import { basename, resolve } from "../core/paths.ts";
 import { existingFolder } from "./folder.ts";
 import type { Call, HostName } from "./hosts/adapter.ts";
 import { type Detected, detectHost, recordsOf } from "./hosts/transcript.ts";
+import { TextCredit } from "./observed/credit_text.ts";
 import { Ledger } from "./observed/ledger.ts";
 import { Resolver } from "./observed/resolver.ts";
 
@@ -67,7 +68,8 @@ export function observe(host: Host, options: ObserveOptions): ObserveReport {
       },
     );
   }
-  const resolver = new Resolver(host, directory, { cwd }), ledger = new Ledger(host, directory);
+  const resolver = new Resolver(host, directory, { cwd, texts: new TextCredit() });
+  const ledger = new Ledger(host, directory);
   return {
     transcripts: sources.map((source) => importFile(host, source, resolver, ledger, agent)),
   };

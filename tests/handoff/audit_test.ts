@@ -29,6 +29,9 @@ delegationTable("a claim is set against the log", {
   "a read of unknown extent": [FULL, [{ tool: "read_file", target: "a.md" }], [
     "unconfirmed-claim",
   ]],
+  "a failed call": [FULL, [{ tool: "read", path: "a.md", status: "error" }], [
+    "unverified-reading-claim",
+  ]],
   "an opaque call": [FULL, [["bash", "cat $x"]], ["unconfirmed-claim"]],
   "an opaque call on another file": [FULL, [["frob", "b.md"]], ["unverified-reading-claim"]],
   "an opaque call beside a whole read": [FULL, [["bash"], ALL], []],

@@ -3,6 +3,7 @@
 import { resolve } from "../../core/paths.ts";
 import { concatBytes } from "../../core/read.ts";
 import { utf8 } from "../../core/text.ts";
+import { MAX_PATH_LENGTH } from "../tree.ts";
 import type { Action, Adapter, Call, TranscriptReader, TranscriptRecord } from "./adapter.ts";
 import { Window } from "./window.ts";
 
@@ -89,7 +90,8 @@ class Trace implements TranscriptReader {
     if (/^(?:open|openat2?|creat)$/.test(name)) return this.opened(pid, name, args, result);
     if (name === "chdir" || name === "fchdir") {
       const target = name === "chdir" ? unquote(args[0]) : this.pathOf(pid, args[0] ?? "");
-      if (target !== undefined) this.folders.put(pid, resolve(this.folderOf(pid), target));
+      const folder = resolve(this.folderOf(pid), target ?? ".");
+      if (folder.length <= MAX_PATH_LENGTH) this.folders.put(pid, folder, folder.length);
     } else if (FORKS.test(`${name}(`)) {
       const child = String(parseInt(result));
       if (!this.folders.get(child)) this.folders.put(child, this.folderOf(pid));

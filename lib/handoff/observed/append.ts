@@ -7,8 +7,7 @@ import { join } from "../../core/paths.ts";
 import { concatBytes } from "../../core/read.ts";
 import { sniffEncoding, utf8 } from "../../core/text.ts";
 import { LOG } from "../folder.ts";
-import { lossLine } from "./events.ts";
-import { isTorn, MAX_LOG_LINE } from "./log.ts";
+import { isTorn, lossLine, MAX_LOG_LINE } from "./events.ts";
 
 const NEWLINE = 0x0a, OPENING_BRACE = 0x7b;
 

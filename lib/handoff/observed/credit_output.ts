@@ -5,6 +5,7 @@ import type { Result } from "../hosts/adapter.ts";
 import type { LineRange } from "../ranges.ts";
 import type { Flow, View } from "../shell/plan.ts";
 import { selectLines } from "../shell/selection.ts";
+import type { Catalogue } from "./catalogue.ts";
 import type { Checked } from "./library.ts";
 import { MIN_RUN, Output } from "./output.ts";
 import type { RunIndex } from "./runs.ts";
@@ -17,10 +18,15 @@ const MAX_DOUBTS = 100;
 const FILE_ERROR = /^[\w./-]{1,40}: .{0,4200}(?:no such file|permission denied|is a directory)/i;
 
 /** @param result Absent where the host does not show what was delivered. */
-export function creditOutput(witness: Witness, flow: Flow, result: Result | undefined): void {
-  if (result) return new Reading(witness, flow, result).run();
+export function creditOutput(
+  witness: Witness,
+  catalogue: Catalogue,
+  flow: Flow,
+  result: Result | undefined,
+): void {
+  if (result) return new Reading(witness, catalogue, flow, result).run();
   for (const { path } of flow.views) witness.touch("opaque", path);
-  for (const file of mentionedIn(flow, witness)) witness.touch("opaque", file);
+  for (const file of mentionedIn(flow, witness, catalogue)) witness.touch("opaque", file);
 }
 
 /** Takes the output's lines in order of certainty: whole ranges, their ends, then bare runs. */
@@ -31,6 +37,7 @@ class Reading {
 
   constructor(
     private readonly witness: Witness,
+    private readonly catalogue: Catalogue,
     private readonly flow: Flow,
     private readonly result: Result,
   ) {
@@ -71,7 +78,7 @@ class Reading {
   private doubtMissing(path: string): void {
     const { views, unknown, searches } = this.flow;
     const isSole = views.length === 1 && unknown.length + searches.length === 0;
-    const namesakes = this.witness.library.named(basename(path));
+    const namesakes = this.catalogue.named(basename(path));
     const isPlainName = !/[$`*?~]/.test(path);
     if (namesakes.length > 0) namesakes.forEach((file) => this.doubted.add(file));
     else if (isSole && isPlainName && this.result.status === "ok") this.witness.read(path);
@@ -93,7 +100,7 @@ class Reading {
       const ends = this.output.takeEnds(text, selectLines(chain, text.lines.length), numbered);
       if (ends.length > 0) this.earn(path, ends, checked);
     }
-    this.takeRuns(this.witness.library.indexOf(this.witness.tree.fileOf(path), text));
+    this.takeRuns(this.catalogue.indexOf(this.witness.tree.fileOf(path), text));
   }
 
   private takeRuns(index: RunIndex): void {
@@ -111,14 +118,14 @@ class Reading {
   }
 
   private searchAllInputs(): void {
-    const { index, unsearched } = this.witness.library.all();
-    const mentioned = mentionedIn(this.flow, this.witness);
-    for (const file of mentioned.filter((file) => unsearched.includes(file))) {
+    const { index, unsearched } = this.catalogue.all();
+    const mentioned = mentionedIn(this.flow, this.witness, this.catalogue);
+    for (const file of mentioned.filter((file) => unsearched.has(file))) {
       this.takePart({ path: file, numbered: false });
     }
     this.takeRuns(index);
     const left = this.output.leftover().length;
-    const suspects = [left > 0 ? mentioned : [], left >= MIN_RUN ? unsearched : []].flat();
+    const suspects = [left > 0 ? mentioned : [], left >= MIN_RUN ? [...unsearched] : []].flat();
     for (const file of [...suspects, ...index.suspects(this.output)]) this.doubted.add(file);
   }
 
@@ -144,14 +151,18 @@ class Reading {
 }
 
 /** The inputs that unknown programs name, even inside a longer argument such as a script. */
-function mentionedIn({ unknown }: Flow, { library, tree }: Witness): string[] {
+function mentionedIn(
+  { unknown }: Flow,
+  { library, tree }: Witness,
+  catalogue: Catalogue,
+): string[] {
   const files = new Set<string>();
   for (const { cwd, words } of unknown) {
     for (const word of words) {
       for (
         const token of new Set([word, ...word.split(/["'`]/), ...word.split(/[\s"'`=,:;()<>|&\\]/)])
       ) {
-        const namesakes = library.named(basename(token));
+        const namesakes = catalogue.named(basename(token));
         if (namesakes.length === 0) continue;
         const path = resolve(cwd, token), file = tree.fileOf(path);
         if (library.supplyOf(file)) files.add(file);

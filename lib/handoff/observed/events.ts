@@ -1,9 +1,11 @@
 // The lines of `observed_access.jsonl`: what waybill writes, and how anyone's are read.
 
-import type { Field } from "../../core/json.ts";
+import { type Field, isObject } from "../../core/json.ts";
+import { MIB } from "../../core/limits.ts";
 import { type Moment, parseMoment } from "../moment.ts";
 import { clampRanges, type LineRange } from "../ranges.ts";
 
+export const MAX_LOG_LINE = 16 * MIB;
 const LOG_FORMAT = 1;
 const ACCESSES = ["read", "search", "hash", "write", "list", "opaque"] as const;
 
@@ -123,6 +125,14 @@ export function decodeEntry(entry: Field, line: number): LogEntry | undefined {
   if (isOurs && row.event === "retraction") return { kind: "retraction", call };
   if (isOurs && row.event !== "tool_call") return { kind: "source", call };
 
+  // A call that failed shows only that a host was watching.
+  if (
+    row.is_error === true || row.success === false ||
+    /^(?:error|failed)$/.test(text("status") ?? "")
+  ) {
+    return { kind: "source", call: {} };
+  }
+
   const path = entry.get("path").optional()?.string() ?? text("target");
   const named = text("tool") ?? (path === undefined ? undefined : text("event"));
   if (row.event !== "tool_call" && (named ?? path ?? row.access) === undefined) return undefined;
@@ -146,7 +156,18 @@ export function decodeEntry(entry: Field, line: number): LogEntry | undefined {
   };
 }
 
-export function isUnavailable(row: Record<string, unknown>): boolean {
+/** Whether a line is an interrupted write. People write the mark of no telemetry without its end. */
+export function isTorn({ text, terminated }: { text: string; terminated: boolean }): boolean {
+  if (terminated || !text.trim()) return false;
+  try {
+    const row: unknown = JSON.parse(text);
+    return !isObject(row) || !isUnavailable(row);
+  } catch {
+    return true;
+  }
+}
+
+function isUnavailable(row: Record<string, unknown>): boolean {
   return row.status === "telemetry_unavailable";
 }
 

@@ -17,10 +17,11 @@ import {
   isDoubtful,
   type LogEntry,
   lossLine,
+  MAX_LOG_LINE,
   retractionLine,
   sourceLine,
 } from "./events.ts";
-import { logTooLong, MAX_LOG_LINE, MAX_LOG_LINES, parseLogLine } from "./log.ts";
+import { logTooLong, MAX_LOG_LINES, parseLogLine } from "./log.ts";
 
 /** The lock is held for one batch at a time. */
 const BATCH_SIZE = MIB / 2;

@@ -4,20 +4,21 @@ import { sha256Hex } from "../../core/digest.ts";
 import { attempt, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { MIB } from "../../core/limits.ts";
-import { basename } from "../../core/paths.ts";
 import { readBytes } from "../../core/read.ts";
 import { sniffEncoding } from "../../core/text.ts";
 import type { Moment } from "../moment.ts";
 import { type Supplies, type Supply, versionAt } from "../supplied/supplies.ts";
-import { type FileText, trimmedLines } from "./output.ts";
-import { RunIndex } from "./runs.ts";
 
 /** Lines of a larger input are not checked: shell reads of it are opaque. */
 const MAX_TEXT_SIZE = 64 * MIB;
-/** How much text is kept in memory, and again how much is searched for an unknown program. */
+/** How much text is kept in memory, besides the newest. */
 const MAX_HELD_SIZE = 8 * MIB;
 
-export interface InputText extends FileText {
+export interface InputText {
+  /** As `trimmedLines` gives them. */
+  lines: readonly string[];
+  /** No newline ends it, so whatever is printed next joins its last line. */
+  endsOpen: boolean;
   digest: string;
   size: number;
 }
@@ -32,30 +33,21 @@ export interface Checked {
   version?: string;
 }
 
+/** Lines are compared without the white space at their ends, which hosts trim. */
+export function trimmedLines(text: string): string[] {
+  const lines = text.split("\n");
+  if (lines.at(-1) === "") lines.pop();
+  return lines.map((line) => line.trim());
+}
+
 export class Library {
   private readonly held = new Map<string, InputText | undefined>();
   private heldSize = 0;
-  private readonly indexes = new WeakMap<InputText, RunIndex>();
-  private everything?: { index: RunIndex; unsearched: string[] };
-  private names?: Map<string, string[]>;
 
-  constructor(private readonly host: Host, private readonly supplies: Supplies) {}
+  constructor(private readonly host: Host, readonly supplies: Supplies) {}
 
   supplyOf(file: string): Supply | undefined {
     return this.supplies.byFile.get(file)?.at(-1);
-  }
-
-  /** The supplied files that have this last segment, under any of their paths. */
-  named(name: string): readonly string[] {
-    if (!this.names) {
-      this.names = new Map();
-      for (const [file, [{ ref, path }]] of this.supplies.byFile) {
-        for (const key of new Set([basename(file), basename(path ?? ref)])) {
-          if (!this.names.get(key)?.push(file)) this.names.set(key, [file]);
-        }
-      }
-    }
-    return this.names.get(name) ?? [];
   }
 
   /** A call without a time may have seen any version, so the one on disk stands if it was supplied. */
@@ -65,27 +57,6 @@ export class Library {
     const candidates = moment ? [versionAt(versions, { moment })] : versions;
     const supply = candidates.findLast(({ digest }) => !digest || digest === text.digest);
     return { text, isIntact: supply !== undefined, version: supply?.digest };
-  }
-
-  indexOf(file: string, text: InputText): RunIndex {
-    const index = this.indexes.get(text) ?? new RunIndex([{ file, lines: text.lines }]);
-    this.indexes.set(text, index);
-    return index;
-  }
-
-  /** An index of the inputs, and those that it lacks because they have changed or do not fit. */
-  all(): { index: RunIndex; unsearched: string[] } {
-    if (this.everything) return this.everything;
-    const indexed = [], unsearched: string[] = [];
-    let room = MAX_HELD_SIZE;
-    for (const [file, versions] of this.supplies.byFile) {
-      const { text, isIntact } = (versions.at(-1)?.size ?? 0) <= room ? this.check(file) : {};
-      if (text && isIntact && text.size <= room) {
-        indexed.push({ file, lines: text.lines });
-        room -= text.size;
-      } else unsearched.push(file);
-    }
-    return this.everything = { index: new RunIndex(indexed), unsearched };
   }
 
   private load(file: string): InputText | undefined {

@@ -2,8 +2,8 @@
 
 import { quote } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
-import { isObject, parseJson } from "../../core/json.ts";
-import { formatCount, MIB, pastLimit } from "../../core/limits.ts";
+import { parseJson } from "../../core/json.ts";
+import { formatCount, pastLimit } from "../../core/limits.ts";
 import { join } from "../../core/paths.ts";
 import { chunks, type Line, lines } from "../../core/read.ts";
 import { LOG } from "../folder.ts";
@@ -11,12 +11,12 @@ import {
   callKey,
   decodeEntry,
   eventKey,
-  isUnavailable,
+  isTorn,
   type LogEntry,
   type LoggedEvent,
+  MAX_LOG_LINE,
 } from "./events.ts";
 
-export const MAX_LOG_LINE = 16 * MIB;
 export const MAX_LOG_LINES = 2_000_000;
 
 export interface Log {
@@ -59,17 +59,6 @@ export function parseLogLine({ text, number }: Line, path: string): LogEntry | u
 export function logTooLong(path: string): Error {
   const limit = `${formatCount(MAX_LOG_LINES)} lines`;
   return pastLimit(`The length of ${quote(path)}`, limit, "Give each delegation its own folder");
-}
-
-/** Whether a line is an interrupted write. People write the mark of no telemetry without its end. */
-export function isTorn({ text, terminated }: Pick<Line, "text" | "terminated">): boolean {
-  if (terminated || !text.trim()) return false;
-  try {
-    const row: unknown = JSON.parse(text);
-    return !isObject(row) || !isUnavailable(row);
-  } catch {
-    return true;
-  }
 }
 
 function loss(line: number): LoggedEvent {

@@ -1,7 +1,7 @@
 // Finds a file's lines in the text that a call delivered. Each line of it counts for one at most.
-// Lines are compared without the white space at their ends, which hosts trim.
 
 import { type LineRange, rangesOf } from "../ranges.ts";
+import { type InputText, trimmedLines } from "./library.ts";
 
 /** What `nl`, `cat -n` and `awk` put before a line. */
 const LINE_NUMBER = /^\d{1,9}(?:\t|$| ?[:|→]| )/;
@@ -10,18 +10,6 @@ const CUT =
   /\d (?:tokens|chars|characters|bytes|lines) (?:truncated|omitted)|omitted \d+ of \d|\[truncated\]/i;
 /** A shorter stretch could be chance, unless it stands at a cut. */
 export const MIN_RUN = 3;
-
-export function trimmedLines(text: string): string[] {
-  const lines = text.split("\n");
-  if (lines.at(-1) === "") lines.pop();
-  return lines.map((line) => line.trim());
-}
-
-export interface FileText {
-  lines: readonly string[];
-  /** No newline ends it, so whatever is printed next joins its last line. */
-  endsOpen: boolean;
-}
 
 export class Output {
   /** A line that has been accounted for is `undefined`. */
@@ -53,7 +41,7 @@ export class Output {
   }
 
   /** Takes a selection of a file's lines if all of it is there, and says whether it was. */
-  takeWhole(file: FileText, selection: readonly LineRange[], numbered: boolean): boolean {
+  takeWhole(file: InputText, selection: readonly LineRange[], numbered: boolean): boolean {
     const { core, all } = select(file, selection), lines = this.lines(numbered);
     if (core.length === 0) return lines.filter((line) => line === "").length >= all.length;
     const { end, length } = longestPrefix(core, lines);
@@ -75,7 +63,7 @@ export class Output {
   }
 
   /** Takes the start of a selection from before a cut, and its end from after one. */
-  takeEnds(file: FileText, selection: readonly LineRange[], numbered: boolean): LineRange[] {
+  takeEnds(file: InputText, selection: readonly LineRange[], numbered: boolean): LineRange[] {
     const { core, all, skipped } = select(file, selection), lines = this.lines(numbered);
     const firstCut = this.plain.findIndex(marksCut), lastCut = this.plain.findLastIndex(marksCut);
     // The line beside a cut may itself be cut short, and a blank line may set the mark apart.
@@ -107,7 +95,7 @@ function marksCut(line: string | undefined): boolean {
 
 /** A selection's line numbers, and its text without the blank lines at its ends. */
 function select(
-  file: FileText,
+  file: InputText,
   selection: readonly LineRange[],
 ): { all: number[]; core: string[]; skipped: number } {
   const all = selection.flatMap(([first, last]) =>

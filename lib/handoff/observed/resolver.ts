@@ -6,13 +6,12 @@ import type { Host } from "../../core/host.ts";
 import { isWithin, join, relative, resolve } from "../../core/paths.ts";
 import type { Action, Call } from "../hosts/adapter.ts";
 import { parseMoment } from "../moment.ts";
-import { type Flow, type Plan, planScripts } from "../shell/plan.ts";
 import type { Disk } from "../shell/words.ts";
 import { readHandoffs } from "../supplied/records.ts";
 import { indexSupplies } from "../supplied/supplies.ts";
 import { openTree, type Tree } from "../tree.ts";
-import { creditOutput } from "./credit_output.ts";
 import { creditRead } from "./credit_read.ts";
+import type { TextCredit } from "./credit_text.ts";
 import type { CallStamp, Effect } from "./events.ts";
 import { Library } from "./library.ts";
 import { Witness } from "./witness.ts";
@@ -20,25 +19,33 @@ import { Witness } from "./witness.ts";
 /** A longer id, name or time is stored as its digest. */
 const MAX_LABEL_LENGTH = 256;
 
-export interface Resolved {
+interface ResolverOptions {
+  /** Where the agent ran. */
+  cwd?: string;
+  /** The calls have only just happened. */
+  isLive?: boolean;
+  /** Without it, a call's text is opaque. It is passed in so that a hook can save loading it. */
+  texts?: TextCredit;
+}
+
+interface Resolved {
   stamp: CallStamp;
   effects: Effect[];
   readOutside: boolean;
 }
 
 export class Resolver {
-  readonly tree: Tree;
+  private readonly tree: Tree;
   private readonly library: Library;
   private readonly disk: Disk;
   private readonly cwd: string;
   /** A folder of another machine that `cwd` stands for, `null` for none, `undefined` if undecided. */
   private foreign?: string | null;
 
-  /** @param options `cwd` is where the agent ran. `isLive` is for calls that have just happened. */
   constructor(
     private readonly host: Host,
     directory: string,
-    private readonly options: { cwd?: string; isLive?: boolean },
+    private readonly options: ResolverOptions,
   ) {
     const handoffs = readHandoffs(host, directory);
     const tree = this.tree = openTree(host, directory, handoffs);
@@ -92,7 +99,6 @@ export class Resolver {
 
   private apply(action: Action, cwd: string, witness: Witness): void {
     const locate = (path: string): string => this.disk.resolve(cwd, path);
-    const nothing: Flow = { views: [], unknown: [], searches: [] };
     switch (action.kind) {
       case "touch":
         return witness.touch(action.access, action.path && locate(action.path));
@@ -104,28 +110,9 @@ export class Resolver {
           ? witness.touch("list", path)
           : witness.read(path);
       }
-      case "files": {
-        const views = action.paths.map((path) => ({
-          path: locate(path),
-          chain: [],
-          numbered: false,
-        }));
-        return creditOutput(witness, { ...nothing, views }, action.result);
-      }
-      case "shell": {
-        const plan = planScripts(action.scripts, cwd, this.disk);
-        // Only a file that was written before it was shown is the worker's own.
-        const shownFirst = new Set(plan.views.flatMap((view) => view.wasWritten ? [] : view.path));
-        const touch = ({ access, path }: Plan["touches"][number]): void =>
-          witness.touch(access, path);
-        plan.touches.filter(({ path }) => !shownFirst.has(path)).forEach(touch);
-        creditOutput(witness, plan, action.result);
-        return plan.touches.filter(({ path }) => shownFirst.has(path)).forEach(touch);
-      }
-      case "unknown": {
-        const unknown = [{ cwd, words: [action.arguments] }];
-        return creditOutput(witness, { ...nothing, unknown }, action.result);
-      }
+      default:
+        if (this.options.texts) this.options.texts.credit(witness, action, cwd, this.disk);
+        else witness.touch("opaque");
     }
   }
 }

@@ -4,8 +4,9 @@
 import { attempt, WaybillError } from "../../core/errors.ts";
 import { MIB } from "../../core/limits.ts";
 import { basename } from "../../core/paths.ts";
-import { type Command, expansionsOf, parseShell, pipelines } from "../../core/shell.ts";
+import { type Command, expansionsOf, parseShell, pipelines, type Word } from "../../core/shell.ts";
 import type { Access } from "../observed/events.ts";
+import { MAX_PATH_LENGTH } from "../tree.ts";
 import { filesCreatedBy, patchedFiles, roleOf, unwrap } from "./programs.ts";
 import { EVERY_LINE, type Filter, filterOf, type Selector, splitArguments } from "./selection.ts";
 import { type Disk, expandWord, type Scope } from "./words.ts";
@@ -102,10 +103,10 @@ class Planner {
   }
 
   private stage(command: Command, piped: Flow, scope: Scope): Flow {
-    const expand = (word: Command["words"][number]): string[] => {
-      const texts = this.argumentCount > MAX_ARGUMENTS
-        ? [word.text]
-        : expandWord(word, scope, this.disk);
+    const isSpent = (): boolean => this.argumentCount > MAX_ARGUMENTS;
+    if (isSpent()) return obscured(piped, scope.cwd, command.words.map(({ text }) => text));
+    const expand = (word: Word): string[] => {
+      const texts = isSpent() ? [word.text] : expandWord(word, scope, this.disk);
       this.argumentCount += texts.length;
       return texts;
     };
@@ -213,7 +214,7 @@ class Planner {
     const folder = this.disk.resolve(scope.cwd, target ?? "~");
     const isDone = !this.disk.kindOf(folder) &&
       scope.cwd.endsWith(folder.slice(scope.cwd.length)) && folder.startsWith(`${scope.cwd}/`);
-    if (!isDone) scope.cwd = folder;
+    if (!isDone && folder.length <= MAX_PATH_LENGTH) scope.cwd = folder;
   }
 
   private viewsOf(paths: readonly string[], scope: Scope): View[] {

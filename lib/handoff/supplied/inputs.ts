@@ -34,7 +34,7 @@ export function gatherInputs(
   given: readonly string[],
 ): SuppliedInput[] {
   const inputs = new Map<string, SuppliedInput>(), ownFolder = tree.fileOf(directory);
-  let entries = 0;
+  let entries = 0, files = 0;
 
   const add = (ref: string, path: string, ancestors: readonly string[]): void => {
     if (++entries > MAX_ENTRIES) {
@@ -46,6 +46,7 @@ export function gatherInputs(
     if (tree.kindOf(path) !== "directory") {
       const earlier = inputs.get(ref)?.path;
       if (earlier !== undefined && earlier !== path) throw refTaken(ref, earlier, path);
+      files++;
       inputs.set(ref, { ref, path, ...measureFile(host, resolve(tree.root, path)) });
       host.progress(() => `Hashed ${formatCount(inputs.size)} inputs`);
     } else if (!ancestors.includes(file)) {
@@ -57,10 +58,10 @@ export function gatherInputs(
   };
 
   for (const word of given) {
-    const { ref, path } = parseInput(host, tree, word), before = entries;
+    const { ref, path } = parseInput(host, tree, word), before = files;
     add(ref ?? path, path, []);
-    if (tree.kindOf(path) === "directory" && entries === before + 1) {
-      throw new WaybillError("usage", `The input ${quote(word)} is an empty folder`, {
+    if (files === before) {
+      throw new WaybillError("usage", `The input ${quote(word)} is a folder without files`, {
         remedy: "Check the path, or leave this input out",
       });
     }

@@ -1,0 +1,41 @@
+// Credits the calls whose result is text that must be searched for the inputs' lines.
+
+import type { Action } from "../hosts/adapter.ts";
+import { type Flow, planScripts } from "../shell/plan.ts";
+import type { Disk } from "../shell/words.ts";
+import { Catalogue } from "./catalogue.ts";
+import { creditOutput } from "./credit_output.ts";
+import type { Witness } from "./witness.ts";
+
+type TextAction = Exclude<Action, { kind: "read" | "touch" }>;
+
+/** For the calls of one delegation, whose inputs it indexes once. */
+export class TextCredit {
+  private catalogue?: Catalogue;
+
+  credit(witness: Witness, action: TextAction, cwd: string, disk: Disk): void {
+    const catalogue = this.catalogue ??= new Catalogue(witness.library);
+    const show = (flow: Partial<Flow>): void =>
+      creditOutput(
+        witness,
+        catalogue,
+        { views: [], unknown: [], searches: [], ...flow },
+        action.result,
+      );
+    if (action.kind === "unknown") return show({ unknown: [{ cwd, words: [action.arguments] }] });
+    if (action.kind === "files") {
+      const paths = action.paths.map((path) => disk.resolve(cwd, path));
+      return show({ views: paths.map((path) => ({ path, chain: [], numbered: false })) });
+    }
+    const plan = planScripts(action.scripts, cwd, disk);
+    // The order counts: only a file that was written before it was shown is the worker's own.
+    const shownFirst = new Set(plan.views.flatMap((view) => view.wasWritten ? [] : view.path));
+    for (const { access, path } of plan.touches) {
+      if (!shownFirst.has(path)) witness.touch(access, path);
+    }
+    show(plan);
+    for (const { access, path } of plan.touches) {
+      if (shownFirst.has(path)) witness.touch(access, path);
+    }
+  }
+}
