@@ -12,6 +12,8 @@ import { Ledger } from "./observed/ledger.ts";
 import { Resolver } from "./observed/resolver.ts";
 
 const MAX_AGENTS_LISTED = 20;
+/** What any host's record of a call holds. */
+const CALL_MARK = /tool_use|_call"|command_execution|CommandExecution/;
 
 /** Which transcripts to import. */
 export interface ObserveOptions {
@@ -98,8 +100,13 @@ function importFile(
   };
 
   resolver.startTranscript();
+  let lost: string | undefined;
   for (const record of recordsOf(host, file)) {
-    if (!record.json && name !== "strace") damaged++;
+    // A damaged last line is a write in progress, but one that others follow is lost for good.
+    if (lost) keep(lostCall(lost, agent));
+    const isDamaged = !record.json && name !== "strace";
+    lost = isDamaged && CALL_MARK.test(record.text) ? record.text : undefined;
+    if (isDamaged) damaged++;
     reader.read(record).forEach(keep);
     host.progress(() => `${basename(file)}: ${formatCount(calls)} calls`);
   }
@@ -112,5 +119,15 @@ function importFile(
     outside_root: outside,
     damaged_lines: damaged,
     other_agents: [...others],
+  };
+}
+
+/** Whose call it was cannot be told, so it counts for whoever is asked about. */
+function lostCall(source: string, agent: string | undefined): Call {
+  return {
+    tool: "damaged_record",
+    id: { source },
+    agent,
+    actions: [{ kind: "touch", access: "opaque" }],
   };
 }

@@ -74,6 +74,7 @@ const CLAUDE = {
     `${jsonLines([{ type: "new" }, 7, ...claudeRead(1, 2)])}{"type":"us`,
     "1-2",
   ],
+  "a damaged call among others": [`{"type":"tool_use",\n${jsonLines(claudeRead(1, 2))}`, "1-2?"],
   "one subagent": [[...claudeRead(1, 2), ...claudeRead(5, 6, { agentId: "x" })], "5-6", {
     agent: "x",
   }],
@@ -196,6 +197,14 @@ const CODEX = {
   "exec --json, cut short": [[item("item.started")], "?"],
 };
 delegationTable("Codex", CODEX, expectCredit);
+
+delegationTest("a file that a script read but did not print was not delivered", (d) => {
+  d.dispatch([]);
+  d.respond({});
+  const ran = [executed("cat b.md", text("b")), executed("cat c.md", text("c"), "e2")];
+  d.observe(around(codex("exec", "run()", `${text("c")}done`), ...ran));
+  deepEqual([d.findings(), d.audit().telemetry_status], [["undeclared-access c.md"], "partial"]);
+});
 
 const PART =
   "\nIMPORTANT: The file content has been truncated.\nStatus: Showing lines 5-9 of 101 total lines.\n" +

@@ -34,6 +34,7 @@ const INERT =
   /^(?:update_plan|request_\w+|\w+_agents?|send_\w+|\w+_goal|web_search|tool_search|mcp__waybill\w*)$/;
 /** Of the output of one running command, and of the commands of one script. */
 const MAX_HELD = 2 * MIB;
+const EDGE_LENGTH = 40, SCRIPTED_OVERHEAD = 2000;
 
 interface Request extends Omit<Call, "actions"> {
   scripts: Script[];
@@ -49,6 +50,12 @@ interface Request extends Omit<Call, "actions"> {
   isUnowned: boolean;
 }
 
+/** A command that a script of code mode ran. */
+interface Scripted extends Script {
+  /** The start and the end of its output, which tell whether the script printed it. */
+  edges: string[];
+}
+
 export class Rollout implements TranscriptReader {
   private readonly gate = new ForkGate();
   private readonly pending = new Window<Request>();
@@ -57,7 +64,7 @@ export class Rollout implements TranscriptReader {
   private thread?: Pick<Call, "session" | "agent">;
   private cwd?: string;
   /** Commands that a script of code mode has run since its last output. */
-  private scripted: Script[] = [];
+  private scripted: Scripted[] = [];
   private scriptedLength = 0;
   /** Which layer has recorded commands in this turn. */
   private layer?: "calls" | "script";
@@ -155,9 +162,15 @@ export class Rollout implements TranscriptReader {
   private answer(request: Request, output: unknown): Call[] {
     const result = parseResult(output);
     if (request.tool === "exec" || (request.tool === "wait" && this.layer === "script")) {
-      const scripts = this.scripted.length > 0 ? this.scripted : commandsInSource(request.words);
+      const printed = unwrapPrinted(result), ran = this.scripted;
       [this.scripted, this.scriptedLength] = [[], 0];
-      return [complete({ ...request, tool: "exec", scripts }, unwrapPrinted(result))];
+      const wasPrinted = ({ edges }: Scripted): boolean =>
+        edges.length === 0 || edges.some((edge) => printed.text.includes(edge));
+      const scripts = ran.length > 0 ? ran.filter(wasPrinted) : commandsInSource(request.words);
+      const call = complete({ ...request, tool: "exec", scripts }, printed);
+      const dropped = ran.filter((command) => !wasPrinted(command));
+      if (dropped.length > 0) call.actions.push({ kind: "shell", scripts: dropped });
+      return [call];
     }
     // A running command is judged once, on all that it printed, so that no line is cut in two.
     const started = request.process === undefined ? undefined : this.running.take(request.process);
@@ -177,11 +190,20 @@ export class Rollout implements TranscriptReader {
     if (this.layer === undefined) {
       return [complete({ ...request, scripts: [script] }, resultOfItem(item))];
     }
-    this.scriptedLength += lengthOf([script]) + 1;
+    this.scriptedLength += lengthOf([script]) + SCRIPTED_OVERHEAD;
     if (this.scriptedLength > MAX_HELD) return [complete({ ...request, scripts: [script] })];
-    this.scripted.push(script);
+    this.scripted.push({ ...script, edges: edgesOf(resultOfItem(item).text) });
     return [];
   }
+}
+
+function edgesOf(output: string): string[] {
+  const text = output.trim();
+  const edges = [
+    text.slice(0, EDGE_LENGTH).split("\n")[0],
+    text.slice(-EDGE_LENGTH).split("\n").at(-1),
+  ];
+  return structuredClone(edges.flatMap((edge) => edge?.trim() || []));
 }
 
 function sizeOf({ scripts, paths, words, printed = "" }: Request): number {

@@ -44,7 +44,9 @@ export function detectHost(host: Host, path: string, expected?: HostName): Detec
   }
   const hosts = expected ?? "claude-code, codex, gemini or strace";
   throw new WaybillError("unsupported", `${quote(path)} is no transcript of ${hosts}`, {
-    remedy: other ? `It looks like ${other}: leave --host out` : "Name the host's own session file",
+    remedy: other
+      ? `It looks like ${other}: leave --host out`
+      : "Name the host's own session file as it was written: one JSON object on each line, ended by LF or CRLF",
   });
 }
 
