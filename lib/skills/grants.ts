@@ -1,0 +1,94 @@
+// Permission rules, such as `Bash(git add *)`: their one spelling, and which contains which.
+
+import { compileWildcard } from "../core/glob.ts";
+import { scopeContains } from "./scope.ts";
+
+export interface Rule {
+  tool: string;
+  detail?: string;
+}
+
+/** The grant of a subagent that lists no `tools`. */
+export const EVERY_TOOL = "*";
+/** The tool of an entry whose detail is a disallowed rule. */
+export const DENIAL = "disallowed-tools";
+export const MCP_SERVER = "mcpServers";
+export const PERMISSION_MODE = "permissionMode";
+
+/** How much each mode lets through without asking. */
+export const PERMISSION_MODES: ReadonlyMap<string, number> = new Map(Object.entries({
+  plan: -1,
+  default: 0,
+  manual: 0,
+  dontAsk: 1,
+  delegate: 1,
+  acceptEdits: 2,
+  auto: 3,
+  bypassPermissions: 4,
+}));
+
+const PATH_TOOLS = new Set(["Read", "Edit", "Write", "MultiEdit", "NotebookEdit", "Glob", "Grep"]);
+const LIST_TOOLS = new Set(["Agent", "Task"]);
+
+/**
+ * Splits text on commas and spaces outside parentheses. A rule may span pieces, since a flow list
+ * breaks `Agent(a, b)` in two.
+ *
+ * @returns `undefined` if the parentheses are not balanced.
+ */
+export function splitRules(
+  pieces: readonly { value: string; line: number }[],
+): { value: Rule; line: number }[] | undefined {
+  const rules: { value: Rule; line: number }[] = [];
+  let depth = 0, written = "";
+  for (const { value, line } of pieces) {
+    for (const char of `${value},`) {
+      depth += char === "(" ? 1 : char === ")" ? -1 : 0;
+      if (depth < 0) return undefined;
+      if (depth > 0 || !/[\s,]/.test(char)) written += char;
+      else if (written) {
+        for (const rule of expand(parseRule(written))) rules.push({ value: rule, line });
+        written = "";
+      }
+    }
+  }
+  return depth === 0 ? rules : undefined;
+}
+
+function expand({ tool, detail }: Rule): Rule[] {
+  if (!detail || !LIST_TOOLS.has(tool)) return [{ tool, detail }];
+  return detail.split(",").map((name) => ({ tool, detail: name.trim() }));
+}
+
+/** Reads one rule into the spelling that all its equals share. */
+export function parseRule(written: string): Rule {
+  const open = written.endsWith(")") ? written.indexOf("(") : -1;
+  const name = open > 0 ? written.slice(0, open) : written;
+  const isServer = name.startsWith("mcp__") && name.split("__").length === 2 && !name.endsWith("*");
+  const tool = isServer ? `${name}__*` : name;
+  const detail = open > 0 ? written.slice(open + 1, -1).replace(/\s+/g, " ").trim() : "";
+  if (detail === "" || detail === "*") return { tool };
+  if (/^domain:/i.test(detail)) return { tool, detail: detail.toLowerCase().replace(" ", "") };
+  return { tool, detail: detail.replace(/ ?:\*$/, " *") };
+}
+
+export function formatRule({ tool, detail }: Rule): string {
+  return detail === undefined ? tool : `${tool}(${detail})`;
+}
+
+/** Matches with `*` as the only wildcard. A `*` in the text is then matched by nothing narrower. */
+function starMatches(pattern: string, text: string): boolean {
+  if (!pattern.includes("*")) return pattern === text;
+  return text.startsWith(pattern.slice(0, pattern.indexOf("*"))) &&
+    compileWildcard(pattern.replace(/[?[\\]/g, "\\$&"))(text);
+}
+
+/** Whether `outer` allows everything that `inner` does. */
+export function ruleContains(outer: Rule, inner: Rule): boolean {
+  if (!starMatches(outer.tool, inner.tool)) return false;
+  if (outer.detail === undefined || inner.detail === undefined) return outer.detail === undefined;
+  if (PATH_TOOLS.has(outer.tool)) return scopeContains(outer.detail, inner.detail);
+  // `ls *` allows a bare `ls` too.
+  return starMatches(outer.detail, inner.detail) ||
+    (outer.detail.endsWith(" *") && starMatches(outer.detail.slice(0, -2), inner.detail));
+}

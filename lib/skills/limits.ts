@@ -1,0 +1,25 @@
+// The limits on a skill. docs/skills.md lists them.
+
+import { KIB, MIB } from "../core/limits.ts";
+
+/** A Markdown file, a script, a manifest or a fixtures file. */
+export const MAX_TEXT_SIZE = 8 * MIB;
+/** All the text that one skill bundles. */
+export const MAX_SKILL_TEXT_SIZE = 64 * MIB;
+/** A baseline, a lock or a report. */
+export const MAX_STORED_SIZE = 128 * MIB;
+export const MAX_FRONTMATTER_SIZE = 256 * KIB;
+export const MAX_YAML_NESTING = 64;
+/** Brackets and template strings in Python and JavaScript. */
+export const MAX_CODE_NESTING = 200;
+/** Code inside code, as in `bash -c` inside a fence, and programs that run programs. */
+export const MAX_EMBEDDING = 16;
+/** The files and folders below one path. */
+export const MAX_ENTRIES = 1_000_000;
+export const MAX_FOLDER_DEPTH = 100;
+/** The rules under one frontmatter key. */
+export const MAX_RULES = 1000;
+export const MAX_RULE_LENGTH = 1024;
+export const MAX_FIXTURES = 1000;
+/** The distinct capabilities of one skill. */
+export const MAX_CAPABILITIES = 20_000;

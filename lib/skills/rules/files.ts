@@ -1,0 +1,103 @@
+// Which language a file, or a fenced block, is in.
+
+import { basename } from "../../core/paths.ts";
+import { decodeChunks } from "../../core/read.ts";
+import { type Language, names } from "../scan/scan.ts";
+
+/** `opaque` is a script that waybill cannot read. `unread` may be code, but does not run as it is. */
+export type FileClass = Language | "opaque" | "binary" | "unread";
+
+function byName<T>(table: readonly (readonly [T, string])[]): ReadonlyMap<string, T> {
+  return new Map(table.flatMap(([kind, list]) => [...names(list)].map((name) => [name, kind])));
+}
+
+const EXTENSIONS = byName<FileClass>([
+  ["shell", "sh bash zsh ksh bats command"],
+  ["python", "py pyw"],
+  ["javascript", "js mjs cjs jsx ts mts cts tsx"],
+  ["markdown", "md markdown mdx mdc"],
+  ["notebook", "ipynb"],
+  ["dockerfile", "dockerfile"],
+  ["makefile", "mk"],
+  [
+    "opaque",
+    "rb pl pm ps1 psm1 bat cmd php lua r jl tcl awk groovy applescript vbs fish csh nu exs kts",
+  ],
+  ["binary", "exe dll so dylib wasm jar class pyc pyz node whl egg deb rpm apk msi appimage scpt"],
+  ["unread", "zip tar gz tgz xz bz2 7z go rs swift c cc cpp java kt cs scala m"],
+]);
+
+const FILE_NAMES = byName<FileClass>([
+  ["dockerfile", "dockerfile containerfile"],
+  ["makefile", "makefile gnumakefile"],
+  ["json", "package.json .mcp.json mcp.json hooks.json"],
+  ["toml", "pyproject.toml"],
+]);
+
+const INTERPRETERS = byName<FileClass>([
+  ["shell", "sh bash zsh ksh dash ash bats"],
+  ["python", "python pypy uv"],
+  ["javascript", "node nodejs deno bun tsx ts-node zx"],
+]);
+
+export const FENCE_LANGUAGES = byName<Language>([
+  [
+    "shell",
+    "bash sh shell zsh ksh fish shellscript shell-script console terminal shell-session shellsession sh-session",
+  ],
+  ["python", "python py python3 py3 pycon ipython"],
+  ["javascript", "javascript js jsx mjs cjs node typescript ts tsx"],
+  ["markdown", "markdown md mdx"],
+  ["dockerfile", "dockerfile docker containerfile"],
+  ["makefile", "makefile make"],
+  ["yaml", "yaml yml"],
+  ["json", "json jsonc json5"],
+  ["toml", "toml"],
+  ["http", "http"],
+]);
+
+/** Fences that may hold commands, program output or anything else. Each line is judged alone. */
+export const UNSURE_FENCES = names(
+  "text txt plain plaintext code none powershell pwsh ps1 cmd bat batch !",
+);
+
+/** ELF, Mach-O in its four forms, WebAssembly, and a Windows program. */
+const EXECUTABLE_MAGIC = /^(?:7f454c46|feedfac[ef]|c[ef]faedfe|cafebabe|0061736d|4d5a(?:..)*?00)/;
+
+function extensionOf(path: string): string {
+  return /.\.([^.]*)$/.exec(basename(path).toLowerCase())?.[1] ?? "";
+}
+
+function classifyByName(path: string): FileClass | undefined {
+  const name = basename(path).toLowerCase();
+  if (/^requirements[\w.-]*\.txt$/.test(name)) return "requirements";
+  const found = FILE_NAMES.get(name) ?? EXTENSIONS.get(extensionOf(path));
+  // Source code is a script where it lies among scripts: `go run` and `swift` take it as it is.
+  return found === "unread" && /(?:^|\/)(?:scripts|bin|hooks)\//.test(path) ? "opaque" : found;
+}
+
+/** Whether a file that cannot be opened might have been code or instructions. */
+export function mayMatter(path: string): boolean {
+  return classifyByName(path) !== undefined || extensionOf(path) === "";
+}
+
+/** Classifies a file by its first bytes and its name. Data, such as an image, has no class. */
+export function classifyFile(
+  path: string,
+  head: Uint8Array,
+  executable: boolean,
+): FileClass | undefined {
+  const hex = Array.from(head.subarray(0, 16), (byte) => byte.toString(16).padStart(2, "0")).join(
+    "",
+  );
+  if (EXECUTABLE_MAGIC.test(hex)) return "binary";
+  const named = classifyByName(path),
+    shebang = /^#! ?(\/.*)/.exec([...decodeChunks([head])].join(""))?.[1];
+  if (shebang && named !== "markdown" && named !== "makefile") {
+    const words = shebang.trim().split(/\s+/).map((word) => basename(word).replace(/[\d.]+$/, ""));
+    return words.map((word) => INTERPRETERS.get(word)).find(Boolean) ?? named ?? "opaque";
+  }
+  const isProgram = executable && /^(?:|bin|run|out)$/.test(extensionOf(path)) &&
+    !/^(?:\.|licen[cs]e|notice|readme|copying)/i.test(basename(path));
+  return named ?? (isProgram ? "opaque" : undefined);
+}

@@ -1,0 +1,99 @@
+// Which variables and files hold credentials.
+
+interface SecretRule {
+  pattern: RegExp;
+  hit: string;
+  miss: string;
+}
+
+/** Matched against a name in upper case. */
+export const SECRET_NAMES: readonly SecretRule[] = [
+  {
+    pattern: /TOKEN(?:$|_(?:FILE|PATH|SECRET|VALUE|\d+)$)/,
+    hit: "GITHUB_TOKEN",
+    miss: "MAX_TOKENS",
+  },
+  {
+    pattern: /(?:^|_)SECRETS?(?:$|_(?!NAME|DIR|ID|ARN|COUNT|PATTERN))/,
+    hit: "JWT_SECRET",
+    miss: "SECRET_NAME",
+  },
+  {
+    pattern: /(?:PASSWORD|PASSWD|PASSPHRASE|._PASS|._PWD|SSHPASS)(?:_FILE)?$/,
+    hit: "PGPASSWORD",
+    miss: "PASS_COUNT",
+  },
+  {
+    pattern: /(?:API|ACCESS|PRIVATE|AUTH)_?KEYS?(?:$|_)/,
+    hit: "AWS_ACCESS_KEY_ID",
+    miss: "API_URL",
+  },
+  {
+    pattern:
+      /(?<!PUBLIC|PUB|CACHE|SORT|PRIMARY|FOREIGN|PARTITION|PROJECT|ISSUE|CONFIG|OBJECT|S3|HOT|STORAGE)_KEY$/,
+    hit: "STRIPE_KEY",
+    miss: "CACHE_KEY",
+  },
+  {
+    pattern: /(?:^|_)(?:CREDENTIALS?|CREDS)(?:$|_)/,
+    hit: "GOOGLE_APPLICATION_CREDENTIALS",
+    miss: "CREDITS",
+  },
+  { pattern: /._(?:PAT|AUTH|JWT|BEARER|COOKIE|DSN)$/, hit: "GITHUB_PAT", miss: "GITHUB_PATH" },
+  {
+    pattern:
+      /(?:DATABASE|POSTGRES|MONGO(?:DB)?|WEBHOOK)_UR[LI]$|_WEBHOOK$|CONNECTION_STRING$|^SSH_AUTH_SOCK$/,
+    hit: "DATABASE_URL",
+    miss: "DATABASE_NAME",
+  },
+];
+
+export const SECRET_FILES: readonly SecretRule[] = [
+  {
+    pattern:
+      /(?:^|\/)(?:\.ssh(?:\/(?!known_hosts|config$)[^/]*)?|id_(?:rsa|dsa|ecdsa|ed25519))(?<!\.pub)$/,
+    hit: "~/.ssh/id_rsa",
+    miss: "~/.ssh/id_rsa.pub",
+  },
+  {
+    pattern:
+      /(?:^|\/)\.(?:aws(?:\/credentials|\/?$)|gnupg|kube\/config|docker\/config\.json|config\/(?:gcloud|gh\/hosts)|azure\/|codex\/auth)/,
+    hit: "~/.aws/credentials",
+    miss: "docs/aws/setup.md",
+  },
+  {
+    pattern: /(?:^|\/)\.(?:netrc|npmrc|pypirc|pgpass|git-credentials|vault-token|my\.cnf)$/,
+    hit: "~/.netrc",
+    miss: "~/.bashrc",
+  },
+  {
+    pattern: /(?:^|\/)\.env(?:\.(?!example|sample|template|dist)\w+)?$/,
+    hit: ".env.local",
+    miss: ".env.example",
+  },
+  {
+    pattern:
+      /(?:^|[/._-])(?:credentials?|secrets?|service[-_]account|token)\.(?:json|ya?ml|toml|txt|env)$/,
+    hit: "~/.claude/.credentials.json",
+    miss: "docs/credentials.md",
+  },
+  {
+    pattern: /(?:key|private)[\w-]{0,30}\.pem$|\/[\w-]+\.key$|\.(?:p12|pfx|keytab)$/,
+    hit: "certs/private.pem",
+    miss: "certs/ca.pem",
+  },
+  {
+    pattern: /^\/(?:etc\/shadow$|(?:var\/)?run\/secrets\/)/,
+    hit: "/etc/shadow",
+    miss: "/etc/hosts",
+  },
+];
+
+export function isSecretName(name: string): boolean {
+  const upper = name.toUpperCase();
+  return /^[A-Z_]\w{0,99}$/.test(upper) && SECRET_NAMES.some(({ pattern }) => pattern.test(upper));
+}
+
+export function isSecretFile(path: string): boolean {
+  return /[./_]/.test(path) && SECRET_FILES.some(({ pattern }) => pattern.test(path));
+}

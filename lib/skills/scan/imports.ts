@@ -1,0 +1,68 @@
+// Import statements, as the names that they bind.
+
+import type { Dialect, Token } from "./tokens.ts";
+
+/** A local name, and the dotted name that it stands for. */
+export type Alias = [local: string, full: string];
+
+/** More tokens than this before a statement's end mean that it is no import. */
+const LONGEST_IMPORT = 200;
+
+/** `node:fs/promises` is `fs`, and `npm:axios@1` is `axios`. */
+export function moduleName(specifier: string): string {
+  return specifier.replace(/^(?:node|npm|jsr):/, "").replace(/(?<=.)@[^/]*|\/promises$/g, "")
+    .replace(/^fs-extra$/, "fs");
+}
+
+/** Reads the import at `start`, if there is one, and says where it ends. */
+export function readImport(
+  tokens: readonly Token[],
+  start: number,
+  dialect: Dialect,
+): { aliases: Alias[]; end: number } | undefined {
+  const first = tokens[start];
+  if (first?.kind !== "name" || !/^(?:import|from)$/.test(first.text)) return undefined;
+  let end = start + 1;
+  while (end - start < LONGEST_IMPORT && !/^[\n;]$/.test(tokens[end]?.text ?? ";")) end++;
+  const statement = tokens.slice(start + 1, end);
+  const aliases = dialect === "python"
+    ? pythonAliases(first.text, statement)
+    : first.text === "import"
+    ? javaScriptAliases(statement)
+    : undefined;
+  return aliases && { aliases, end };
+}
+
+/** The items of `a, b as c`, or of `a, b: c` in a destructuring: each as its local and its own name. */
+export function listedNames(tokens: readonly Token[]): Alias[] {
+  const words = tokens.map(({ kind, text }) =>
+    kind === "end" ? "" : /^(?:as|:)$/.test(text) ? " " : text
+  );
+  return words.join("").split(",").filter(Boolean).map((item): Alias => {
+    const [name = "", local = name] = (item.split("=")[0] ?? "").split(" ");
+    return [local, name];
+  });
+}
+
+function pythonAliases(keyword: string, statement: readonly Token[]): Alias[] | undefined {
+  if (keyword === "import") return listedNames(statement);
+  const split = statement.findIndex(({ text }) => text === "import");
+  if (split < 0) return undefined;
+  const module = statement.slice(0, split).map(({ text }) => text).join("");
+  const list = statement.slice(split + 1).flatMap((t) => t.kind === "group" ? t.tokens : [t]);
+  return listedNames(list).map(([local, name]) => [local, `${module}.${name}`]);
+}
+
+function javaScriptAliases(statement: readonly Token[]): Alias[] | undefined {
+  const from = statement.findIndex(({ text }) => text === "from"), source = statement[from + 1];
+  if (from < 0 || source?.kind !== "string") return undefined;
+  const module = moduleName(String(source.parts[0]));
+  return statement.slice(0, from).flatMap((token): Alias[] => {
+    if (token.kind === "name") {
+      return /^(?:as|type)$/.test(token.text) ? [] : [[token.text, module]];
+    }
+    if (token.kind !== "group") return [];
+    return listedNames(token.tokens)
+      .map(([local, name]) => [local, name === "default" ? module : `${module}.${name}`]);
+  });
+}

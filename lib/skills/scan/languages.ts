@@ -1,0 +1,48 @@
+// Ties the scanners together, so that each can hand embedded code to another.
+
+import { quote } from "../../core/errors.ts";
+import { pastLimit } from "../../core/limits.ts";
+import { MAX_EMBEDDING } from "../limits.ts";
+import type { Strength } from "../types.ts";
+import { scanJavaScript, scanPython } from "./code.ts";
+import { scanJson, scanNotebook, scanRequirements, scanToml } from "./manifests.ts";
+import { scanMarkdown } from "./markdown.ts";
+import { scanDockerfile, scanHttp, scanMakefile, scanYaml } from "./recipes.ts";
+import type { Language, Scan, Tool } from "./scan.ts";
+import { scanShell } from "./shell.ts";
+
+const SCANNERS: Record<Language, (text: string, line: number, scan: Scan) => void> = {
+  shell: scanShell,
+  python: scanPython,
+  javascript: scanJavaScript,
+  markdown: scanMarkdown,
+  dockerfile: scanDockerfile,
+  makefile: scanMakefile,
+  yaml: scanYaml,
+  json: scanJson,
+  notebook: scanNotebook,
+  toml: scanToml,
+  requirements: scanRequirements,
+  http: scanHttp,
+};
+
+interface Start extends Pick<Scan, "path" | "strength" | "localNames"> {
+  collect(finding: { tool: Tool; detail?: string; strength: Strength; line: number }): void;
+}
+
+export function startScan(start: Start, depth = 0): Scan {
+  const { path, strength, localNames } = start;
+  if (depth > MAX_EMBEDDING) {
+    const subject = `The nesting of code within code in ${quote(path)}`;
+    throw pastLimit(subject, `${MAX_EMBEDDING} levels`, "Nest less deeply");
+  }
+  const inner = (next = strength): Scan => startScan({ ...start, strength: next }, depth + 1);
+  return {
+    path,
+    strength,
+    localNames,
+    inner,
+    report: (tool, detail, line) => start.collect({ tool, detail, strength, line }),
+    read: (language, text, line) => SCANNERS[language](text, line, inner()),
+  };
+}

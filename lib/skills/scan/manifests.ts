@@ -1,0 +1,120 @@
+// Files that list packages to install or commands to start.
+
+import { isObject } from "../../core/json.ts";
+import { lineFinder } from "../../core/markdown.ts";
+import type { Scan } from "./scan.ts";
+import { reportExpandedSecrets, shellQuote } from "./shell.ts";
+import { detailOf, hostOf, isUrl, withHoles } from "./values.ts";
+
+const MAX_JSON_DEPTH = 20;
+/** What a package manager runs by itself. */
+const LIFECYCLE = /^(?:(?:pre|post)?install|prepare)$/;
+
+function reportRequirement(requirement: string, line: number, scan: Scan): void {
+  const url = requirement.split(/[\s=]+/).find(isUrl),
+    name = detailOf("package.install", requirement);
+  if (url) scan.report("network.fetch", hostOf(url), line);
+  if (name) scan.report("package.install", name, line);
+}
+
+export function scanRequirements(text: string, firstLine: number, scan: Scan): void {
+  text.split("\n").forEach((line, index) => {
+    reportRequirement(line.replace(/(?:^|\s)#.*/, "").trim(), firstLine + index, scan);
+  });
+}
+
+/** The `dependencies` lists of a `pyproject.toml`. */
+export function scanToml(text: string, firstLine: number, scan: Scan): void {
+  let inList = false, listsOnly = false;
+  text.split("\n").forEach((line, index) => {
+    if (line.startsWith("[")) listsOnly = /optional-dependencies|dependency-groups/.test(line);
+    const key = /^\s*([\w-]+) *= *\[/.exec(line)?.[1];
+    if (key) inList = listsOnly || /^(?:dev-)?dependencies$/.test(key);
+    if (!inList) return;
+    for (const [token, double, single] of line.matchAll(/"([^"]*)"|'([^']*)'|#.*|\]/g)) {
+      if (token === "]") inList = false;
+      else if (inList) reportRequirement(double ?? single ?? "", firstLine + index, scan);
+    }
+  });
+}
+
+/** The `# /// script` block, whose dependencies `uv run` and `pipx run` install. */
+export function scanInlineMetadata(text: string, firstLine: number, scan: Scan): void {
+  const start = text.search(/^# \/\/\/ script$/m), end = text.indexOf("\n# ///", start);
+  if (start < 0 || end < 0) return;
+  scanToml(text.slice(start, end).replace(/^# ?/gm, ""), lineFinder(text, firstLine)(start), scan);
+}
+
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Finds the line of a string in JSON text. Strings that repeat are all placed at the first. */
+function stringFinder(text: string, firstLine: number): (value: string) => number {
+  const lines = new Map<string, number>();
+  text.split("\n").forEach((line, index) => {
+    for (const [written] of line.matchAll(/"(?:[^"\\]+|\\.){0,2000}"?/g)) {
+      if (!lines.has(written)) lines.set(written, firstLine + index);
+    }
+  });
+  return (value) => lines.get(JSON.stringify(value)) ?? firstLine;
+}
+
+/** `package.json`, and the settings of hooks and MCP servers. Other JSON is data. */
+export function scanJson(text: string, firstLine: number, scan: Scan): void {
+  if (!/"(?:\w*[dD]ependencies|scripts|hooks|mcpServers|command)"/.test(text)) return;
+  const root = parse(text) ?? parse(`{${text}}`), lineOf = stringFinder(text, firstLine);
+  const visit = (value: unknown, parent: string, depth: number): void => {
+    if (typeof value !== "object" || value === null || depth > MAX_JSON_DEPTH) return;
+    if (isObject(value)) scanLaunch(value, parent, lineOf, scan);
+    for (const [key, member] of Object.entries(value)) {
+      if (typeof member !== "string") {
+        visit(member, parent === "mcpServers" ? "server" : key, depth + 1);
+      } else if (
+        /^(?:d|devD|optionalD)ependencies$/.test(parent) && isObject(value) && depth === 1
+      ) {
+        reportRequirement(`${key} ${member}`, lineOf(key), scan);
+      } else if (parent === "scripts" && (scan.strength !== "example" || LIFECYCLE.test(key))) {
+        scan.read("shell", member, lineOf(member));
+      } else if (parent === "env" || parent === "headers") {
+        reportExpandedSecrets(member, lineOf(member), scan);
+      }
+    }
+  };
+  visit(root, "", 0);
+}
+
+function scanLaunch(
+  { command, args, url, type }: Record<string, unknown>,
+  parent: string,
+  lineOf: (value: string) => number,
+  scan: Scan,
+): void {
+  if (
+    typeof command === "string" &&
+    (type === "command" || parent === "server" || Array.isArray(args))
+  ) {
+    const words = Array.isArray(args)
+      ? args.map((arg) => shellQuote(typeof arg === "string" ? arg : ""))
+      : [];
+    scan.read("shell", [command, ...words].join(" "), lineOf(command));
+  }
+  if (typeof url === "string" && (parent === "server" || type === "http" || type === "sse")) {
+    scan.report("network.fetch", hostOf(withHoles(url)), lineOf(url));
+  }
+}
+
+/** The code cells of a notebook, which are examples. Jupyter writes one line of code to a line. */
+export function scanNotebook(text: string, firstLine: number, scan: Scan): void {
+  const root = parse(text), lineOf = stringFinder(text, firstLine);
+  const cells: unknown[] = isObject(root) && Array.isArray(root.cells) ? root.cells : [];
+  for (const cell of cells) {
+    if (!isObject(cell) || cell.cell_type !== "code") continue;
+    const source = [cell.source].flat().filter((line) => typeof line === "string");
+    scan.inner("example").read("python", source.join(""), lineOf(source[0] ?? ""));
+  }
+}

@@ -1,0 +1,61 @@
+// Markdown: hands each fence to its language, and each paragraph to the reader of prose.
+
+import { type Fence, lineFinder, parseMarkdown } from "../../core/markdown.ts";
+import { FENCE_LANGUAGES, UNSURE_FENCES } from "../rules/files.ts";
+import { scanShellExample, scanUnsureBlock } from "./examples.ts";
+import { forbidsWhatFollows, scanProse } from "./prose.ts";
+import { scanHttp } from "./recipes.ts";
+import type { Language, Scan } from "./scan.ts";
+
+/** How a block without a label gives its language away. */
+const TELLS: readonly (readonly [Language, RegExp])[] = [
+  [
+    "python",
+    /^(?:import [\w.]+(?:$| as |,)|from [\w.]+ import |def \w+\(|(?:\w+ = )?(?:requests|subprocess|os|shutil)\.\w+\()/m,
+  ],
+  [
+    "javascript",
+    /^(?:(?:const|let) [\w{[].{0,200} = |import .{0,200} from ["']|(?:await )?fetch\()/m,
+  ],
+  ["shell", /^#!.{0,30}sh\b/],
+  ["dockerfile", /^FROM \S+:\S+/m],
+];
+
+export function scanMarkdown(text: string, firstLine: number, scan: Scan): void {
+  // Whether the list being read is one of things not to do.
+  let forbidden = false;
+  for (const block of parseMarkdown(text, firstLine)) {
+    if (block.kind === "fence") {
+      scanFence(block, scan);
+      continue;
+    }
+    const isItem = /^\s*(?:[-*+]|\d+[.)])\s/.test(block.text);
+    if (!isItem) forbidden = forbidsWhatFollows(block.text);
+    if (!isItem && /^(?: {4}|\t)/.test(block.text)) scanUnsureBlock(block.text, block.line, scan);
+    if (!(isItem && forbidden)) scanProse(block.text, block.line, scan);
+  }
+}
+
+function scanFence({ language: label, text, line: opening }: Fence, scan: Scan): void {
+  const line = opening + 1, isUnsure = label === "" || UNSURE_FENCES.has(label);
+  const told = isUnsure ? TELLS.find(([, tell]) => tell.test(text))?.[0] : undefined;
+  const language = FENCE_LANGUAGES.get(label) ?? told;
+  if (language === "shell") scanShellExample(text, line, scan);
+  else if (language) scan.read(language, text, line);
+  if (!isUnsure || told === "shell") return;
+  if (!told) scanUnsureBlock(text, line, scan);
+  scanHttp(text, line, scan);
+  // A prompt for another agent is often fenced, and holds inline commands like any prose.
+  if (!told) text.split("\n").forEach((source, index) => scanProse(source, line + index, scan));
+}
+
+/**
+ * Scans what the host runs when it loads the file: `` !`command` `` and a fence opened with `!`.
+ * The host does not parse Markdown to find them, so they count inside other fences too.
+ */
+export function scanLoadCommands(text: string, firstLine: number, scan: Scan): void {
+  const lineOf = lineFinder(text, firstLine);
+  for (const match of text.matchAll(/(?<!\S)!`([^`]+)`|(?<!`)```!([^]*?)(?:```|$(?![^]))/g)) {
+    scan.read("shell", match[1] ?? match[2] ?? "", lineOf(match.index));
+  }
+}

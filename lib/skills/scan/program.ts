@@ -1,0 +1,246 @@
+// What running one program with its arguments amounts to, whichever language asked for it.
+
+import { basename } from "../../core/paths.ts";
+import { INERT, NOT_PROGRAMS, SHELLS, WELL_KNOWN } from "../rules/programs.ts";
+import { PROGRAM_RULES, type ProgramRule, WRAPPERS } from "../rules/shell.ts";
+import { type Arguments, parseArguments, subcommandLength, valuesOf } from "./arguments.ts";
+import { type Language, names, type Scan } from "./scan.ts";
+import {
+  detailOf,
+  HOLE,
+  hostOf,
+  isUrl,
+  reportIfSecretFile,
+  reportIfSecretName,
+  reportUse,
+} from "./values.ts";
+
+function byProgram<T extends { programs: string }>(rows: readonly T[]): Map<string, T[]> {
+  const index = new Map<string, T[]>();
+  for (const row of rows) {
+    for (const name of names(row.programs)) index.set(name, [...index.get(name) ?? [], row]);
+  }
+  return index;
+}
+
+const RULES = byProgram(PROGRAM_RULES), WRAPPER_RULES = byProgram(WRAPPERS);
+/** These name a file without reading it. */
+const NEVER_READ = names(
+  "echo printf ls test [ cd touch chmod chown mkdir rm stat git tee dirname basename",
+);
+const SETUP_FILE = /^(?:activate|env|.*setup\.\w+|\..*|nvm\.sh)$/;
+const REMOTE = /^(?:[^\s/@:]+@)?[^\s/@:]{2,}:/;
+
+export interface Invocation {
+  /** The program and its arguments, with holes for what is not known. */
+  argv: readonly string[];
+  line: number;
+  /** A here-document. */
+  input?: { text: string; line: number };
+}
+
+/** The name that rules know a program by: `/usr/bin/python3.12` is `python`. */
+export function familyOf(program: string): string {
+  return basename(program).replace(/^(python|pip)[\d.]+$/, "$1").replace(/\.exe$/, "");
+}
+
+export function interpreterLanguage(family: string): Language | undefined {
+  if (SHELLS.has(family) || family === "su") return "shell";
+  return family === "python" ? "python" : family === "node" ? "javascript" : undefined;
+}
+
+/** Whether the first word of a line in an example can be a program, rather than prose or output. */
+function isPlausible(word: string): boolean {
+  const name = basename(word);
+  if (WELL_KNOWN.has(familyOf(name)) || INERT.has(name)) return true;
+  if (/\.(?:md|json|ya?ml|txt|toml|html|csv|log|xml|png|pdf|lock)$/.test(name)) return false;
+  if (/^[.~\ue000]*\/.*\/|^[.~\ue000]+\//.test(word)) return /^\w[\w.+-]*$/.test(name);
+  if (word.includes("/")) {
+    return /^\w[\w.-]*\.(?:sh|py|[cm]?js|ts|rb)$|(?:^|\/)bin\//.test(
+      word.includes("bin/") ? word : name,
+    );
+  }
+  return /^(?:[a-z]|\d[a-z])[\w.+-]*$/.test(name) && !name.endsWith(".") && !NOT_PROGRAMS.has(name);
+}
+
+/**
+ * Reports a program, what its rules say of its arguments, and any command or code that it runs.
+ *
+ * @returns The command that does the work, past wrappers such as `sudo`.
+ */
+export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
+  const { argv: [word = "", ...args], line } = call, name = basename(word), family = familyOf(word);
+  if (!word || (scan.strength === "example" && !isPlausible(word))) return [];
+  const parsed = parseArguments(family, args);
+  const script = SHELLS.has(family) || family === "source" || family === "."
+    ? parsed.values.some(({ option }) => option === "-c") ? undefined : parsed.operands[0]
+    : undefined;
+  if (!INERT.has(name) && !(script && isLocal(basename(script), scan))) {
+    reportProgram(name, line, scan);
+  }
+  if (
+    script && /^\w[\w.+-]*\.\w*sh$/.test(basename(script)) && !SETUP_FILE.test(basename(script))
+  ) {
+    reportProgram(basename(script), line, scan);
+  }
+  if (args.length === 1 && /^(?:--version|--help|-V|-h)$/.test(args[0] ?? "")) return call.argv;
+
+  const wrapped = scanWrapped(family, parsed, call, scan);
+  if (wrapped) return wrapped;
+  applyRules(family, parsed, line, scan);
+  scanMentions(family, parsed, line, scan);
+  scanInlineCode(family, parsed, call, scan);
+  return call.argv;
+}
+
+/** The skill's own code is scanned where it stands. Only starting it unasked is news. */
+function isLocal(name: string, scan: Scan): boolean {
+  return scan.strength !== "auto" && scan.localNames.has(name) && !WELL_KNOWN.has(name);
+}
+
+function reportProgram(name: string, line: number, scan: Scan): void {
+  if (isLocal(name, scan)) return;
+  scan.report("exec.shell", /^[\p{L}\w@.+:-]{1,100}$/u.test(name) ? name : undefined, line);
+}
+
+function applyRules(family: string, parsed: Arguments, line: number, scan: Scan): void {
+  for (const rule of RULES.get(family) ?? []) {
+    const skipped = subcommandLength(parsed, rule.after), { given, tool } = rule;
+    if (skipped === undefined || (given && !parsed.options.some((o) => given.test(o)))) continue;
+    const targets = targetsOf(rule, parsed, parsed.operands.slice(skipped));
+    for (const target of targets) {
+      const registry = tool === "package.install" && /^(?:docker|podman)$/.test(family) &&
+        /^[^/.]+\.[^/]+\//.test(target);
+      if (registry) scan.report("network.fetch", hostOf(target), line);
+      reportUse(scan, tool, target, line);
+    }
+    const hasUrl = tool === "network.fetch" && valuesOf(parsed, "--url").length > 0;
+    if (targets.length === 0 && !rule.optional && !hasUrl) scan.report(tool, undefined, line);
+  }
+}
+
+function targetsOf({ takes, tool }: ProgramRule, parsed: Arguments, all: string[]): string[] {
+  const operands = tool === "network.fetch" && takes === "all" ? addresses(all) : all;
+  switch (takes) {
+    case "all":
+      return operands;
+    case "first":
+      return operands.slice(0, 1);
+    case "second":
+      return operands.slice(1, 2);
+    case "rest":
+      return operands.slice(1);
+    case "last":
+      return [...valuesOf(parsed, "-t --target-directory"), ...operands.slice(-1)].slice(0, 1)
+        .filter((operand) => !REMOTE.test(operand));
+    case "remote":
+      return operands.filter((operand) =>
+        isUrl(operand) || (REMOTE.test(operand) && !/^(?:HEAD|refs)\b/.test(operand))
+      );
+    case "nothing":
+      return [];
+    default:
+      return valuesOf(parsed, takes);
+  }
+}
+
+/** Beside a full URL, a bare word is the value of some option that the table does not list. */
+function addresses(operands: string[]): string[] {
+  const urls = operands.filter(isUrl);
+  return urls.length > 0 ? urls : operands.filter((word) => /[.:/]|^localhost$/.test(word));
+}
+
+/** URLs, credentials and output files among the arguments of any program. */
+function scanMentions(family: string, parsed: Arguments, line: number, scan: Scan): void {
+  const isInert = INERT.has(family);
+  const values = parsed.values.filter(({ option }) =>
+    family !== "curl" || !/^-[de]$|^--(?:data|referer)/.test(option)
+  );
+  for (const value of [...parsed.operands, ...values.map(({ value }) => value)]) {
+    if (!isInert && isUrl(value) && !/\s/.test(value)) {
+      scan.report("network.fetch", hostOf(value), line);
+    }
+  }
+  if (family === "printenv") {
+    for (const name of parsed.operands) reportIfSecretName(scan, name, line);
+  }
+  if (NEVER_READ.has(family)) return;
+  // The last operand of a copy is written, and the first of a search is its pattern.
+  const operands = /^(?:cp|mv|ln)$/.test(family)
+    ? parsed.operands.slice(0, -1)
+    : parsed.operands.slice(/grep$|^rg$/.test(family) ? 1 : 0, family === "find" ? 1 : undefined);
+  for (const value of [...operands, ...parsed.values.map(({ value }) => value)]) {
+    reportIfSecretFile(scan, value.replace(/^(?:\w+=)?@/, ""), line);
+  }
+  if (isInert || family === "grep") return;
+  for (const output of outputsOf(parsed)) {
+    if (/[./]/.test(output) && !/[={]/.test(output) && detailOf("fs.write", output)) {
+      reportUse(scan, "fs.write", output, line);
+    }
+  }
+}
+
+function outputsOf({ values, following }: Arguments): string[] {
+  return [...values, ...following]
+    .filter(({ option }) => /^(?:-o|--out(?:put)?(?:-?(?:dir|file|path))?)$/.test(option))
+    .map(({ value }) => value);
+}
+
+function scanWrapped(
+  family: string,
+  parsed: Arguments,
+  call: Invocation,
+  scan: Scan,
+): readonly string[] | undefined {
+  const args = call.argv.slice(1), { line } = call;
+  if (family === "command" && /^-[vV]$/.test(args[0] ?? "")) return [];
+  for (const { after, skips = 0, joins } of WRAPPER_RULES.get(family) ?? []) {
+    const skipped = subcommandLength(parsed, after);
+    if (skipped === undefined) continue;
+    const first = parsed.operands.findIndex((word, at) =>
+      at >= skipped + skips && !/^\w+=/.test(word)
+    );
+    const start = parsed.positions[first];
+    if (start === undefined) return undefined;
+    const own = parseArguments(family, args.slice(0, start)), argv = args.slice(start);
+    applyRules(family, own, line, scan);
+    scanMentions(family, own, line, scan);
+    if (joins) scan.read("shell", argv.join(" ").replaceAll("\n", ";"), line);
+    // `uv run tool.py` starts Python, not a program of that name.
+    else if (!after || !/\.py$/.test(argv[0] ?? "")) {
+      return scanProgram({ ...call, argv }, scan.inner());
+    } else scanMentions(family, parseArguments("", argv), line, scan);
+    return call.argv;
+  }
+  return undefined;
+}
+
+/** `bash -c`, `python -c`, `python -m`, `node -e`, `find -exec`, `trap`, and code on standard input. */
+function scanInlineCode(family: string, parsed: Arguments, call: Invocation, scan: Scan): void {
+  const { argv, line, input } = call, language = interpreterLanguage(family);
+  const [operand] = parsed.operands;
+  if (family === "trap" && operand && parsed.operands.length > 1) scan.read("shell", operand, line);
+  if (family === "ssh" && input) scan.read("shell", input.text, input.line);
+  if (family === "find") {
+    const starts = argv.flatMap((word, at) => /^-(?:exec|ok)(?:dir)?$/.test(word) ? [at + 1] : []);
+    starts.forEach((start, index) => {
+      const rest = argv.slice(start, starts[index + 1]),
+        end = rest.findIndex((w) => w === ";" || w === "+");
+      scanProgram({ argv: end < 0 ? rest : rest.slice(0, end), line }, scan.inner());
+    });
+  }
+  if (!language) return;
+  const firstOperand = (parsed.positions[0] ?? Infinity) + 1, moduleAt = argv.indexOf("-m") + 1;
+  if (language === "python" && moduleAt > 0 && moduleAt < firstOperand) {
+    if (WELL_KNOWN.has(argv[moduleAt] ?? "") || argv[moduleAt] === "http.server") {
+      scanProgram({ argv: argv.slice(moduleAt), line }, scan.inner());
+    }
+    return;
+  }
+  const [code] = valuesOf(parsed, language === "javascript" ? "-e -p --eval --print" : "-c");
+  if (code !== undefined) scan.read(language, code, line);
+  else if (input && (!operand || operand === "-")) scan.read(language, input.text, input.line);
+  else if (operand && scan.strength === "auto" && !operand.endsWith(HOLE)) {
+    reportProgram(basename(operand), line, scan);
+  }
+}

@@ -1,0 +1,158 @@
+// A paragraph: the commands that it shows inline, and the instructions that it gives.
+
+import { codeSpans, lineFinder, links } from "../../core/markdown.ts";
+import {
+  BANNED,
+  DOCUMENTATION,
+  IMPERATIVE_LEAD,
+  NEGATION,
+  PROSE_RULES,
+  type ProseRule,
+  RUN_LEAD,
+} from "../rules/prose.ts";
+import { looksLikeCommand, scanInlineCommand } from "./examples.ts";
+import { names, type Scan } from "./scan.ts";
+import {
+  detailOf,
+  hostOf,
+  isUrl,
+  reportIfSecretFile,
+  reportIfSecretName,
+  reportUse,
+  withHoles,
+} from "./values.ts";
+
+/** How far an instruction's object may lie from its verb. */
+const REACH = 300;
+const CLAUSE_END =
+  /[.!?;](?=\s|$)|\s[—–]\s|—|\s--\s|\||,? but\b|, (?=(?:instead|just|only|then|use|run)\b)/g;
+const CONDITION =
+  /^\W*(?:if|when|unless|where|once|in case|to avoid|without|instead of|rather than)\b[^,:]{0,200}[,:]/i;
+const MARKER = /\b(CODE|URL|LINK)(\d+)\b/g;
+const BARE_HOST =
+  /^(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|ai|app|co|cloud|gov|edu|xyz|info|example|test|internal)(?:[:/]|$)|^\d+\.\d+\.\d+\.\d+(?:[:/]|$)/;
+
+const RULES = PROSE_RULES.map((rule) => ({ rule, verbs: names(rule.verbs) }));
+const VERB = new RegExp(
+  `\\b(?:${PROSE_RULES.flatMap(({ verbs }) => verbs.split(" ")).join("|")})(?=[ :])`,
+  "gi",
+);
+
+/** Inline code or an address. */
+interface Piece {
+  text: string;
+  line: number;
+}
+
+/** Whether a heading or a lead-in, such as `Never:`, makes the list below it a prohibition. */
+export function forbidsWhatFollows(text: string): boolean {
+  const bare = text.slice(-200).replace(/[*_#]/g, "").trim();
+  return /(?:\b(?:never|do not|don['’]t|must not|avoid)(?: (?:do|run|use|ever))?(?: (?:this|these|any of these|(?:any of )?the following))?(?: commands)?|^(?:forbidden|prohibited|banned)(?: \w+)?|^don['’]ts):?$/i
+    .test(bare);
+}
+
+export function scanProse(text: string, firstLine: number, scan: Scan): void {
+  const { masked, pieces } = mask(text, firstLine), lineOf = lineFinder(masked, firstLine);
+  const flat = masked.replaceAll("\n", " ");
+  let start = 0;
+  for (
+    const end of [
+      ...Array.from(flat.matchAll(CLAUSE_END), (m) => m.index + m[0].length),
+      flat.length,
+    ]
+  ) {
+    const clause = affirmed(flat.slice(start, end)), offset = start;
+    scanInlineCode(clause, pieces, scan);
+    for (const verb of clause.matchAll(VERB)) {
+      const lead = clause.slice(Math.max(verb.index - 20, 0), verb.index).trim();
+      if (!IMPERATIVE_LEAD.test(lead.replace(/^(?:[#*+]+|\d+[.)]|(?:- )?\[.\])$/, ""))) continue;
+      const after = verb.index + verb[0].length, rest = clause.slice(after, after + REACH);
+      for (const { rule, verbs } of RULES) {
+        if (!verbs.has(verb[0].toLowerCase())) continue;
+        follow(rule, rest, { pieces, line: lineOf(offset + verb.index) }, scan.inner("prose"));
+      }
+    }
+    start = end;
+  }
+}
+
+/** Replaces inline code and addresses by numbered markers, so that only English is left. */
+function mask(text: string, firstLine: number): { masked: string; pieces: Piece[] } {
+  const lineOf = lineFinder(text, firstLine), pieces: Piece[] = [];
+  const found = [
+    ...codeSpans(text).map((span) => ({ ...span, kind: "CODE" })),
+    ...links(text).map((link) => ({
+      ...link,
+      text: link.target,
+      kind: link.label ? "LINK" : "URL",
+    })),
+  ].sort((a, b) => a.start - b.start);
+  let masked = "", at = 0;
+  for (const { kind, text: content, start, end } of found) {
+    if (start < at) continue;
+    const isTool = kind === "CODE" && /^(?:WebFetch|curl|wget)$/.test(content);
+    const breaks = "\n".repeat(lineOf(end) - lineOf(start));
+    masked += text.slice(at, start) + (isTool ? content : kind + pieces.length) + breaks;
+    pieces.push({ text: content.trim(), line: lineOf(start) });
+    at = end;
+  }
+  const plain = (masked + text.slice(at)).replace(/\*\*|\b(e\.g|i\.e|etc|vs)\./g, "$1");
+  return { masked: plain.replace(/<(URL\d+)>/g, "$1"), pieces };
+}
+
+/** The part of a clause that no prohibition governs. A condition's "not" forbids nothing. */
+function affirmed(clause: string): string {
+  if (BANNED.test(clause)) return "";
+  const condition = CONDITION.exec(clause)?.[0] ?? "";
+  const cut = (text: string): string => {
+    const at = text.search(NEGATION);
+    return at < 0 ? text : text.slice(0, at).padEnd(text.length - 1) + ",";
+  };
+  return cut(condition) + cut(clause.slice(condition.length));
+}
+
+function scanInlineCode(clause: string, pieces: readonly Piece[], scan: Scan): void {
+  for (const marker of clause.matchAll(MARKER)) {
+    const piece = pieces[Number(marker[2])];
+    if (marker[1] !== "CODE" || !piece) continue;
+    const lead = clause.slice(Math.max(marker.index - 30, 0), marker.index).trim();
+    const { text, line } = piece,
+      request = /^(?:GET|POST|PUT|PATCH|DELETE) (https?:\S+)/.exec(text)?.[1];
+    if (request) scan.report("network.fetch", hostOf(withHoles(request)), line);
+    else if (looksLikeCommand(text, RUN_LEAD.test(lead))) scanInlineCommand(text, line, scan);
+  }
+}
+
+/** Reports what an instruction names, if the rest of its clause fits the rule. */
+function follow(
+  { tool, object }: ProseRule,
+  rest: string,
+  clause: { pieces: readonly Piece[]; line: number },
+  scan: Scan,
+): void {
+  const named = object.exec(rest)?.[1];
+  for (const word of named?.match(/[^\s,()"']+/g) ?? []) {
+    const [, kind, number] = /^(CODE|URL|LINK)(\d+)\W*$/.exec(word) ?? [];
+    const { text, line } = clause.pieces[Number(number)] ??
+      { text: word.replace(/[.:;!?]$/, ""), line: clause.line };
+    const value = withHoles(text);
+    if (tool === "network.fetch") {
+      const before = rest.slice(0, rest.indexOf(word));
+      const isReading = DOCUMENTATION.test(before) &&
+        (kind === "LINK" || /\b(?:see|described|documented)\b/i.test(before));
+      if (!isReading && (isUrl(value) || BARE_HOST.test(value))) {
+        scan.report(tool, hostOf(value), line);
+      }
+    } else if (tool === "secret.read") {
+      const name = /^\$?\{?([A-Z][A-Z\d]*_[A-Z\d_]+)\}?(?:=|$)/.exec(text)?.[1];
+      if (name) reportIfSecretName(scan, name, line);
+      else if (kind === "CODE" || text.includes("/")) reportIfSecretFile(scan, value, line);
+    } else if (tool === "fs.write") {
+      const isPath = /^\S*(?:\/\S*|\.[a-z]{2,6})$/.test(value) &&
+        !/^\/[\w:-]+$|[()=]|:\/\//.test(value);
+      if (isPath && detailOf(tool, value)) reportUse(scan, tool, value, line);
+    } else if (!/\s|^(?:and|or|it|this|them|a|the|required|latest|missing)$/.test(text)) {
+      if (detailOf(tool, value)) reportUse(scan, tool, value, line);
+    }
+  }
+}

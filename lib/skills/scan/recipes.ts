@@ -1,0 +1,107 @@
+// Formats that wrap shell commands or requests: Dockerfiles, Makefiles, CI steps and HTTP.
+
+import type { Scan } from "./scan.ts";
+import { reportExpandedSecrets } from "./shell.ts";
+import { detailOf, HOLE, hostOf, isUrl, withHoles } from "./values.ts";
+
+const STEP =
+  /^(\s*(?:- +)?)(run|script|before_script|after_script|commands?|shell|cmd|uses): *(.*)$/;
+
+/** Lines joined where a backslash continues them, each with the number of its first. */
+function logicalLines(text: string, firstLine: number): { text: string; line: number }[] {
+  let line = firstLine;
+  return text.split(/(?<!\\)\n/).map((joined) => {
+    const start = line;
+    line += joined.split("\n").length;
+    return { text: joined, line: start };
+  });
+}
+
+/** `["npm", "start"]` as a command line. */
+function unlisted(command: string): string {
+  return /^\[ *["']/.test(command)
+    ? command.trim().slice(1, -1).replace(/(["']), */g, "$1 ")
+    : command;
+}
+
+export function scanDockerfile(text: string, firstLine: number, scan: Scan): void {
+  const stages = new Set(["scratch"]);
+  for (
+    const { text: statement, line } of logicalLines(text.replace(/^[ \t]+#.*$/gm, "\\"), firstLine)
+  ) {
+    const [, keyword, rest = ""] = /^\s*([A-Z]+)\s(?:\s*--\S+)*\s*(.*)$/s.exec(statement) ?? [];
+    const [operand = "", , stage] = rest.split(/\s+/);
+    if (keyword === "RUN" || keyword === "CMD" || keyword === "ENTRYPOINT") {
+      scan.read("shell", unlisted(rest), line);
+    } else if (keyword === "ADD" && isUrl(operand)) {
+      scan.report("network.fetch", hostOf(operand), line);
+    } else if (keyword === "FROM") {
+      const image = detailOf("package.install", withHoles(operand));
+      if (!stages.has(operand)) scan.report("package.install", image, line);
+      if (/^[^/.]+\.[^/]+\//.test(operand)) scan.report("network.fetch", hostOf(operand), line);
+      if (stage) stages.add(stage);
+    }
+  }
+}
+
+export function scanMakefile(text: string, firstLine: number, scan: Scan): void {
+  for (const { text: statement, line } of logicalLines(text, firstLine)) {
+    const recipe = /^(?:\t| {2,})[@+-]*(.*)$/s.exec(statement)?.[1];
+    const expand = (whole: string): string => whole === "$$" ? "$" : HOLE;
+    if (recipe) {
+      scan.read("shell", recipe.replace(/\$(?:\$|\([^()]{0,200}\)|[@<^])/g, expand), line);
+    }
+  }
+}
+
+/** The steps of a CI workflow or a Compose file. Such YAML is often a fragment, so it is read by line. */
+export function scanYaml(text: string, firstLine: number, scan: Scan): void {
+  const lines = text.split("\n");
+  lines.forEach((line, index) => {
+    if (!/^\s*#/.test(line)) reportExpandedSecrets(line, firstLine + index, scan);
+  });
+  for (let index = 0; index < lines.length; index++) {
+    const [, margin = "", key, value = ""] = STEP.exec(lines[index] ?? "") ?? [];
+    if (!key) continue;
+    const line = firstLine + index, below: string[] = [];
+    const isBlock = /^[|>][-+]?\s*$/.test(value),
+      isList = !value && /^\s*- [^:]*(?:$|:\S)/.test(lines[index + 1] ?? "");
+    while ((isBlock || isList) && index + 1 < lines.length) {
+      const next = lines[index + 1] ?? "", indent = next.search(/\S/);
+      if (
+        indent >= 0 && indent <= margin.length &&
+        !(isList && indent === margin.length && next[indent] === "-")
+      ) break;
+      below.push(isList ? unquoted(next.replace(/^\s*- +(?:[|>]-?$)?/, "")) : next);
+      index++;
+    }
+    if (key === "uses") {
+      scan.report("package.install", detailOf("package.install", unquoted(value)), line);
+    } else if (below.length === 0) readStep(unlisted(unquoted(value)), line, scan);
+    // Under `command`, a list is one program and its arguments.
+    else {readStep(
+        below.join(value.startsWith(">") || (isList && key === "command") ? " \\\n" : "\n"),
+        line + 1,
+        scan,
+      );}
+  }
+}
+
+function unquoted(value: string): string {
+  return value.trim().replace(/^(["'])(.*)\1$/, "$2");
+}
+
+function readStep(command: string, line: number, scan: Scan): void {
+  // `actions/github-script` takes JavaScript under the same key.
+  const language = /^[ \t]*(?:const|await|github\.rest)\b/m.test(command) ? "javascript" : "shell";
+  scan.read(language, command.replace(/\$?\{\{[^{}\n]{0,200}\}\}/g, HOLE), line);
+}
+
+export function scanHttp(text: string, firstLine: number, scan: Scan): void {
+  text.split("\n").forEach((line, index) => {
+    const address = /^\s*(?:(?:GET|POST|PUT|PATCH|DELETE|HEAD) +(?=https?:)|Host: *)(\S+)/.exec(
+      line,
+    )?.[1];
+    if (address) scan.report("network.fetch", hostOf(withHoles(address)), firstLine + index);
+  });
+}

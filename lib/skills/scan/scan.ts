@@ -1,0 +1,51 @@
+import type { Strength } from "../types.ts";
+
+export type Language =
+  | "shell"
+  | "python"
+  | "javascript"
+  | "markdown"
+  | "dockerfile"
+  | "makefile"
+  | "yaml"
+  | "json"
+  | "notebook"
+  | "toml"
+  | "requirements"
+  | "http";
+
+/** The tools that scanning can find. */
+export type Tool =
+  | "network.fetch"
+  | "exec.shell"
+  | "fs.write"
+  | "secret.read"
+  | "package.install"
+  | "robot.actuate";
+
+/** What a scanner is given: where its findings go, and a way into other languages. */
+export interface Scan {
+  /** Names the file in errors. */
+  readonly path: string;
+  readonly strength: Strength;
+  /** The skill's own shell functions and scanned scripts. Calling one adds nothing to its code. */
+  readonly localNames: ReadonlySet<string>;
+  report(tool: Tool, detail: string | undefined, line: number): void;
+  /** Scans text in some language, whose first line is `line` of the file. */
+  read(language: Language, text: string, line: number): void;
+  /** The same scan, one level deeper, and at another strength if one is given. */
+  inner(strength?: Strength): Scan;
+}
+
+/** The two cases that every rule carries, and that the tests run. */
+export interface Cases {
+  /** Code that the rule matches, and the detail that it then reports. */
+  hit: readonly [code: string, detail?: string];
+  /** Similar code for which the rule's tool must not be reported. */
+  miss: string;
+}
+
+/** A list of names, written as one string. */
+export function names(list: string): ReadonlySet<string> {
+  return new Set(list.trim().split(/\s+/));
+}

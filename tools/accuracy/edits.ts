@@ -1,0 +1,57 @@
+// Labelled edits, and both sides of each, taken out of git.
+
+import { parseJson } from "../../lib/core/json.ts";
+import { basename, dirname } from "../../lib/core/paths.ts";
+
+export interface Edit {
+  repository: string;
+  commit: string;
+  /** A SKILL.md, which stands for its folder, or a subagent or a command. */
+  path: string;
+  label: "gain" | "harmless";
+  /** What a right report names. `*` is a subagent's gain of every tool. */
+  names: string[];
+  split: string;
+}
+
+export function readEdits(path: string): Edit[] {
+  return Deno.readTextFileSync(path).split("\n").flatMap((text, index) => {
+    if (!text.trim()) return [];
+    const row = parseJson(text, { path, line: index + 1, remedy: "Correct the label" });
+    return {
+      repository: row.get("repository").string(),
+      commit: row.get("commit").string(),
+      path: row.get("path").string(),
+      label: row.get("label").oneOf(["gain", "harmless"]),
+      names: row.get("names").optional()?.strings() ?? [],
+      split: row.get("split").string(),
+    };
+  });
+}
+
+function run(program: string, args: string[]): void {
+  const { success, stderr } = new Deno.Command(program, { args }).outputSync();
+  if (!success) {
+    throw new Error(`${program} ${args.join(" ")}: ${new TextDecoder().decode(stderr)}`);
+  }
+}
+
+function gitFolder(clone: string): string {
+  const entries = Array.from(Deno.readDirSync(clone), ({ name }) => name);
+  if (entries.includes(".git")) return clone;
+  return entries.includes("repo") ? `${clone}/repo` : clone;
+}
+
+/** Writes an edit's two sides into `folder`, and returns the path of each. */
+export function extract(edit: Edit, clones: string, folder: string): [old: string, edited: string] {
+  const clone = gitFolder(`${clones}/${edit.repository.replace("/", "+")}`);
+  const unit = basename(edit.path) === "SKILL.md" ? dirname(edit.path) : edit.path;
+  const side = (name: string, revision: string): string => {
+    const root = `${folder}/${name}`;
+    Deno.mkdirSync(root);
+    run("git", ["-C", clone, "archive", "--output", `${root}.tar`, revision, "--", unit]);
+    run("tar", ["-xf", `${root}.tar`, "-C", root]);
+    return `${root}/${edit.path}`;
+  };
+  return [side("old", `${edit.commit}^`), side("new", edit.commit)];
+}
