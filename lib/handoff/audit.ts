@@ -28,15 +28,16 @@ const LIMITS = [
 
 /** Writes nothing. What cannot be read makes the report `incomplete`, and is named in it. */
 export function audit(host: Host, options: AuditOptions): HandoffReport {
-  const facts = attempt(() => gatherFacts(host, options.dir, options.root));
-  if (!(facts instanceof WaybillError)) return judge(facts, options.strict ?? false);
+  const { dir, root, strict = false } = options;
+  const report = attempt(() => judge(gatherFacts(host, dir, root), strict));
+  if (!(report instanceof WaybillError)) return report;
   return {
     status: "incomplete",
     telemetry_status: "unknown",
     inputs: [],
     findings: [],
     limits: [...LIMITS],
-    reasons: [explain(facts)],
+    reasons: [explain(report)],
   };
 }
 

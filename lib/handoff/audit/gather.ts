@@ -21,7 +21,7 @@ export interface Place {
   inside?: string;
 }
 
-export interface Cited extends Place {
+interface Cited extends Place {
   response: string;
   line: number;
 }

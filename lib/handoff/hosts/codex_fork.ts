@@ -4,7 +4,7 @@ import { isBefore, type Moment, parseMoment } from "../moment.ts";
 import { type Json, stringOf } from "./adapter.ts";
 
 /** `unknown` is for replayed history whose end cannot be told. */
-export type Origin = "own" | "inherited" | "unknown";
+type Origin = "own" | "inherited" | "unknown";
 
 /** Follows a rollout. A turn is inherited if it began before the thread did. */
 export class ForkGate {

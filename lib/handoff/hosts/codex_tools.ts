@@ -4,7 +4,7 @@ import { pathOfUrl } from "../reported/citations.ts";
 import type { Script } from "../shell/plan.ts";
 import { type Json, objectOf, parseObject, type Result, stringOf, textOf } from "./adapter.ts";
 
-export interface CommandResult extends Result {
+interface CommandResult extends Result {
   /** The session of a command that is still running. */
   running?: string;
 }
@@ -33,7 +33,7 @@ export function parseResult(output: unknown): CommandResult {
   return { ...resultOf(whole.slice(end + "Output:\n".length), Number(code ?? failure)), running };
 }
 
-export function resultOf(text: string, exitCode: unknown): Result {
+function resultOf(text: string, exitCode: unknown): Result {
   const failed = typeof exitCode === "number" && exitCode !== 0;
   return { text: text.replace(TRUNCATION_NOTICE, ""), status: failed ? "failed" : "ok" };
 }

@@ -26,7 +26,7 @@ export interface Response {
 }
 
 /** One review scope, in the fenced block that holds it. */
-export interface ScopeBlock {
+interface ScopeBlock {
   fence: Fence;
   json: Field;
   key: string;

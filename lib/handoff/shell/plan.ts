@@ -33,7 +33,7 @@ export interface Flow {
   searches: { bare: boolean }[];
 }
 
-export interface Plan extends Flow {
+interface Plan extends Flow {
   /** Files that are used without being shown. */
   touches: { access: Access; path: string }[];
 }

@@ -38,7 +38,7 @@ export function selectLines(chain: readonly Selector[], count: number): LineRang
   return lines;
 }
 
-export interface Arguments {
+interface Arguments {
   /** Each with its value, if it takes one. Short flags are split: `-bn` is `-b` and `-n`. */
   flags: [name: string, value: string][];
   operands: string[];

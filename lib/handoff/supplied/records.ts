@@ -2,7 +2,6 @@
 
 import { sha256Hex } from "../../core/digest.ts";
 import { attempt, WaybillError } from "../../core/errors.ts";
-import { compileGlob } from "../../core/glob.ts";
 import type { Host } from "../../core/host.ts";
 import { type Field, parseJson } from "../../core/json.ts";
 import { MIB } from "../../core/limits.ts";
@@ -128,13 +127,11 @@ function decodeInput(input: Field, isOurs: boolean): RecordedInput {
 
 function decodeNotes(notes: Field): HandoffNotes {
   const format = notes.get("format").version("handoff record", RECORD_FORMAT);
-  const allow = notes.get("allow").strings();
-  allow.forEach((glob) => compileGlob(glob));
   return {
     format,
     root: notes.get("root").string(),
     folder: notes.get("folder").string(),
-    allow,
+    allow: notes.get("allow").strings(),
     instructions_file: notes.get("instructions_file").optional()?.string() ?? null,
     previous_digest: notes.get("previous_digest").optional()?.string() ?? null,
     already_claimed: notes.get("already_claimed").strings(),
