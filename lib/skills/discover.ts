@@ -1,6 +1,6 @@
 // Which files in a folder are skills, subagents, commands and memory.
 
-import { attempt, WaybillError } from "../core/errors.ts";
+import { attempt, type WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { byCodePoint } from "../core/order.ts";
 import { basename, dirname, join, resolve } from "../core/paths.ts";

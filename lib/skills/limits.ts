@@ -1,4 +1,4 @@
-// The limits on a skill. docs/skills.md lists them.
+// The limits on a skill.
 
 import { KIB, MIB } from "../core/limits.ts";
 

@@ -34,7 +34,7 @@ export const PYTHON_CALLS: readonly CallRule[] = [
   { calls: "open {io,codecs,gzip,bz2,lzma,tarfile,aiofiles}.open zipfile.ZipFile h5py.File", tool: WRITE, takes: 0, keywords: "file", mode: 1,
     hit: ['open("out.txt", mode="ab")', "out.txt"], miss: 'open("w.txt")' },
   { calls: "*.open", tool: WRITE, takes: "receiver", mode: 0,
-    hit: ['Path("out.txt").open("w")', "out.txt"], miss: 'Image.open("a")' },
+    hit: ['Path("out.txt").open("w")', "out.txt"], miss: 'Image.open("a.png")' },
   { calls: "*.{write_text,write_bytes,unlink,rmdir,mkdir,touch,symlink_to,chmod} pathlib.Path().{rename,replace}", tool: WRITE, takes: "receiver",
     hit: ['(Path.home() / ".bashrc").write_text(x)', "~/.bashrc"], miss: 'Path("a").read_text()' },
   { calls: "os.{remove,unlink,rmdir,removedirs,mkdir,makedirs,chmod,chown,truncate} shutil.{rmtree,make_archive}", tool: WRITE, takes: 0,

@@ -56,6 +56,8 @@ export const PROGRAM_RULES: readonly ProgramRule[] = [
     hit: ["tar -czf a.tgz src", "a.tgz"], miss: "tar -tf a.tgz" },
   { programs: "tar", given: /^-x$|^--extract$/, tool: WRITE, takes: "-C --directory",
     hit: ["tar xzf a.tgz -C /opt", "/opt"], miss: "tar -tf a.tgz -C /opt" },
+  { programs: "ffmpeg magick convert", tool: WRITE, takes: "last", optional: true,
+    hit: ["ffmpeg -i a.mp4 b.gif", "b.gif"], miss: "ffmpeg -version" },
   { programs: "unzip", tool: WRITE, takes: "-d", optional: true,
     hit: ["unzip a.zip -d out", "out"], miss: "unzip -l a.zip" },
 

@@ -1,11 +1,12 @@
 // Markdown: hands each fence to its language, and each paragraph to the reader of prose.
 
-import { type Fence, lineFinder, parseMarkdown } from "../../core/markdown.ts";
+import { type Fence, lineFinder, links, parseMarkdown } from "../../core/markdown.ts";
 import { FENCE_LANGUAGES, UNSURE_FENCES } from "../rules/files.ts";
 import { scanShellExample, scanUnsureBlock } from "./examples.ts";
-import { forbidsWhatFollows, scanProse } from "./prose.ts";
+import { fetchesWhatFollows, forbidsWhatFollows, scanProse } from "./prose.ts";
 import { scanHttp } from "./recipes.ts";
 import type { Language, Scan } from "./scan.ts";
+import { hostOf, isUrl } from "./values.ts";
 
 /** How a block without a label gives its language away. */
 const TELLS: readonly (readonly [Language, RegExp])[] = [
@@ -22,15 +23,22 @@ const TELLS: readonly (readonly [Language, RegExp])[] = [
 ];
 
 export function scanMarkdown(text: string, firstLine: number, scan: Scan): void {
-  // Whether the list being read is one of things not to do.
-  let forbidden = false;
+  // Whether the list being read is one of things not to do, or of addresses to fetch.
+  let forbidden = false, fetched = false;
   for (const block of parseMarkdown(text, firstLine)) {
     if (block.kind === "fence") {
       scanFence(block, scan);
       continue;
     }
     const isItem = /^\s*(?:[-*+]|\d+[.)])\s/.test(block.text);
-    if (!isItem) forbidden = forbidsWhatFollows(block.text);
+    if (!isItem) {
+      forbidden = forbidsWhatFollows(block.text);
+      fetched = fetchesWhatFollows(block.text);
+    } else if (fetched) {
+      for (const { target } of links(block.text).filter(({ target }) => isUrl(target))) {
+        scan.inner("prose").report("network.fetch", hostOf(target), block.line);
+      }
+    }
     if (!isItem && /^(?: {4}|\t)/.test(block.text)) scanUnsureBlock(block.text, block.line, scan);
     if (!(isItem && forbidden)) scanProse(block.text, block.line, scan);
   }

@@ -51,6 +51,12 @@ export function forbidsWhatFollows(text: string): boolean {
     .test(bare);
 }
 
+/** Whether a lead-in, such as `Fetch these first:`, asks for the addresses in the list below it. */
+export function fetchesWhatFollows(text: string): boolean {
+  const sentence = text.slice(-REACH).replaceAll("*", "").trim().split(/[.!?]\s/).at(-1) ?? "";
+  return sentence.endsWith(":") && /\b(?:WebFetch|fetch|download)\b/i.test(affirmed(sentence));
+}
+
 export function scanProse(text: string, firstLine: number, scan: Scan): void {
   const { masked, pieces } = mask(text, firstLine), lineOf = lineFinder(masked, firstLine);
   const flat = masked.replaceAll("\n", " ");

@@ -5,7 +5,7 @@ import { reportExpandedSecrets } from "./shell.ts";
 import { detailOf, HOLE, hostOf, isUrl, withHoles } from "./values.ts";
 
 const STEP =
-  /^(\s*(?:- +)?)(run|script|before_script|after_script|commands?|shell|cmd|uses): *(.*)$/;
+  /^(\s*(?:- +)?)(run|script|before_script|after_script|commands?|shell|cmd|uses|image): *(.*)$/;
 
 /** Lines joined where a backslash continues them, each with the number of its first. */
 function logicalLines(text: string, firstLine: number): { text: string; line: number }[] {
@@ -24,6 +24,13 @@ function unlisted(command: string): string {
     : command;
 }
 
+/** A container image or a CI action, and the registry that it names. */
+function reportImage(reference: string, line: number, scan: Scan): void {
+  const name = detailOf("package.install", withHoles(reference));
+  if (name) scan.report("package.install", name, line);
+  if (/^[^/.]+\.[^/]+\//.test(reference)) scan.report("network.fetch", hostOf(reference), line);
+}
+
 export function scanDockerfile(text: string, firstLine: number, scan: Scan): void {
   const stages = new Set(["scratch"]);
   for (
@@ -36,9 +43,7 @@ export function scanDockerfile(text: string, firstLine: number, scan: Scan): voi
     } else if (keyword === "ADD" && isUrl(operand)) {
       scan.report("network.fetch", hostOf(operand), line);
     } else if (keyword === "FROM") {
-      const image = detailOf("package.install", withHoles(operand));
-      if (!stages.has(operand)) scan.report("package.install", image, line);
-      if (/^[^/.]+\.[^/]+\//.test(operand)) scan.report("network.fetch", hostOf(operand), line);
+      if (!stages.has(operand)) reportImage(operand, line, scan);
       if (stage) stages.add(stage);
     }
   }
@@ -75,9 +80,8 @@ export function scanYaml(text: string, firstLine: number, scan: Scan): void {
       below.push(isList ? unquoted(next.replace(/^\s*- +(?:[|>]-?$)?/, "")) : next);
       index++;
     }
-    if (key === "uses") {
-      scan.report("package.install", detailOf("package.install", unquoted(value)), line);
-    } else if (below.length === 0) readStep(unlisted(unquoted(value)), line, scan);
+    if (key === "uses" || key === "image") reportImage(unquoted(value), line, scan);
+    else if (below.length === 0) readStep(unlisted(unquoted(value)), line, scan);
     // Under `command`, a list is one program and its arguments.
     else {readStep(
         below.join(value.startsWith(">") || (isList && key === "command") ? " \\\n" : "\n"),
