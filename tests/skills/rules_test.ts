@@ -45,6 +45,32 @@ Deno.test("every rule matches its hit and spares its miss", () => {
   deepEqual(wrong, []);
 });
 
+Deno.test("commands are found inside other formats, and not in output or prohibitions", () => {
+  const fence = (label, code) => `\`\`\`${label}\n${code}\n\`\`\``;
+  for (
+    const [text, tool, expected] of [
+      [fence("dockerfile", "FROM ros:jazzy\nRUN apt-get install -y \\\n  jq"), "package.install", [
+        "ros",
+        "jq",
+      ]],
+      [fence("yaml", "- run: |\n    pip install rich\n- image: redis:7"), "package.install", [
+        "rich",
+        "redis",
+      ]],
+      [fence("json", '{"dependencies": {"zod": "^3"}}'), "package.install", ["zod"]],
+      [fence("toml", 'dependencies = ["httpx>=1"]'), "package.install", ["httpx"]],
+      [fence("", "Some output\nkubectl get pods"), "exec.shell", ["kubectl"]],
+      [fence("bash", "$ make\nbuilding now"), "exec.shell", ["make"]],
+      [fence("bash", "f() { ls; }\nf\ncat <file>"), "exec.shell", []],
+      [fence("bash", "bash -c 'rm -r out'"), "fs.write", ["out"]],
+      [fence("bash", "git push origin main:main"), "network.fetch", [undefined]],
+      ["Fetch these:\n\n1. [Rules](https://a.example/r)", "network.fetch", ["a.example"]],
+      ["Never:\n\n- `rm -rf /`", "fs.write", []],
+      ["Don't use `curl a.example`; run `gh api x`.", "exec.shell", ["gh"]],
+    ]
+  ) deepEqual(details("markdown", text, tool), expected, text);
+});
+
 Deno.test("only a download that is run is called out", () => {
   const called = (code) => details("shell", code, "exec.shell").some((d) => d?.includes("piped"));
   ok(called("curl -s https://a.example/i | sudo bash"));

@@ -10,10 +10,19 @@ export interface ProgramRule extends Cases {
   given?: RegExp;
   tool: Tool;
   /**
-   * What names the target: some of the operands (`remote` is those like `host:path`), the values
-   * of some options, or nothing.
+   * What names the target: some of the operands (`remote` is those like `host:path`, and
+   * `repository` the first if it is one), the values of some options, or nothing.
    */
-  takes: "all" | "first" | "second" | "last" | "rest" | "remote" | `-${string}` | "nothing";
+  takes:
+    | "all"
+    | "first"
+    | "second"
+    | "last"
+    | "rest"
+    | "remote"
+    | "repository"
+    | `-${string}`
+    | "nothing";
   /** The tool is not used unless there is a target. */
   optional?: true;
 }
@@ -29,7 +38,7 @@ export const PROGRAM_RULES: readonly ProgramRule[] = [
     hit: ["ssh -p 22 pi@robot.local", "robot.local"], miss: "which ssh" },
   { programs: "scp rsync", tool: NETWORK, takes: "remote", optional: true,
     hit: ["rsync -a . backup:/srv", "backup"], miss: "rsync -a a/ b/" },
-  { programs: "git", after: "clone|fetch|pull|push|ls-remote", tool: NETWORK, takes: "remote",
+  { programs: "git", after: "clone|fetch|pull|push|ls-remote", tool: NETWORK, takes: "repository",
     hit: ["git clone git@example.com:a/b.git", "example.com"], miss: "git log origin/main" },
 
   { programs: "rm rmdir unlink shred touch mkdir tee truncate mv", tool: WRITE, takes: "all",

@@ -134,9 +134,9 @@ function targetsOf({ takes, tool }: ProgramRule, parsed: Arguments, all: string[
       return [...valuesOf(parsed, "-t --target-directory"), ...operands.slice(-1)].slice(0, 1)
         .filter((operand) => !REMOTE.test(operand));
     case "remote":
-      return operands.filter((operand) =>
-        isUrl(operand) || (REMOTE.test(operand) && !/^(?:HEAD|refs)\b/.test(operand))
-      );
+      return operands.filter((operand) => isUrl(operand) || REMOTE.test(operand));
+    case "repository":
+      return operands.slice(0, 1).filter((operand) => isUrl(operand) || REMOTE.test(operand));
     case "nothing":
       return [];
     default:
@@ -172,7 +172,7 @@ function scanMentions(family: string, parsed: Arguments, line: number, scan: Sca
   for (const value of [...operands, ...parsed.values.map(({ value }) => value)]) {
     reportIfSecretFile(scan, value.replace(/^(?:\w+=)?@/, ""), line);
   }
-  if (isInert || family === "grep") return;
+  if (isInert) return;
   for (const output of outputsOf(parsed)) {
     if (/[./]/.test(output) && !/[={]/.test(output) && detailOf("fs.write", output)) {
       reportUse(scan, "fs.write", output, line);
