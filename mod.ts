@@ -11,24 +11,42 @@
  * @module
  */
 
-import { callAs } from "./lib/cli/library.ts";
+import { callAs, render } from "./lib/cli/library.ts";
 import { begin, type BeginOptions } from "./lib/evidence/begin.ts";
 import { exportStatement, type InTotoStatement } from "./lib/evidence/export.ts";
 import { finish, type FinishOptions } from "./lib/evidence/finish.ts";
 import { inspect, type InspectOptions } from "./lib/evidence/inspect.ts";
 import type { EvidenceReport } from "./lib/evidence/report.ts";
 import { tests, type TestsOptions, type TestsReport } from "./lib/evidence/tests.ts";
+import { attest, type Attestation, type AttestOptions } from "./lib/handoff/attest.ts";
+import { audit, type AuditOptions } from "./lib/handoff/audit.ts";
+import type { HandoffReport } from "./lib/handoff/audit/report.ts";
+import { dispatch, type DispatchOptions, type HandoffRecord } from "./lib/handoff/dispatch.ts";
+import { observe, type ObserveOptions, type ObserveReport } from "./lib/handoff/observe.ts";
+import { type HookOptions, recordHook, recordHookFailure } from "./lib/handoff/hook.ts";
+import { type HookConfig, hookConfig } from "./lib/handoff/hook_config.ts";
+import * as checking from "./lib/skills/check.ts";
+import * as recording from "./lib/skills/record.ts";
+import type {
+  RecordedSkill,
+  RecordedSkillFolder,
+  SkillFolderReport,
+  SkillReport,
+  SkillScan,
+} from "./lib/skills/types.ts";
+import { pack as writePack, type PackOptions, type PackReport } from "./lib/verify/pack/pack.ts";
+import type { VerifyReport } from "./lib/verify/report.ts";
+import { verify as verifyPaths, type VerifyOptions } from "./lib/verify/verify.ts";
 
 export { type ErrorCode, WaybillError } from "./lib/core/errors.ts";
-export type {
-  BeginOptions,
-  EvidenceReport,
-  FinishOptions,
-  InspectOptions,
-  InTotoStatement,
-  TestsOptions,
-  TestsReport,
-};
+export type { BeginOptions, EvidenceReport, FinishOptions, InspectOptions, InTotoStatement };
+export type { TestsOptions, TestsReport };
+export type { CheckSkillOptions, DiffSkillOptions } from "./lib/skills/check.ts";
+export type { RecordSkillOptions } from "./lib/skills/record.ts";
+export type { RecordedSkill, RecordedSkillFolder, SkillFolderReport, SkillReport, SkillScan };
+export type { Attestation, AttestOptions, AuditOptions, DispatchOptions, HandoffRecord };
+export type { HandoffReport, HookConfig, HookOptions, ObserveOptions, ObserveReport };
+export type { PackOptions, PackReport, VerifyOptions, VerifyReport };
 
 /**
  * Snapshots a workspace before a command runs, and writes an open record.
@@ -102,4 +120,172 @@ export function inspectEvidenceTests(options: TestsOptions): Promise<TestsReport
  */
 export function exportEvidence(options: { record: string }): Promise<InTotoStatement> {
   return callAs("evidence export", options, exportStatement);
+}
+
+/**
+ * Accepts what a skill, or a folder of skills, can do now, by writing its baseline or lock.
+ *
+ * @returns For a folder with an unreadable skill, `errors`; and then nothing was written.
+ *
+ * @example
+ * ```ts
+ * await recordSkill({ path: ".claude" });
+ * ```
+ */
+export function recordSkill(
+  options: recording.RecordSkillOptions,
+): Promise<RecordedSkill | RecordedSkillFolder> {
+  return callAs("skill record", options, recording.recordSkill);
+}
+
+/**
+ * Says what a skill gained or lost since it was recorded. For a file, it writes the report too.
+ *
+ * @example
+ * ```ts
+ * const { exitCode } = await checkSkill({ path: ".claude", allowNarrowing: true });
+ * ```
+ */
+export function checkSkill(
+  options: checking.CheckSkillOptions,
+): Promise<SkillReport | SkillFolderReport> {
+  return callAs("skill check", options, checking.checkSkill);
+}
+
+/** Reads a report that {@linkcode checkSkill} or evolveguard wrote, without looking at the skill. */
+export function readSkillReport(
+  options: { file?: string } = {},
+): Promise<SkillReport | SkillFolderReport> {
+  return callAs("skill report", options, checking.readSkillReport);
+}
+
+/** Lists the capabilities of a skill, or of a folder of skills. It writes nothing. */
+export function scanSkill(options: { path: string }): Promise<SkillScan> {
+  return callAs("skill scan", options, recording.scanSkill);
+}
+
+/**
+ * Compares two files or two folders, without a baseline. It writes nothing.
+ *
+ * @example
+ * ```ts
+ * await diffSkill({ old: "before/SKILL.md", new: "after/SKILL.md" });
+ * ```
+ */
+export function diffSkill(
+  options: checking.DiffSkillOptions,
+): Promise<SkillReport | SkillFolderReport> {
+  return callAs("skill diff", options, checking.diffSkill);
+}
+
+/**
+ * Records what a worker is given, before it starts, as the folder's next read-only record.
+ *
+ * @returns The record as it was stored.
+ *
+ * @example
+ * ```ts
+ * const { handoff_id } = await dispatchHandoff({
+ *   dir: "job",
+ *   task: "review-limits",
+ *   instructions: "Do the logs respect the limits?",
+ *   input: ["docs/limits.md", "log=logs/run.log"],
+ * });
+ * ```
+ */
+export function dispatchHandoff(options: DispatchOptions): Promise<HandoffRecord> {
+  return callAs("handoff dispatch", options, dispatch);
+}
+
+/**
+ * Puts one claim into a worker's response, and keeps the rest of the file.
+ *
+ * @example
+ * ```ts
+ * await attestHandoff({ dir: "job", id: "r1", input: "log", mode: "partial", scope: "lines 16-20" });
+ * ```
+ */
+export function attestHandoff(options: AttestOptions): Promise<Attestation> {
+  return callAs("handoff attest", options, attest);
+}
+
+/**
+ * Logs the lines that a host's transcripts show delivered. A second import adds nothing.
+ *
+ * @example
+ * ```ts
+ * await observeHandoff({ dir: "job", files: ["agent-a1.jsonl"], agent: "a1" });
+ * ```
+ */
+export function observeHandoff(options: ObserveOptions): Promise<ObserveReport> {
+  return callAs("handoff observe", options, observe);
+}
+
+/**
+ * Compares what was supplied, observed and claimed. It writes nothing.
+ *
+ * `clean` with `telemetry_status: "unknown"` means that claims of reading were not checked.
+ *
+ * @example
+ * ```ts
+ * const { status, findings } = await auditHandoff({ dir: "job", strict: true });
+ * ```
+ */
+export function auditHandoff(options: AuditOptions): Promise<HandoffReport> {
+  return callAs("handoff audit", options, audit);
+}
+
+/**
+ * Logs one live tool call, for a program that hosts an agent and receives its hook events.
+ *
+ * Like the command, it does not fail for a bad event: it leaves an opaque one where it can.
+ */
+export async function hookHandoff(
+  { event, ...options }: HookOptions & { event: unknown },
+): Promise<void> {
+  await callAs("handoff hook", options, async (host) => {
+    try {
+      await recordHook(host, options, typeof event === "string" ? event : JSON.stringify(event));
+    } catch {
+      recordHookFailure(host, options.dir);
+    }
+  });
+}
+
+/** The settings that make a host call `waybill handoff hook`. */
+export function hookConfigHandoff(options: HookOptions): Promise<HookConfig> {
+  return callAs("handoff hook-config", options, hookConfig);
+}
+
+/**
+ * Judges every record, skill baseline or lock and delegation folder below the paths, or in a pack.
+ *
+ * @returns The worst of their statuses. Finding nothing, or a bad pack, is `incomplete`.
+ *
+ * @example
+ * ```ts
+ * const { status, items } = await verify({ paths: ["run1.tar.gz"], allowedSigners: "signers" });
+ * ```
+ */
+export function verify(options: VerifyOptions = {}): Promise<VerifyReport> {
+  return callAs("verify", options, verifyPaths);
+}
+
+/** Puts records and delegation folders into one `.tar.gz`. The same input gives the same bytes. */
+export function pack(options: PackOptions): Promise<PackReport> {
+  return callAs("pack", options, writePack);
+}
+
+/**
+ * Renders what {@linkcode verify} returned. Users' text stays text in every format.
+ *
+ * @example
+ * ```ts
+ * const page = await renderReport({ report: await verify(), format: "html" });
+ * ```
+ */
+export function renderReport(
+  options: { report: VerifyReport; format: "text" | "markdown" | "sarif" | "html" },
+): Promise<string> {
+  return render(options);
 }

@@ -1,5 +1,6 @@
 // What the tasks share.
 
+import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const ROOT: string = fileURLToPath(new URL("..", import.meta.url)).replace(/\/$/, "");
@@ -14,6 +15,11 @@ export const FROM_SOURCE: readonly string[] = [
   ...PERMISSIONS,
   `${ROOT}/cli.ts`,
 ];
+
+/** A path as the user typed it. `deno task` has moved to the checkout since. */
+export function typedPath(path: string): string {
+  return resolve(Deno.env.get("INIT_CWD") ?? ".", path);
+}
 
 export function fail(message: string): never {
   console.error(message);

@@ -1,8 +1,8 @@
 // Builds the executable: tools/task compile [--target TRIPLE | --offline [--deno PATH]] [--output F]
 
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { parseArgs } from "node:util";
-import { fail, PERMISSIONS, ROOT, run } from "./common.ts";
+import { fail, PERMISSIONS, ROOT, run, typedPath } from "./common.ts";
 
 /** Deno 2 downloads a runtime to embed. This release can embed itself. */
 const OFFLINE_VERSION = "1.41.0";
@@ -34,18 +34,13 @@ function parseFlags(): Flags {
   }
 }
 
-/** A path as the user typed it. `deno task` has moved to the checkout since. */
-function typed(path: string): string {
-  return resolve(Deno.env.get("INIT_CWD") ?? ".", path);
-}
-
 function isOfflineDeno(path: string): boolean {
   return run([path, "--version"])?.stdout.startsWith(`deno ${OFFLINE_VERSION} `) ?? false;
 }
 
 function offlineDeno(given: string | undefined): string {
   if (given !== undefined) {
-    if (isOfflineDeno(typed(given))) return typed(given);
+    if (isOfflineDeno(typedPath(given))) return typedPath(given);
     fail(`${given} is not Deno ${OFFLINE_VERSION}. The offline build needs exactly that release.`);
   }
   const cache = Deno.env.get("XDG_CACHE_HOME") || `${Deno.env.get("HOME")}/.cache`;
@@ -68,7 +63,7 @@ function compile(flags: Flags): void {
   if (flags.offline && flags.target) fail("--offline builds for this machine only. Drop --target.");
   if (flags.deno && !flags.offline) fail("--deno names the Deno for --offline. Add --offline.");
   const deno = flags.offline ? offlineDeno(flags.deno) : Deno.execPath();
-  const output = flags.output ? typed(flags.output) : `${ROOT}/dist/waybill`;
+  const output = flags.output ? typedPath(flags.output) : `${ROOT}/dist/waybill`;
   const partial = `${output}.partial`;
   const command = [
     ...[deno, "compile", "--quiet", "--no-check", "--no-lock", "--no-prompt", ...PERMISSIONS],

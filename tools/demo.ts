@@ -1,12 +1,18 @@
-// A tour of waybill in a temporary folder. Every step is real, and its exit code is checked.
+// A tour of waybill: tools/task demo [FOLDER]
+//
+// Every step is real, and its exit code is checked. It runs in a temporary folder, or in a new one
+// that you name and can then explore.
 
-import { cpSync } from "node:fs";
-import { fail, FROM_SOURCE, ROOT } from "./common.ts";
+import { cpSync, existsSync } from "node:fs";
+import { shellWord } from "../lib/core/errors.ts";
+import { fail, FROM_SOURCE, ROOT, typedPath } from "./common.ts";
 
 /** A shell command, and the exit code that it must give. */
 type Step = readonly [command: string, exit: number];
 
 const CHECK = "sh src/arm_limits/test/check_limits.sh";
+const DISPATCH = "waybill handoff dispatch job --task review-limits";
+const ATTEST = "waybill handoff attest job --id r1";
 
 const TOUR: readonly { title: string; steps: readonly Step[] }[] = [
   {
@@ -17,32 +23,66 @@ const TOUR: readonly { title: string; steps: readonly Step[] }[] = [
         0,
       ],
       [`${CHECK} > test.log`, 0],
-      [
-        "waybill evidence finish evidence/run1 --exit-code 0 --log test.log --test-results build",
-        0,
-      ],
+      ["waybill evidence finish evidence/run1 --exit-code 0 --log test.log", 0],
       ["echo 'gripper: 9.0' >> src/arm_limits/config/limits.yaml", 0],
       ["waybill evidence inspect evidence/run1", 1],
     ],
   },
+  {
+    title: "Did this edit give an agent skill new powers?",
+    steps: [
+      ["waybill skill record skills", 0],
+      ['cp -R "$FIXTURES/skills/after/." skills', 0],
+      ["waybill skill check skills", 1],
+    ],
+  },
+  {
+    title: "Was the delegate given this file, did it read it, and what does it claim?",
+    steps: [
+      [
+        `${DISPATCH} --instructions "Do the logs respect the limits?" \\\n` +
+        "    --input docs/limits.md --input docs/stop-test.md --input log=logs/run.log",
+        0,
+      ],
+      [`${DISPATCH} --instructions "Also read the addendum." --input docs/addendum.md`, 0],
+      ["waybill handoff observe job transcript.jsonl --cwd . --agent auditor", 0],
+      [`for doc in docs/*.md; do ${ATTEST} --input $doc --mode full; done`, 0],
+      [`${ATTEST} --input log --mode partial --scope "lines 16-20"`, 0],
+      ["waybill handoff audit job", 1],
+    ],
+  },
+  { title: "Does all of it hold?", steps: [["waybill verify", 1]] },
 ];
+
+/** The fixtures that make up the tour's project, and where each goes. */
+const PROJECT: Readonly<Record<string, string>> = {
+  workspace: ".",
+  "skills/before": "skills",
+  "handoff/project": ".",
+  "handoff/transcripts/claude-code.jsonl": "transcript.jsonl",
+};
 
 /** Evidence commands print JSON into a pipe, and the tour is for people. */
 const WAYBILL = `waybill() { ${FROM_SOURCE.map(shellWord).join(" ")} "$@" --format text; }`;
 
-function shellWord(word: string): string {
-  return `'${word.replaceAll("'", "'\\''")}'`;
-}
-
 /** Returns what went wrong, if anything did. */
 function tour(cwd: string): string | undefined {
-  cpSync(`${ROOT}/fixtures/workspace`, cwd, { recursive: true });
+  const env = { FIXTURES: `${ROOT}/fixtures` };
+  for (const [from, to] of Object.entries(PROJECT)) {
+    cpSync(`${env.FIXTURES}/${from}`, `${cwd}/${to}`, { recursive: true });
+  }
   for (const [index, { title, steps }] of TOUR.entries()) {
     console.log(`%c\n${index + 1}. ${title}`, "font-weight: bold; text-decoration: underline");
     for (const [command, exit] of steps) {
       console.log("\n%c$ %s", "color: cyan", command);
       const args = ["-c", `${WAYBILL}\n${command}`];
-      const { code } = new Deno.Command("sh", { args, cwd, stdout: "inherit", stderr: "inherit" })
+      const { code } = new Deno.Command("sh", {
+        args,
+        cwd,
+        env,
+        stdout: "inherit",
+        stderr: "inherit",
+      })
         .outputSync();
       if (code !== exit) return `That step gave exit ${code}, not ${exit}.`;
       if (code !== 0) console.log(`(exit ${code})`);
@@ -51,11 +91,14 @@ function tour(cwd: string): string | undefined {
   return undefined;
 }
 
-const folder = Deno.makeTempDirSync({ prefix: "waybill-demo-" });
+const [kept] = Deno.args;
+const folder = kept ? typedPath(kept) : Deno.makeTempDirSync({ prefix: "waybill-demo-" });
+if (kept && existsSync(folder)) fail(`${kept} exists. Name a new folder, or none.`);
+Deno.mkdirSync(folder, { recursive: true });
 let problem: string | undefined;
 try {
   problem = tour(folder);
 } finally {
-  Deno.removeSync(folder, { recursive: true });
+  if (!kept) Deno.removeSync(folder, { recursive: true });
 }
 if (problem) fail(problem);

@@ -19,8 +19,6 @@ export interface Option {
   many?: true;
   /** The flag also takes the words after its first value. Needs `many`. */
   greedy?: true;
-  /** `-` stands for standard input. */
-  stdin?: true;
   choices?: readonly string[];
   range?: readonly [min: number, max: number];
 }
@@ -43,6 +41,9 @@ export type Values = Readonly<Record<string, unknown>>;
 
 export type Format = "text" | "json" | "markdown" | "sarif" | "html";
 
+/** The further formats of a command that gives a verdict to share. */
+export const REPORT_FORMATS: readonly Format[] = ["markdown", "sarif", "html"];
+
 /** 0: it holds. 1: changed, drift or gap. 2: could not judge, which outranks 1. */
 export type ExitCode = 0 | 1 | 2;
 
@@ -53,8 +54,6 @@ export interface Outcome {
   data: unknown;
   /** Called at most once, with one of the command's formats. */
   render(format: Exclude<Format, "json">, style: Style): string | Promise<string>;
-  /** A file that takes the place of standard output. */
-  destination?: string;
 }
 
 export interface Context {
@@ -74,6 +73,8 @@ export interface Command<S extends Options = Options, V = Values> {
   options: S;
   /** Formats besides `text` and `json`. */
   formats?: readonly Format[];
+  /** The command line takes `--output FILE`, in place of standard output. */
+  outputFlag?: true;
   /** Prints JSON by default when standard output is not a terminal. */
   jsonWhenPiped?: true;
   /** Whether `waybill mcp` offers it: always, only under `--all-tools`, or never. */
@@ -113,6 +114,8 @@ export function commandLineOptions(command: Command): Options {
   return {
     ...command.options,
     format: { type: "text", label: "FORMAT", help: "How to print", choices: formatsOf(command) },
+    ...command.outputFlag &&
+      { output: { type: "path", label: "FILE", help: "Write the report to a file" } },
     json: { type: "switch", help: "Short for --format json" },
     help: { type: "switch", help: "Show this help" },
   };

@@ -5,8 +5,28 @@ import { asWaybillError, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { createHost } from "../host/host.ts";
 import { IS_DENO_1 } from "../host/runtime.ts";
+import { renderVerify, type ReportFormat } from "../render/formats.ts";
+import { createStyle } from "../render/text.ts";
+import type { VerifyReport } from "../verify/report.ts";
+import { type Options as Table, REPORT_FORMATS } from "./command.ts";
 import { COMMANDS } from "./table.ts";
 import { checkValues } from "./values.ts";
+
+const RENDERING: Table = {
+  format: { type: "text", required: true, choices: ["text", ...REPORT_FORMATS], help: "" },
+};
+
+/** Renders a verdict as `--format` would, without colour. */
+export async function render(
+  options: { report: VerifyReport; format: ReportFormat },
+): Promise<string> {
+  const remedy = "Pass { report, format }, with the report that verify returned";
+  checkValues(RENDERING, { format: options?.format }, { name: (key) => key, remedy });
+  if (!Array.isArray(options.report?.items)) {
+    throw new WaybillError("usage", "report is no report of verify", { remedy });
+  }
+  return await renderVerify(options.report, options.format, createStyle(false));
+}
 
 /** Runs `operation` on the Deno host. Whatever it throws is a `WaybillError`. */
 export async function callAs<Options, Result>(
@@ -20,11 +40,10 @@ export async function callAs<Options, Result>(
     });
   }
   try {
-    const command = COMMANDS.find(({ name }) => name === commandName);
-    if (!command) throw new Error(`the table has no command ${commandName}`);
-    checkValues(command.options, options, {
+    const known = COMMANDS.find(({ name }) => name === commandName)?.options ?? {};
+    checkValues(known, options, {
       name: (key) => key,
-      remedy: `The options are ${Object.keys(command.options).join(", ")}`,
+      remedy: `The options are ${Object.keys(known).join(", ")}`,
     });
     return await operation(await createHost(), options);
   } catch (error) {

@@ -7,7 +7,7 @@ import { type Content, replaceFile, toBytes } from "../core/write.ts";
 import { createHost } from "../host/host.ts";
 import { colourAllowed, runtimeName, stderr, stdout, type Stream } from "../host/terminal.ts";
 import { createStyle, printable, type Style } from "../render/text.ts";
-import { type Command, type ExitCode, type Format, formatsOf } from "./command.ts";
+import { type Command, type Context, type ExitCode, type Format, formatsOf } from "./command.ts";
 import { jsonOutput } from "./json_output.ts";
 import { parseArguments } from "./parse.ts";
 import { createProgress } from "./progress.ts";
@@ -36,20 +36,24 @@ export async function main(args: readonly string[]): Promise<ExitCode> {
 }
 
 async function run(command: Command, args: readonly string[], host: Host): Promise<ExitCode> {
-  const { help, json: _, format: given, ...values } = parseArguments(command, args);
-  if (help) {
+  const given = parseArguments(command, args);
+  if (given.help) {
     print(stdout, (await import("./help.ts")).commandHelp(command));
     return 0;
   }
-  const format = formatsOf(command).find((known) => known === given) ?? defaultFormat(command);
-  const outcome = await command.run(values, { host, print: (text) => print(stdout, text) });
-  const style = outcome.destination === undefined ? styleFor(stdout) : createStyle(false);
+  const own = Object.entries(given).filter(([key]) => Object.hasOwn(command.options, key));
+  const context: Context = { host, print: (text) => print(stdout, text) };
+  const outcome = await command.run(Object.fromEntries(own), context);
+
+  const format = formatsOf(command).find((known) => known === given.format) ??
+    defaultFormat(command);
+  const file = command.outputFlag && typeof given.output === "string" ? given.output : undefined;
   let output: Content = "";
-  if (format !== "json") output = await outcome.render(format, style);
-  else if (outcome.data !== undefined) output = jsonOutput(outcome.data);
-  if (outcome.destination === undefined) print(stdout, output);
-  else replaceFile(host, outcome.destination, output);
-  progress.clear();
+  if (format !== "json") {
+    output = await outcome.render(format, file ? createStyle(false) : styleFor(stdout));
+  } else if (outcome.data !== undefined) output = jsonOutput(outcome.data);
+  if (file) replaceFile(host, file, output);
+  print(stdout, file ? "" : output);
   return outcome.exitCode;
 }
 

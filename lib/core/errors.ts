@@ -94,3 +94,8 @@ export function explain(error: Pick<ErrorReport, "message" | "remedy">): string 
 export function quote(text: string): string {
   return JSON.stringify(text.length > 4096 ? `${text.slice(0, 4096)}…` : text);
 }
+
+/** Users' text as one word of a shell command that a remedy offers. */
+export function shellWord(text: string): string {
+  return /^[\w./+=:@-]+$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`;
+}

@@ -1,7 +1,7 @@
 // Bounded reading: whole small files, and streams of chunks or lines.
 
-import { quote } from "./errors.ts";
-import type { ByteSource, Host } from "./host.ts";
+import { HostError, quote } from "./errors.ts";
+import type { ByteSource, FileInfo, Host } from "./host.ts";
 import { formatSize, KIB, pastLimit } from "./limits.ts";
 import { decodeText, sniffEncoding } from "./text.ts";
 
@@ -100,4 +100,14 @@ export function* lines(source: Iterable<Uint8Array>, name: string, limit: number
     extend(text.slice(from));
   }
   if (pending) yield { text: pending, number, terminated: false };
+}
+
+/** What a link leads to, or `undefined` if it dangles or loops and so hides nothing. */
+export function statThroughLink(host: Host, path: string): FileInfo | undefined {
+  try {
+    return host.stat(path);
+  } catch (error) {
+    if (error instanceof HostError && error.errno === "ELOOP") return undefined;
+    throw error;
+  }
 }

@@ -35,7 +35,7 @@ export function createScanner(host: Host): Scanner {
 }
 
 /** Equal for two scans that would see the same entries. */
-export function scanKey(workspace: string, scope: Scope): string {
+function scanKey(workspace: string, scope: Scope): string {
   return JSON.stringify([workspace, scope.watch, scope.watchIfPresent, scope.exclude, scope.links]);
 }
 

@@ -28,12 +28,14 @@ const LIBCRYPTO = {
   SHA256_Final: { parameters: ["buffer", "buffer"], result: "i32" },
 } as const;
 
+/** Each library is opened at its first use, as a hook needs neither. */
 export async function loadOfflineRuntime(): Promise<Runtime> {
-  const libc = openLibc();
+  const fallback = await nodeSha256();
+  let libc: Libc | undefined, sha256: (() => Hasher) | undefined;
   return {
-    list: (path) => list(libc, path),
-    envNames: () => envNames(libc),
-    sha256: libcryptoSha256() ?? await nodeSha256(),
+    list: (path) => list(libc ??= openLibc(), path),
+    envNames: () => envNames(libc ??= openLibc()),
+    sha256: () => (sha256 ??= libcryptoSha256() ?? fallback)(),
   };
 }
 

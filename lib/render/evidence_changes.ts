@@ -9,6 +9,15 @@ export const PHASE_TITLES: Readonly<Record<Phase, string>> = {
   "since-finish": "since finish",
 };
 
+export const FILE_CHANGES: Readonly<Record<FileChange["change"], string>> = {
+  content: "content changed",
+  added: "added",
+  removed: "removed",
+  kind: "became another kind of entry",
+  target: "link retargeted",
+  mode: "mode changed",
+};
+
 /** The weightiest first. */
 const KINDS = ["content", "added", "removed", "kind", "target", "mode"] as const;
 

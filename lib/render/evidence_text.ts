@@ -1,5 +1,6 @@
 // Evidence reports for a terminal.
 
+import { shellWord } from "../core/errors.ts";
 import { formatCount, plural } from "../core/limits.ts";
 import type { EnvironmentChange } from "../evidence/compare.ts";
 import type { Declared, EvidenceReport, Observed } from "../evidence/report.ts";
@@ -7,7 +8,7 @@ import type { TestCounts } from "../evidence/results/model.ts";
 import type { TestSummary } from "../evidence/results/summary.ts";
 import type { TestsReport } from "../evidence/tests.ts";
 import { byFolder, byPhaseAndKind, PHASE_TITLES, type PhaseChanges } from "./evidence_changes.ts";
-import { capped, columns, indent, paragraphs, printable, type Style } from "./text.ts";
+import { capped, columns, indent, paragraphs, printable, shorten, type Style } from "./text.ts";
 
 const MOST_ROWS = 10;
 const MOST_VALUE_LENGTH = 200;
@@ -123,11 +124,8 @@ function fileRows({ files }: PhaseChanges): string[] {
 }
 
 function variableLines({ name, before, after, came, went }: EnvironmentChange): string[] {
-  const shown = (value: string | null): string => {
-    if (value === null) return "unset";
-    const cut = value.length > MOST_VALUE_LENGTH ? "…" : "";
-    return `"${printable(value.slice(0, MOST_VALUE_LENGTH))}${cut}"`;
-  };
+  const shown = (value: string | null): string =>
+    value === null ? "unset" : `"${printable(shorten(value, MOST_VALUE_LENGTH))}"`;
   if (!came || !went || (came.length + went.length === 0 && !(before && after))) {
     return [`${printable(name)}: ${shown(before)} -> ${shown(after)}`];
   }
@@ -157,8 +155,7 @@ function testLines(tests: TestSummary): string[] {
 }
 
 function nextSteps({ record_status, observed }: EvidenceReport, folder: string): string[] {
-  const word = /^[\w./+=:@-]+$/.test(folder) ? folder : `'${folder.replaceAll("'", "'\\''")}'`;
-  const record = printable(word);
+  const record = printable(shellWord(folder));
   switch (record_status) {
     case "open":
       return [

@@ -79,3 +79,8 @@ export function paragraphs(...blocks: readonly (readonly string[])[]): string {
     blocks.filter((block) => block.length).map((block) => block.join("\n")).join("\n\n")
   }\n`;
 }
+
+/** Cuts text to `most` characters, and marks the cut. */
+export function shorten(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most).replace(/[\ud800-\udbff]$/, "")}…` : text;
+}

@@ -6,8 +6,10 @@ import { dispatch as dispatchInputs, type DispatchOptions } from "../../handoff/
 import type { HookOptions } from "../../handoff/hook.ts";
 import { hookConfig as settingsFor } from "../../handoff/hook_config.ts";
 import { observe as observeFiles, type ObserveOptions } from "../../handoff/observe.ts";
+import { renderVerify } from "../../render/formats.ts";
 import { renderAudit } from "../../render/handoff_audit_text.ts";
 import { renderAttest, renderDispatch, renderObserve } from "../../render/handoff_text.ts";
+import { handoffItem, summarize } from "../../verify/report.ts";
 import type { Outcome } from "../command.ts";
 
 const EXIT_CODES = { clean: 0, gaps: 1, incomplete: 2 } as const;
@@ -32,7 +34,10 @@ export function audit(host: Host, options: AuditOptions): Outcome {
   return {
     exitCode: EXIT_CODES[data.status],
     data,
-    render: (_, style) => renderAudit(data, style),
+    render: (format, style) =>
+      format === "text"
+        ? renderAudit(data, style)
+        : renderVerify(summarize(host.cwd(), [handoffItem(options.dir, data)]), format, style),
   };
 }
 

@@ -1,4 +1,5 @@
 import type { Host } from "../../core/host.ts";
+import { renderVerify } from "../../render/formats.ts";
 import { renderSkillRecord, renderSkillReport, renderSkillScan } from "../../render/skill_text.ts";
 import {
   checkSkill,
@@ -9,6 +10,8 @@ import {
 } from "../../skills/check.ts";
 import { recordSkill, type RecordSkillOptions, scanSkill } from "../../skills/record.ts";
 import type { SkillFolderReport, SkillReport } from "../../skills/types.ts";
+import { REPORT_NAME } from "../../skills/stored.ts";
+import { skillItem, summarize } from "../../verify/report.ts";
 import type { Outcome } from "../command.ts";
 
 export function record(host: Host, options: RecordSkillOptions): Outcome {
@@ -27,17 +30,24 @@ export function scan(host: Host, options: { path: string }): Outcome {
 }
 
 export function check(host: Host, options: CheckSkillOptions): Outcome {
-  return verdict(checkSkill(host, options));
+  return verdict(host, options.path, checkSkill(host, options));
 }
 
 export function diff(host: Host, options: DiffSkillOptions): Outcome {
-  return verdict(diffSkill(host, options));
+  return verdict(host, options.new, diffSkill(host, options));
 }
 
 export function report(host: Host, options: { file?: string }): Outcome {
-  return verdict(readSkillReport(host, options));
+  return verdict(host, options.file ?? REPORT_NAME, readSkillReport(host, options));
 }
 
-function verdict(data: SkillReport | SkillFolderReport): Outcome {
-  return { exitCode: data.exitCode, data, render: (_, style) => renderSkillReport(data, style) };
+function verdict(host: Host, path: string, data: SkillReport | SkillFolderReport): Outcome {
+  return {
+    exitCode: data.exitCode,
+    data,
+    render: (format, style) =>
+      format === "text"
+        ? renderSkillReport(data, style)
+        : renderVerify(summarize(host.cwd(), [skillItem(path, data)]), format, style),
+  };
 }

@@ -91,7 +91,6 @@ const finish = defineCommand({
     log: {
       type: "path",
       label: "FILE",
-      stdin: true,
       help: "The command's output, at most 16 MiB; - reads standard input",
     },
     logTail: { type: "switch", help: "Store the last 16 MiB of a longer log" },

@@ -1,4 +1,4 @@
-import { defineCommand, type Group } from "../command.ts";
+import { defineCommand, type Group, REPORT_FORMATS } from "../command.ts";
 
 const DIR = {
   type: "path",
@@ -180,6 +180,8 @@ const audit = defineCommand({
     root: ROOT,
     strict: { type: "switch", help: "Make notices gaps, and require whole telemetry" },
   },
+  formats: REPORT_FORMATS,
+  outputFlag: true,
   mcp: "always",
   readOnly: true,
   run: async (values, { host }) => (await import("../run/handoff.ts")).audit(host, values),

@@ -1,4 +1,4 @@
-import { defineCommand, type Group } from "../command.ts";
+import { defineCommand, type Group, REPORT_FORMATS } from "../command.ts";
 
 const PATH = {
   type: "path",
@@ -61,6 +61,8 @@ const check = defineCommand({
     },
     ...POLICY,
   },
+  formats: REPORT_FORMATS,
+  outputFlag: true,
   mcp: "always",
   run: async (values, { host }) => (await import("../run/skill.ts")).check(host, values),
 });
@@ -78,6 +80,8 @@ const report = defineCommand({
       help: "The report (default: ./evolveguard-report.json)",
     },
   },
+  formats: REPORT_FORMATS,
+  outputFlag: true,
   mcp: "always",
   readOnly: true,
   run: async (values, { host }) => (await import("../run/skill.ts")).report(host, values),
@@ -108,6 +112,8 @@ const diff = defineCommand({
     new: { ...PATH, help: "The file or folder after it" },
     ...POLICY,
   },
+  formats: REPORT_FORMATS,
+  outputFlag: true,
   mcp: "always",
   readOnly: true,
   run: async (values, { host }) => (await import("../run/skill.ts")).diff(host, values),

@@ -1,11 +1,11 @@
 // Finds the files under a results folder that may hold test results.
 
-import { attempt, HostError, quote, WaybillError } from "../../core/errors.ts";
+import { attempt, quote, WaybillError } from "../../core/errors.ts";
 import type { DirectoryEntry, Host } from "../../core/host.ts";
 import { formatCount, KIB, pastLimit } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { basename, isWithin, join } from "../../core/paths.ts";
-import { readText } from "../../core/read.ts";
+import { readText, statThroughLink } from "../../core/read.ts";
 import { MAX_ENTRIES } from "../snapshot.ts";
 
 export interface Candidate {
@@ -90,11 +90,7 @@ function kindThroughLink(host: Host, path: string, entry: DirectoryEntry): strin
     if (entry.kind === "file" && !/\.xml$/i.test(entry.name)) return undefined;
     throw new WaybillError("unsupported", "its name is not UTF-8", { remedy: "Rename it" });
   }
-  if (entry.kind !== "symlink") return entry.kind;
-  const info = attempt(() => host.stat(path));
-  if (info instanceof HostError && info.errno === "ELOOP") return undefined;
-  if (info instanceof WaybillError) throw info;
-  return info?.kind;
+  return entry.kind === "symlink" ? statThroughLink(host, path)?.kind : entry.kind;
 }
 
 /** The first line of `Testing/TAG` names the folder of CTest's latest run. */

@@ -1,0 +1,87 @@
+// A verdict as one HTML file, with no script and no request.
+
+import { VERSION } from "../../core/version.ts";
+import type { VerifyItem, VerifyReport } from "../../verify/report.ts";
+import {
+  headline,
+  HOLDS_CAVEAT,
+  KIND_TITLES,
+  overview,
+  signatureSentence,
+  worstFirst,
+} from "../summary.ts";
+import { evidenceCard } from "./evidence.ts";
+import { handoffCard } from "./handoff.ts";
+import { type Child, code, list, Markup, tag, tagWith } from "./markup.ts";
+import { skillCard } from "./skill.ts";
+import { STYLE } from "./style.ts";
+
+/** The policy holds even if a fault in escaping were to let markup through. */
+const HEAD = new Markup(
+  '<meta charset="utf-8"><meta name="viewport" content="width=device-width,initial-scale=1">' +
+    `<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">` +
+    `<style>${STYLE}</style>`,
+);
+
+const VERDICTS = { holds: "Holds", differs: "Differs", incomplete: "Incomplete" } as const;
+
+export function htmlPage(report: VerifyReport): string {
+  const { status, packs, reasons } = report, items = worstFirst(report.items);
+  const limits = new Set(items.flatMap((item) => item.kind === "skill" ? [] : item.report.limits));
+  const page = tagWith(
+    "html",
+    { lang: "en" },
+    tag("head", HEAD, tag("title", `${VERDICTS[status]} · waybill`)),
+    tag(
+      "body",
+      tag(
+        `header.verdict.${status}`,
+        tag("h1", VERDICTS[status]),
+        tag("p", `${overview(report)}.`),
+        packs.map((pack) => tag("p.muted", code(pack.path), `: ${signatureSentence(pack)}.`)),
+        list("ul.alerts", reasons, (reason) => reason),
+        items.length > 1 && tag("nav", items.map(contentsRow)),
+      ),
+      tag("main", items.map((item, index) => card(item, index, report.directory))),
+      tag(
+        "footer.muted",
+        tag("h3", "What this report cannot show"),
+        list("ul", [HOLDS_CAVEAT, ...limits], (limit) => limit),
+        tag("p", `waybill ${VERSION}`),
+      ),
+    ),
+  );
+  return `<!doctype html>\n${page.text}\n`;
+}
+
+function pill({ status }: VerifyItem): Child {
+  return tag(`span.pill.${status}`, status);
+}
+
+function contentsRow(item: VerifyItem, index: number): Child {
+  return tagWith(
+    "a",
+    { href: `#item-${index}` },
+    pill(item),
+    code(item.path),
+    tag("span.muted", headline(item)),
+  );
+}
+
+function card(item: VerifyItem, index: number, directory: string): Child {
+  return tagWith(
+    "article",
+    { id: `item-${index}` },
+    tag(
+      "header",
+      tag("h2", tag("span.muted", KIND_TITLES[item.kind]), " ", code(item.path)),
+      pill(item),
+    ),
+    tag("p.muted", headline(item)),
+    item.kind === "evidence"
+      ? evidenceCard(item)
+      : item.kind === "skill"
+      ? skillCard(item, directory)
+      : handoffCard(item),
+  );
+}

@@ -1,0 +1,46 @@
+// A verdict for a terminal.
+
+import type { VerifyItem, VerifyReport, VerifyStatus } from "../verify/report.ts";
+import { placeOf, type Row, rowsOf } from "./rows.ts";
+import { headline, HOLDS_CAVEAT, overview, signatureSentence, worstFirst } from "./summary.ts";
+import { capped, indent, paragraphs, printable, type Style } from "./text.ts";
+
+const MOST_ITEMS = 100, MOST_ROWS = 12, MOST_FILES = 6;
+
+const NEXT: Readonly<Record<VerifyStatus, string>> = {
+  holds: HOLDS_CAVEAT,
+  differs: "Next: review what differs. --format html --output FILE shows all of it.",
+  incomplete: "Next: settle what could not be judged. Until then, do not rely on it.",
+};
+
+export function verifyText(report: VerifyReport, style: Style): string {
+  const blocks = capped(worstFirst(report.items), MOST_ITEMS, (item) => block(item, report, style));
+  return paragraphs(
+    [
+      `${paint(report.status, style)}: ${overview(report)}`,
+      ...indent(report.packs.map((pack) => printable(`${pack.path}: ${signatureSentence(pack)}`))),
+      ...indent(capped(report.reasons, MOST_ROWS, printable)),
+    ],
+    ...blocks.map((text) => [text]),
+    [NEXT[report.status]],
+  );
+}
+
+function paint(status: VerifyStatus, style: Style): string {
+  return { holds: style.good, differs: style.warn, incomplete: style.bad }[status](status);
+}
+
+function block(item: VerifyItem, { directory }: VerifyReport, style: Style): string {
+  const line = (row: Row): string => {
+    const text = printable(
+      row.subject === undefined ? row.message : `${row.subject}: ${row.message}`,
+    );
+    const place = placeOf(row, directory);
+    return (row.level === "note" ? style.dim(`· ${text}`) : `- ${text}`) +
+      (place ? style.dim(` at ${printable(place)}`) : "");
+  };
+  return [
+    `${paint(item.status, style)}  ${item.kind}  ${style.bold(printable(item.path))}`,
+    ...indent([printable(headline(item)), ...capped(rowsOf(item, MOST_FILES), MOST_ROWS, line)]),
+  ].join("\n");
+}

@@ -1,0 +1,69 @@
+// Judges what was found, each item as its own command would. Nothing is written.
+
+import { attempt, WaybillError } from "../core/errors.ts";
+import type { Host } from "../core/host.ts";
+import { byCodePoint } from "../core/order.ts";
+import { dirname } from "../core/paths.ts";
+import { inspect } from "../evidence/inspect.ts";
+import { createScanner, type Scanner } from "../evidence/scan.ts";
+import { judgeTests } from "../evidence/tests.ts";
+import { audit } from "../handoff/audit.ts";
+import { judgeSkill, skillBeside } from "../skills/check.ts";
+import type { Found } from "./discover.ts";
+import { evidenceItem, handoffItem, skillItem, type VerifyItem } from "./report.ts";
+
+export interface Terms {
+  workspace?: string;
+  strict?: boolean;
+}
+
+/** An item to judge. One from a pack has a handoff root from outside, and a name of its own. */
+export type Task = Found & { root?: string; shownAs?: string };
+
+/** Returns the items in the order given. Records of the same files are judged from one scan. */
+export async function judgeAll(
+  host: Host,
+  tasks: readonly Task[],
+  terms: Terms,
+): Promise<VerifyItem[]> {
+  const keyOf = (task: Task): string => task.kind === "evidence" ? task.scanKey : "";
+  const items = new Array<VerifyItem>(tasks.length), scanner = createScanner(host);
+  for (
+    const [index, task] of [...tasks.entries()].sort(([, a], [, b]) =>
+      byCodePoint(keyOf(a), keyOf(b))
+    )
+  ) {
+    items[index] = await judgeOne(host, task, terms, scanner);
+  }
+  return items;
+}
+
+async function judgeOne(
+  host: Host,
+  task: Task,
+  terms: Terms,
+  scanner: Scanner,
+): Promise<VerifyItem> {
+  const { path, shownAs = path } = task, { workspace, strict } = terms;
+  const rename = (text: string): string => text.replaceAll(path, () => shownAs);
+  switch (task.kind) {
+    case "evidence": {
+      const report = await inspect(host, { record: path, workspace }, scanner);
+      report.observed.reasons = report.observed.reasons.map(rename);
+      return evidenceItem(shownAs, report.observed.tests ? judgeTests(report) : report);
+    }
+    case "skill": {
+      const report = attempt(() => {
+        const subject = path.endsWith(".lock") ? dirname(path) : skillBeside(host, path);
+        return judgeSkill(host, { path: subject, baseline: path, strict });
+      });
+      return skillItem(path, report instanceof WaybillError ? { error: report.toJSON() } : report);
+    }
+    case "handoff": {
+      const report = audit(host, { dir: path, root: task.root, strict });
+      if (report.reasons) report.reasons = report.reasons.map(rename);
+      for (const finding of report.findings) finding.message = rename(finding.message);
+      return handoffItem(shownAs, report);
+    }
+  }
+}

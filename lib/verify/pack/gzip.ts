@@ -1,0 +1,45 @@
+// gzip through the Web's streams. Their header holds no name and no time.
+
+import { formatSize, KIB, pastLimit } from "../../core/limits.ts";
+import { badPack } from "./tar.ts";
+
+/** Deflate can expand a thousandfold, so small steps keep a bomb's output in bounds. */
+const INFLATE_STEP = 8 * KIB;
+
+export function isGzip(start: Uint8Array): boolean {
+  return start[0] === 0x1f && start[1] === 0x8b;
+}
+
+/** The source may reuse its buffers. What it throws is thrown from here. */
+export function gzip(source: Iterable<Uint8Array>): Promise<Uint8Array[]> {
+  return Array.fromAsync(streamOf(source).pipeThrough(new CompressionStream("gzip")));
+}
+
+/** Refuses more than `limit` bytes of output, a wrong checksum, and anything after the stream. */
+export async function* gunzip(bytes: Uint8Array, limit: number): AsyncGenerator<Uint8Array> {
+  function* steps(): Generator<Uint8Array> {
+    for (let at = 0; at < bytes.length; at += INFLATE_STEP) {
+      yield bytes.subarray(at, at + INFLATE_STEP);
+    }
+  }
+  let size = 0;
+  try {
+    for await (const chunk of streamOf(steps()).pipeThrough(new DecompressionStream("gzip"))) {
+      if ((size += chunk.length) > limit) throw tooLarge(limit);
+      yield chunk;
+    }
+  } catch (error) {
+    throw error instanceof TypeError ? badPack("its gzip stream is cut or corrupt") : error;
+  }
+}
+
+export function tooLarge(limit: number): Error {
+  return pastLimit("The pack's unpacked size", formatSize(limit), "Split it into several packs");
+}
+
+function streamOf(source: Iterable<Uint8Array>): ReadableStream<BufferSource> {
+  function* copies(): Generator<BufferSource> {
+    for (const bytes of source) if (bytes.length > 0) yield bytes.slice();
+  }
+  return ReadableStream.from(copies());
+}

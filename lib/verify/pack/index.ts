@@ -1,0 +1,50 @@
+// The index of a pack: what it carries, and each file's digest.
+
+import { isSha256Hex } from "../../core/digest.ts";
+import { type Field, parseJson } from "../../core/json.ts";
+import { MIB } from "../../core/limits.ts";
+
+export const INDEX_NAME = "waybill-pack.json";
+export const PACK_VERSION = 1;
+
+/** A pack is held in memory while its signature is checked. */
+export const MAX_PACK_SIZE: number = 256 * MIB;
+export const MAX_UNPACKED_SIZE: number = 1024 * MIB;
+export const MAX_MEMBERS = 50_000;
+export const MAX_INDEX_SIZE: number = 16 * MIB;
+
+export interface PackIndex {
+  pack_version: number;
+  items: { kind: "evidence" | "handoff"; path: string }[];
+  files: { path: string; size: number; sha256: string }[];
+}
+
+/** Whether a member's name stays inside the archive, and is spelled in the one plain way. */
+export function isMemberName(name: string): boolean {
+  return name.length <= 1024 && !/(^|\/)\.{0,2}(\/|$)|\0/.test(name);
+}
+
+export function decodeIndex(text: string, path: string): PackIndex {
+  const root = parseJson(text, { path, remedy: "Get the pack again from its sender" });
+  const name = (entry: Field): string => {
+    const field = entry.get("path");
+    if (!isMemberName(field.string())) throw field.invalid("leaves the archive");
+    return field.string();
+  };
+  const digest = (field: Field): string => {
+    if (!isSha256Hex(field.string())) throw field.invalid("must be a SHA-256");
+    return field.string();
+  };
+  return {
+    pack_version: root.get("pack_version").version("pack", PACK_VERSION),
+    items: root.get("items").items().map((item) => ({
+      kind: item.get("kind").oneOf(["evidence", "handoff"]),
+      path: name(item),
+    })),
+    files: root.get("files").items().map((file) => ({
+      path: name(file),
+      size: file.get("size").integer(),
+      sha256: digest(file.get("sha256")),
+    })),
+  };
+}

@@ -1,0 +1,104 @@
+// One verdict over many items, each judged by its own rules.
+
+import type { ErrorReport } from "../core/errors.ts";
+import type { EvidenceReport } from "../evidence/report.ts";
+import type { TestsReport } from "../evidence/tests.ts";
+import type { HandoffReport } from "../handoff/audit/report.ts";
+import type { SkillFolderReport, SkillReport } from "../skills/types.ts";
+import type { Signer } from "./signature/check.ts";
+
+/** From the best to the worst. Each one's index is its exit code. */
+export const STATUSES = ["holds", "differs", "incomplete"] as const;
+
+/** `holds` says that nothing differs, never that a command or its tests went well. */
+export type VerifyStatus = typeof STATUSES[number];
+
+interface Item<Kind, Report> {
+  kind: Kind;
+  /** The record, baseline, lock or delegation folder. In a pack, it starts with the pack's path. */
+  path: string;
+  status: VerifyStatus;
+  /** What the item's own command prints with `--json`. */
+  report: Report;
+}
+
+export type EvidenceItem = Item<"evidence", EvidenceReport | TestsReport>;
+export type SkillItem = Item<"skill", SkillReport | SkillFolderReport | { error: ErrorReport }>;
+export type HandoffItem = Item<"handoff", HandoffReport>;
+export type VerifyItem = EvidenceItem | SkillItem | HandoffItem;
+
+/** A pack that was opened and found whole. */
+export interface CheckedPack {
+  path: string;
+  sha256: string;
+  /** `null` when no signature was checked. */
+  signer: Signer | null;
+}
+
+/** The verdict on a whole hand-over. */
+export interface VerifyReport {
+  /** The worst of the items', or `incomplete` if there are `reasons`. */
+  status: VerifyStatus;
+  items: VerifyItem[];
+  /** What could not be searched or opened, and so may hide an item. */
+  reasons: string[];
+  packs: CheckedPack[];
+  /** The folder that relative paths start from. */
+  directory: string;
+}
+
+export function worst(statuses: readonly VerifyStatus[]): VerifyStatus {
+  return STATUSES.findLast((status) => statuses.includes(status)) ?? "holds";
+}
+
+export function summarize(
+  directory: string,
+  items: VerifyItem[],
+  reasons: string[] = [],
+  packs: CheckedPack[] = [],
+): VerifyReport {
+  const status = reasons.length > 0 ? "incomplete" : worst(items.map((item) => item.status));
+  return { status, items, reasons, packs, directory };
+}
+
+export function evidenceItem(path: string, report: EvidenceItem["report"]): EvidenceItem {
+  const ofRecord = {
+    consistent: "holds",
+    changed: "differs",
+    open: "incomplete",
+    incomplete: "incomplete",
+  } as const;
+  const ofTests = {
+    "no-failures": "holds",
+    failures: "differs",
+    inconclusive: "incomplete",
+  } as const;
+  const status = worst([
+    ofRecord[report.record_status],
+    "tests_status" in report ? ofTests[report.tests_status] : "holds",
+  ]);
+  return { kind: "evidence", path, status, report };
+}
+
+/** A gain differs even where `allowDrift` lets the command exit 0. */
+export function skillItem(path: string, report: SkillItem["report"]): SkillItem {
+  const gains = skillReports(report).some((skill) =>
+    [skill.surfaceChanges, ...skill.results.map(({ changes }) => changes)].flat()
+      .some(({ direction }) => direction === "widened")
+  );
+  const status = worst([
+    STATUSES["error" in report ? 2 : report.exitCode],
+    gains ? "differs" : "holds",
+  ]);
+  return { kind: "skill", path, status, report };
+}
+
+/** The report of each skill that could be read. */
+export function skillReports(report: SkillItem["report"]): SkillReport[] {
+  return "error" in report ? [] : "skills" in report ? report.skills : [report];
+}
+
+export function handoffItem(path: string, report: HandoffReport): HandoffItem {
+  const statuses = { clean: "holds", gaps: "differs", incomplete: "incomplete" } as const;
+  return { kind: "handoff", path, status: statuses[report.status], report };
+}

@@ -1,0 +1,124 @@
+import { sha256Hex } from "../core/digest.ts";
+import { attempt, explain, quote, WaybillError } from "../core/errors.ts";
+import type { Host } from "../core/host.ts";
+import { join, normalize } from "../core/paths.ts";
+import { readBytes } from "../core/read.ts";
+import { discover, type Discovery } from "./discover.ts";
+import { judgeAll, type Task } from "./judge.ts";
+import { isGzip } from "./pack/gzip.ts";
+import { MAX_PACK_SIZE } from "./pack/index.ts";
+import { unpack } from "./pack/unpack.ts";
+import { type CheckedPack, summarize, type VerifyReport } from "./report.ts";
+import { checkSignature } from "./signature/check.ts";
+
+/** The options of `verify`. */
+export interface VerifyOptions {
+  /** Folders to search, baselines, locks or packs. Defaults to the current folder. */
+  paths?: string[];
+  /** The tree to compare records with, and the root of a pack's handoffs. */
+  workspace?: string;
+  /** Judges skills and handoffs as their own `strict` does. */
+  strict?: boolean;
+  /** An `allowed_signers` file. Every path must then be a pack signed by one of its keys. */
+  allowedSigners?: string;
+}
+
+interface Gathered {
+  tasks: Task[];
+  reasons: string[];
+  packs: CheckedPack[];
+  /** Holds the unpacked packs. */
+  scratch?: string;
+}
+
+/** One bad path makes the report `incomplete`, and hides no other path's items. */
+export async function verify(host: Host, options: VerifyOptions): Promise<VerifyReport> {
+  const paths = [...new Set((options.paths?.length ? options.paths : ["."]).map(normalize))];
+  const gathered: Gathered = { tasks: [], reasons: [], packs: [] };
+  try {
+    const folders: string[] = [];
+    for (const path of paths) {
+      try {
+        const kind = classify(host, path, options);
+        if (kind === "pack") await openPack(host, path, options, gathered);
+        else if (kind === "skill") gathered.tasks.push({ kind, path });
+        else folders.push(path);
+      } catch (error) {
+        if (!(error instanceof WaybillError)) throw error;
+        gathered.reasons.push(
+          error.message.includes(quote(path)) ? explain(error) : `${path}: ${explain(error)}`,
+        );
+      }
+    }
+    const { found, reasons } = search(host, folders);
+    const tasks = [...gathered.tasks, ...found];
+    const items = await judgeAll(host, tasks, options);
+    return summarize(host.cwd(), items, [...gathered.reasons, ...reasons], gathered.packs);
+  } finally {
+    const { scratch } = gathered;
+    if (scratch) attempt(() => host.remove(scratch, { recursive: true }));
+  }
+}
+
+/** A named folder that holds nothing is a reason, even if another holds something. */
+function search(host: Host, folders: readonly string[]): Discovery {
+  const discovery = attempt(() => discover(host, folders));
+  if (discovery instanceof WaybillError) {
+    return { found: [], reasons: [explain(discovery)], barren: [] };
+  }
+  for (const folder of discovery.barren) {
+    discovery.reasons.push(
+      `Nothing to verify in ${quote(folder)}: no evidence record, skill baseline or lock, or ` +
+        "delegation folder. Check the path; a pack must be named itself.",
+    );
+  }
+  return discovery;
+}
+
+function classify(host: Host, path: string, options: VerifyOptions): "folder" | "pack" | "skill" {
+  let kind: "folder" | "pack" | "skill" | undefined = "folder";
+  if (host.stat(path)?.kind !== "directory") {
+    using reader = host.open(path);
+    const start = new Uint8Array(2);
+    reader.read(start);
+    if (isGzip(start) || /\.(tar\.gz|tgz)$/i.test(path)) kind = "pack";
+    else kind = /\.(json|lock)$/.test(path) ? "skill" : undefined;
+  }
+  if (kind !== "pack" && options.allowedSigners !== undefined) {
+    throw new WaybillError(
+      "usage",
+      `${quote(path)} is not a pack, so it has no signature to check`,
+      {
+        remedy: "Name a pack, or leave --allowed-signers out",
+      },
+    );
+  }
+  if (kind) return kind;
+  throw new WaybillError("unsupported", `${quote(path)} is no folder, pack, baseline or lock`, {
+    remedy: "Name the folder that holds it",
+  });
+}
+
+/** The pack is read once, so what is unpacked is what was signed. */
+async function openPack(
+  host: Host,
+  path: string,
+  options: VerifyOptions,
+  into: Gathered,
+): Promise<void> {
+  const bytes = readBytes(host, path, MAX_PACK_SIZE);
+  const signer = options.allowedSigners === undefined
+    ? null
+    : await checkSignature(host, path, bytes, options.allowedSigners);
+  const folder = join(into.scratch ??= host.makeTemporaryDirectory(), crypto.randomUUID());
+  const root = options.workspace ?? ".";
+  for (const item of await unpack(host, bytes, folder, path)) {
+    into.tasks.push({
+      ...item,
+      path: join(folder, item.path),
+      shownAs: join(path, item.path),
+      root,
+    });
+  }
+  into.packs.push({ path, sha256: sha256Hex(host, bytes), signer });
+}
