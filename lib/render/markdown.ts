@@ -55,28 +55,25 @@ function section(item: VerifyItem, directory: string): string[] {
 /**
  * Users' text as code, where GitHub makes no link, mention or emoji of it.
  *
- * Anything that Markdown or HTML could act on becomes a character reference, which no parser
- * reads as syntax.
+ * Text that could end a code span, or be markup should one ever break, is spelled in character
+ * references instead, which no parser reads as syntax.
  */
 function code(raw: string): string {
   const text = printable(shorten(raw, MOST_LINE_LENGTH));
-  if (/^[\p{L}\p{N}_./:=,+*@#~-][\p{L}\p{N}_./:=,+*@#~ -]*(?<! )$/u.test(text)) {
-    return `\`${text}\``;
-  }
+  if (!/^$|^ | $|[`<|]|\]\(/.test(text)) return `\`${text}\``;
   const escaped = text.replace(
-    /[!-&(-+:-@[-`{-~]|(?<=www)\./gi,
-    (char) => /[a-z]/i.test(char) ? char : `&#${char.charCodeAt(0)};`,
+    /[&<>`*_~[\]\\|:@#$]|(?<=www)\./gi,
+    (char) => `&#${char.charCodeAt(0)};`,
   );
   return `<code>${escaped}</code>`;
 }
 
-/** A sentence with users' text in it. Each word that is not plain is set as code. */
+/** A sentence with users' text in it. A word that could be more than a word is set as code. */
 function prose(raw: string): string {
-  const isPlain = (word: string): boolean =>
-    /^[("']?[\p{L}\p{N}][\p{L}\p{N}./,'-]*["')]{0,2}[.,:;]?$/u.test(word) && !/www\./i.test(word);
   const words = shorten(raw, MOST_LINE_LENGTH).split(" ").filter(Boolean);
-  // At the start of a bullet, a number and a full stop would open a list.
-  return words.map((word, at) =>
-    isPlain(word) && !(at === 0 && /^\d+[.)]$/.test(word)) ? word : code(word)
-  ).join(" ");
+  return words.map((word, at) => {
+    const opensBlock = at === 0 && /^([-*]|\d+[.)]$)/.test(word);
+    const isPlain = /^[\p{L}\p{N}()"'.,;/*_-]+:?$/u.test(word) && !/www\./i.test(word);
+    return isPlain && !opensBlock ? word.replace(/[*_]/g, "\\$&") : code(word);
+  }).join(" ");
 }

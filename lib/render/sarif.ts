@@ -103,7 +103,7 @@ function findingsOf({ items, reasons }: VerifyReport): Finding[] {
     ...worstFirst(items).flatMap((item) => {
       const own = item.kind === "evidence" ? join(item.path, MANIFEST) : item.path;
       // Every record under the preset has excludes, which is no cause for an alert.
-      return rowsOf(item, MOST_RESULTS).filter(({ rule }) => rule !== "excluded")
+      return rowsOf(item, Infinity).filter(({ rule }) => rule !== "excluded")
         .map((row): Finding => ({ ...row, family: item.kind, file: row.file ?? own }));
     }),
   ];

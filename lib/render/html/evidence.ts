@@ -7,7 +7,7 @@ import type { EvidenceItem } from "../../verify/report.ts";
 import { byPhaseAndKind, PHASE_TITLES } from "../evidence_changes.ts";
 import { describeCounts } from "../evidence_text.ts";
 import { type Child, code, facts, list, part, tag } from "./markup.ts";
-import { changeTree } from "./tree.ts";
+import { changeTrees } from "./tree.ts";
 
 export function evidenceCard({ report }: EvidenceItem): Child {
   const { declared, observed } = report, phases = byPhaseAndKind(observed.details);
@@ -19,7 +19,7 @@ export function evidenceCard({ report }: EvidenceItem): Child {
   return [
     list("ul.alerts", reasons, (reason) => reason),
     phases.map(({ phase, files }) =>
-      part(`Files changed ${PHASE_TITLES[phase]}`, changeTree(files))
+      part(`Files changed ${PHASE_TITLES[phase]}`, changeTrees(files))
     ),
     phases.map(({ phase, environment }) =>
       part(`Environment ${PHASE_TITLES[phase]}`, list("ul.plain", environment, variable))

@@ -57,15 +57,14 @@ footer ul{margin-bottom:.5rem;padding-left:1.1rem}
 .row{position:relative;display:flex;flex-wrap:wrap;gap:0 .6rem;align-items:baseline;
   padding:.12rem .4rem .12rem 1.3rem;border-radius:5px}
 .row:hover{background:var(--well)}
-.counts{display:flex;flex-wrap:wrap;gap:.25rem}
-details[open]>summary>.counts{opacity:.75}
+.bulk{margin:.7rem 0 .2rem}
 summary{cursor:pointer}
 summary::-webkit-details-marker{display:none}
 summary::before{content:"";position:absolute;left:.4rem;top:.55rem;border:.28rem solid transparent;
   border-right:0;border-left:.42rem solid var(--muted)}
 details[open]>summary::before{transform:rotate(90deg)}
 
-.planes{display:grid;grid-template-columns:2fr 3fr;gap:.8rem}
+.planes{display:grid;grid-template-columns:1fr 1fr;gap:.8rem}
 .planes>section{padding:.7rem .9rem;border:1px solid var(--line);border-radius:8px}
 .planes>.declared{border:1px dashed var(--claim)}
 dl{display:grid;grid-template-columns:auto 1fr;gap:.1rem .8rem;align-items:baseline;font-size:.9rem}

@@ -7,92 +7,80 @@ import { type Child, tag, tagWith } from "./markup.ts";
 
 type Kind = FileChange["change"];
 
-/** Past this many, a browser slows down. Folders still count every change. */
+/** Past this many of one kind, a browser slows down. */
 const MOST_FILES = 10_000;
-/** The way to a kind of change that occurs at most this often stands open. */
-const FEW = 25;
+/** A kind of change that occurs at most this often is shown in full. */
+const FEW = 30;
 const MOST_DEPTH = 40;
 
-interface Folder {
-  folders: Map<string, Folder>;
-  files: { name: string; change: Kind; isRare: boolean }[];
-  counts: Map<Kind, number>;
-  holdsRare: boolean;
+interface Node {
+  children: Map<string, Node>;
+  /** Its own change. A folder may have one too. */
+  change?: Kind;
+  /** The changes at and below it. */
+  count: number;
 }
 
-const emptyFolder = (): Folder => ({
-  folders: new Map(),
-  files: [],
-  counts: new Map(),
-  holdsRare: false,
-});
-
-export function changeTree(changes: PhaseChanges["files"]): Child {
-  const top = emptyFolder();
-  let shown = 0, total = 0;
-  // The rarest kinds go first, so that the cap never hides them.
-  for (const { change, paths } of changes.toSorted((a, b) => a.paths.length - b.paths.length)) {
-    const isRare = paths.length <= FEW;
-    for (const path of paths) {
-      const segments = path.split("/"), isShown = total++ < MOST_FILES;
-      let folder: Folder | undefined = top;
-      for (const name of segments.splice(0, Math.min(segments.length - 1, MOST_DEPTH))) {
-        if (isShown && !folder?.folders.has(name)) folder?.folders.set(name, emptyFolder());
-        if (!(folder = folder?.folders.get(name))) break;
-        folder.counts.set(change, (folder.counts.get(change) ?? 0) + 1);
-        folder.holdsRare ||= isRare;
-      }
-      if (isShown && ++shown) folder?.files.push({ name: segments.join("/"), change, isRare });
-    }
-  }
-  return total > 0 && [
-    contents(top, true),
-    total > shown &&
-    tag("p.muted", "The tree names ", shown, " of ", total, " changes. --json lists all."),
+/** The rare kinds share one open tree. Each common kind gets a folded one, so it buries nothing. */
+export function changeTrees(changes: PhaseChanges["files"]): Child {
+  const rare = changes.filter(({ paths }) => paths.length <= FEW);
+  return [
+    rare.length > 0 && tag("ul.tree", rows(grow(rare), true)),
+    changes.filter(({ paths }) => paths.length > FEW).map(({ change, paths }) => {
+      const top = grow([{ change, paths: paths.slice(0, MOST_FILES) }]);
+      const cut = paths.length > MOST_FILES &&
+        [" The first ", MOST_FILES, " follow; --json lists all."];
+      return [
+        tag("p.bulk", chip(change), " ", paths.length, " entries.", cut),
+        tag("ul.tree", rows(top, false)),
+      ];
+    }),
   ];
 }
 
-export function chip(change: Kind, count?: number): Child {
-  return tag(`span.chip.${change}`, count !== undefined && [count, " "], change);
-}
-
-function contents({ folders, files }: Folder, isTop: boolean): Child {
-  const leaves = (isRare: boolean): Child[] =>
-    files.filter((file) => file.isRare === isRare).sort((a, b) => byCodePoint(a.name, b.name))
-      .map(({ name, change }) => tag("li.row", tag("code", name), chip(change)));
-  const branches = [...folders]
-    .sort(([a, one], [b, other]) =>
-      Number(other.holdsRare) - Number(one.holdsRare) || byCodePoint(a, b)
-    )
-    .map(([name, folder]) => branch(name, folder, isTop && folders.size === 1));
-  const common = leaves(false), isCrowded = common.length > FEW && files.length > common.length;
-  return tag(
-    isTop ? "ul.tree" : "ul",
-    leaves(true),
-    branches,
-    isCrowded
-      ? tag(
-        "li",
-        tag("details", tag("summary.row.muted", common.length, " more files"), tag("ul", common)),
-      )
-      : common,
-  );
-}
-
-function branch(name: string, folder: Folder, isOnly: boolean): Child {
-  // A chain of folders with nothing else in them takes one row.
-  const [only] = folder.folders;
-  if (only && folder.folders.size === 1 && folder.files.length === 0) {
-    return branch(`${name}/${only[0]}`, only[1], isOnly);
+function grow(changes: PhaseChanges["files"]): Node {
+  const top: Node = { children: new Map(), count: 0 };
+  for (const { change, paths } of changes) {
+    for (const path of paths) {
+      const names = path.split("/"), tail = names.splice(MOST_DEPTH).join("/");
+      let node = top;
+      for (const name of tail ? [...names, tail] : names) {
+        const child = node.children.get(name) ?? { children: new Map(), count: 0 };
+        node.children.set(name, child);
+        child.count++;
+        node = child;
+      }
+      node.change = change;
+    }
   }
-  const chips = [...folder.counts].map(([change, count]) => chip(change, count));
-  return tag(
-    "li",
-    tagWith(
-      "details",
-      { open: folder.holdsRare || (isOnly && folder.files.length <= FEW) },
-      tag("summary.row", tag("code", `${name}/`), tag("span.counts", chips)),
-      contents(folder, false),
-    ),
+  return top;
+}
+
+function chip(change: Kind): Child {
+  return tag(`span.chip.${change}`, change);
+}
+
+/** Folders come first. In a folded tree, a folder stands open only if it is all there is. */
+function rows({ children }: Node, isOpen: boolean): Child {
+  const isLeaf = (node: Node): number => Number(node.children.size === 0);
+  return [...children]
+    .sort(([a, one], [b, other]) => isLeaf(one) - isLeaf(other) || byCodePoint(a, b))
+    .map(([name, node]) => row(name, node, isOpen, children.size === 1));
+}
+
+function row(name: string, node: Node, isOpen: boolean, isAlone: boolean): Child {
+  const own = node.change && chip(node.change), [first] = node.children;
+  if (!first) return tag("li.row", tag("code", name), own);
+  // A chain of folders with nothing else in them takes one row.
+  if (!own && node.children.size === 1 && first[1].children.size > 0) {
+    return row(`${name}/${first[0]}`, first[1], isOpen, isAlone);
+  }
+  const summary = tag(
+    "summary.row",
+    tag("code", `${name}/`),
+    own,
+    !isOpen && tag("small", node.count),
   );
+  const open = isOpen || (isAlone && node.children.size <= FEW);
+  return tag("li", tagWith("details", { open }, summary, tag("ul", rows(node, isOpen))));
 }
