@@ -1,0 +1,129 @@
+// What programs rely on: exports, commands, options, exit codes and JSON keys.
+//
+// fixtures/interface.txt has one promise to a line. FREEZE=1 adds new lines, and never removes one.
+
+import { deepEqual } from "node:assert/strict";
+import { commandLineOptions, flagOf } from "../../lib/cli/command.ts";
+import { COMMANDS } from "../../lib/cli/table.ts";
+import { Handover } from "../support/handover.ts";
+import { runInProcess } from "../support/in_process.ts";
+import { REPOSITORY } from "../support/scratch.ts";
+
+const FROZEN = `${REPOSITORY}/fixtures/interface.txt`;
+
+function* exported() {
+  const source = Deno.readTextFileSync(`${REPOSITORY}/mod.ts`);
+  for (
+    const [, list, name] of source.matchAll(
+      /^export (?:(?:type )?\{([^}]*)\}|(?:async )?function (\w+))/gm,
+    )
+  ) {
+    for (const each of name ? [name] : list.match(/\b(?!type\b)\w+/g)) yield `export ${each}`;
+  }
+}
+
+function* declared() {
+  for (const command of COMMANDS) {
+    let place = 0;
+    for (const [key, option] of Object.entries(commandLineOptions(command))) {
+      const name = `${command.name}: ${
+        option.positional ? `argument ${++place} (${key})` : flagOf(key)
+      }`;
+      yield `${name} ${option.required ? "needs" : "may have"} ${
+        option.many ? "many" : "one"
+      } ${option.type}`;
+      for (const choice of option.choices ?? []) yield `${name} accepts ${choice}`;
+    }
+  }
+}
+
+/** Objects under these keys have users' names as their own. */
+const MAPS = ["packages", "scripts", "before", "after"];
+
+function* keysOf(value, path) {
+  if (typeof value !== "object" || value === null) {
+    yield `${path} ${value === null ? "null" : typeof value}`;
+  } else if (Array.isArray(value)) { for (const item of value) yield* keysOf(item, `${path}[]`); }
+  else {
+    const isMap = MAPS.includes(path.split(".").at(-1));
+    // An item's report is that of its own command.
+    for (const [key, member] of Object.entries(value)) {
+      yield* keysOf(key === "report" ? "" : member, `${path}.${isMap ? "*" : key}`);
+    }
+  }
+}
+
+async function printed() {
+  using project = await Handover.create();
+  const lines = [];
+  const run = async (line) => {
+    const words = line.split(" ").map((word) => word.replace("@", project.dir));
+    const { code, data } = await runInProcess(words);
+    const { name } = COMMANDS.find(({ name }) => `${line} `.startsWith(`${name} `));
+    const json = JSON.parse(JSON.stringify(data));
+    // Which variables are set depends on the tester's shell.
+    delete json.observed?.environment_provenance.keys_present_at_begin;
+    delete json.predicate?.environment;
+    lines.push(`${name}: exits ${code}`, ...keysOf(json, `${name}: prints `));
+  };
+  const SKILL = "@/skills/s/SKILL.md";
+
+  await run(
+    "evidence begin --workspace @/ws --output @/t --scope s --command c --exclude x --follows @/rec",
+  );
+  project.write("build/a/r.xml", '<testsuite><testcase name="t"><error/></testcase></testsuite>');
+  await run("evidence finish @/t --exit-code 0 --log @/run.log --test-results @/build");
+  for (
+    const line of [
+      "evidence tests @/t --packages a",
+      "evidence export @/t",
+      "evidence inspect @/rec",
+    ]
+  ) await run(line);
+  for (
+    const line of [`skill record ${SKILL}`, "skill record @/skills", "pack @ --output @/p.tar.gz"]
+  ) await run(line);
+  await run("verify @/p.tar.gz --workspace @/ws");
+
+  project.write("ws/src/new", "");
+  project.write(
+    "skills/s/SKILL.md",
+    "---\nname: s\nallowed-tools: Bash(git *)\nfilesystem: read-only\n---\n",
+  );
+  project.write(
+    "t.jsonl",
+    Deno.readTextFileSync(`${REPOSITORY}/fixtures/handoff/transcripts/claude-code.jsonl`),
+  );
+  for (
+    const line of [
+      ...["evidence inspect @/rec", "evidence inspect @/none", "evidence export @/none"],
+      ...[
+        `skill check ${SKILL} --report @/r.json`,
+        "skill report @/r.json",
+        "skill check @/skills",
+      ],
+      ...["skill scan @/skills", `skill diff ${SKILL} ${SKILL}`, `skill record ${SKILL}`],
+      "handoff dispatch @/job --task t --instructions i --input @/ws/src/new",
+      "handoff attest @/job --id r --input src/arm/node.py --mode partial --scope L1",
+      ...["handoff observe @/job @/t.jsonl", "handoff audit @/job", "handoff audit @/none"],
+      ...[
+        "handoff hook-config @/job --host codex",
+        "verify @",
+        "verify @/none",
+        "completions bash",
+      ],
+    ]
+  ) await run(line);
+  return lines;
+}
+
+Deno.test("every promise is kept, and every new one is frozen", async () => {
+  const current = new Set([...exported(), ...declared(), ...await printed()]);
+  let frozen = new Set(Deno.readTextFileSync(FROZEN).split("\n").filter(Boolean));
+  if (Deno.env.get("FREEZE")) {
+    frozen = frozen.union(current);
+    Deno.writeTextFileSync(FROZEN, `${[...frozen].sort().join("\n")}\n`);
+  }
+  deepEqual([...frozen.difference(current)], [], "These stopped working");
+  deepEqual([...current.difference(frozen)], [], "These are new. Promise them with FREEZE=1");
+});
