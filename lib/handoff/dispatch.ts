@@ -11,11 +11,8 @@ import { readText } from "../core/read.ts";
 import { utf8 } from "../core/text.ts";
 import { createFolder, replaceFiles } from "../core/write.ts";
 import { HANDOFFS, layoutOf } from "./folder.ts";
-import { showsRead } from "./observed/events.ts";
-import { readLog } from "./observed/log.ts";
-import { claimsUse } from "./reported/claims.ts";
-import { readResponses } from "./reported/response.ts";
-import { gatherInputs, locate, type SuppliedInput } from "./supplied/inputs.ts";
+import { alreadyUsed, readHistory } from "./supplied/history.ts";
+import { gatherInputs, type SuppliedInput } from "./supplied/inputs.ts";
 import {
   type Handoff,
   type HandoffNotes,
@@ -24,7 +21,6 @@ import {
   readHandoffs,
   RECORD_FORMAT,
 } from "./supplied/records.ts";
-import { indexSupplies } from "./supplied/supplies.ts";
 import { openTree, type Tree } from "./tree.ts";
 
 const MAX_INSTRUCTIONS_SIZE = 16 * MIB;
@@ -78,15 +74,6 @@ export interface HandoffRecord {
   waybill: HandoffNotes;
 }
 
-/** What had happened before a dispatch, by ref or by file. */
-interface History {
-  claimedKeys: Set<string>;
-  claimedFiles: Set<string>;
-  readFiles: Set<string>;
-  logLines: number;
-  responses: string[];
-}
-
 /** Writes the next record, and returns it. */
 export function dispatch(host: Host, options: DispatchOptions): HandoffRecord {
   const directory = resolve(host.cwd(), options.dir), exists = host.lstat(directory) !== undefined;
@@ -98,7 +85,7 @@ export function dispatch(host: Host, options: DispatchOptions): HandoffRecord {
   const known = exists ? readHandoffs(host, directory) : [];
   const tree = openTree(host, directory, known, options.root);
   if (options.root !== undefined) requireSameRoot(host, directory, known, tree);
-  const instructions = readInstructions(host, tree, options);
+  const instructions = readInstructions(host, options);
   const inputs = gatherInputs(host, tree, directory, options.input ?? []);
   host.makeDirectory(directory);
   const history = readHistory(host, directory, tree);
@@ -116,7 +103,7 @@ export function dispatch(host: Host, options: DispatchOptions): HandoffRecord {
       target_delegate: options.to ?? previous?.delegate ?? basename(directory),
       dispatched_at: host.now().toISOString(),
       task_identity: options.task,
-      instructions: instructions.text,
+      instructions,
       supplied_inputs: inputs,
       permitted_followup: !options.final,
       waybill: {
@@ -124,11 +111,9 @@ export function dispatch(host: Host, options: DispatchOptions): HandoffRecord {
         root: relative(folder, tree.root),
         folder: tree.inside(directory) ?? relative(tree.root, folder),
         allow,
-        instructions_file: instructions.path ?? null,
         previous_digest: previous?.digest() ?? null,
         ...alreadyUsed(inputs, earlier, history, tree),
-        log_lines: history.logLines,
-        responses: history.responses,
+        ...history.marks,
       },
     };
     const suffix = sha256Hex(host, JSON.stringify(body)).slice(0, 8);
@@ -144,16 +129,14 @@ function usage(message: string, remedy: string): WaybillError {
 
 function readInstructions(
   host: Host,
-  tree: Tree,
   { instructions, instructionsFile }: DispatchOptions,
-): { text: string; path?: string } {
-  if (instructions !== undefined && instructionsFile === undefined) return { text: instructions };
+): string {
+  if (instructions !== undefined && instructionsFile === undefined) return instructions;
   if (instructions !== undefined || instructionsFile === undefined) {
     const problem = instructions === undefined ? "are missing" : "are given twice";
     throw usage(`The instructions ${problem}`, "Give either --instructions or --instructions-file");
   }
-  const file = resolve(host.cwd(), instructionsFile);
-  return { text: readText(host, file, MAX_INSTRUCTIONS_SIZE), path: locate(host, tree, file) };
+  return readText(host, resolve(host.cwd(), instructionsFile), MAX_INSTRUCTIONS_SIZE);
 }
 
 /** A new root is fine for a tree that has moved, but must not lose the earlier inputs. */
@@ -172,46 +155,10 @@ function requireSameRoot(host: Host, directory: string, earlier: Handoff[], tree
 function requireOpen(earlier: readonly Handoff[]): void {
   const final = earlier.find((handoff) => handoff.final);
   if (!final) return;
-  throw new WaybillError(
-    "conflict",
-    `${HANDOFFS}/${final.name} is final, and permits no follow-up`,
-    {
-      remedy: "Delegate further work in another folder",
-    },
-  );
-}
-
-function readHistory(host: Host, directory: string, tree: Tree): History {
-  const responses = readResponses(host, directory);
-  const keys = responses.flatMap(({ claims }) => claims)
-    .filter(claimsUse).map(({ key }) => key);
-  const log = readLog(host, directory);
-  const paths = new Set(log.events.filter(showsRead).flatMap(({ path }) => path ?? []));
-  return {
-    claimedKeys: new Set(keys),
-    claimedFiles: new Set(keys.map((key) => tree.fileOf(key))),
-    readFiles: new Set(Array.from(paths, (path) => tree.fileOf(path))),
-    logLines: log.lineCount,
-    responses: responses.map(({ digest }) => digest),
-  };
-}
-
-function alreadyUsed(
-  inputs: readonly SuppliedInput[],
-  earlier: readonly Handoff[],
-  history: History,
-  tree: Tree,
-): Pick<HandoffNotes, "already_claimed" | "already_read"> {
-  const { byRef, byFile } = indexSupplies(earlier, (path) => tree.fileOf(path));
-  const fresh = inputs.map(({ ref, path }) => ({ ref, file: tree.fileOf(path) }))
-    .filter(({ file }) => !byFile.has(file));
-  const claimed = fresh.filter(({ ref, file }) =>
-    !byRef.has(ref) && (history.claimedKeys.has(ref) || history.claimedFiles.has(file))
-  );
-  return {
-    already_claimed: claimed.map(({ ref }) => ref),
-    already_read: fresh.filter(({ file }) => history.readFiles.has(file)).map(({ ref }) => ref),
-  };
+  const message = `${HANDOFFS}/${final.name} is final, and permits no follow-up`;
+  throw new WaybillError("conflict", message, {
+    remedy: "Delegate further work in another folder",
+  });
 }
 
 function store(host: Host, folder: string, name: string, record: HandoffRecord): void {

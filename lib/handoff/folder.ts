@@ -15,7 +15,7 @@ const MAX_FILES = 10_000;
 const LAYOUT = /^(.*)\/(workspace\/([^/]+)\/__delegate\/([^/]+))$/s;
 
 /** What a path of the form `ROOT/workspace/{node}/__delegate/{delegate}` says. */
-export interface Layout {
+interface Layout {
   root: string;
   /** The folder, relative to `root`. */
   folder: string;
@@ -36,6 +36,15 @@ export function existingFolder(host: Host, given: string): string {
   throw new WaybillError("not-found", `The delegation folder ${quote(given)} ${problem}`, {
     remedy: "Name the folder that was given to `waybill handoff dispatch`",
   });
+}
+
+/** A folder to write in. Only one in the usual layout is created, so that a typing error is not. */
+export function writableFolder(host: Host, given: string): string {
+  const directory = resolve(host.cwd(), given);
+  if (!host.lstat(directory) && host.lstat(layoutOf(directory)?.root ?? directory)) {
+    host.makeDirectory(directory);
+  }
+  return existingFolder(host, given);
 }
 
 const isRecord = (name: string): boolean => /^[^.].*\.json$/is.test(name);

@@ -1,5 +1,6 @@
 // `handoff hook-config`: the settings that make a host call `handoff hook`.
 
+import { shellWord } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { resolve } from "../core/paths.ts";
 import type { HookOptions } from "./hook.ts";
@@ -28,23 +29,13 @@ const SETTINGS: Record<AgentHost, { events: string[]; matcher: string; timeout: 
 /** The folder is made absolute, since a hook runs wherever the agent has gone. */
 export function hookConfig(host: Host, options: HookOptions): HookConfig {
   const { events, matcher, timeout } = SETTINGS[options.host];
-  const words = [
-    "waybill",
-    "handoff",
-    "hook",
-    resolve(host.cwd(), options.dir),
-    "--host",
-    options.host,
-  ];
+  const directory = resolve(host.cwd(), options.dir);
+  const words = ["waybill", "handoff", "hook", directory, "--host", options.host];
   if (options.agent !== undefined) words.push("--agent", options.agent);
-  const command = words.map(quoteForShell).join(" ");
+  const command = words.map(shellWord).join(" ");
   return {
     hooks: Object.fromEntries(
       events.map((event) => [event, [{ matcher, hooks: [{ type: "command", command, timeout }] }]]),
     ),
   };
-}
-
-function quoteForShell(word: string): string {
-  return /^[\w./:@%+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

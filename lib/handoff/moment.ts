@@ -11,6 +11,8 @@ const ISO_8601 =
 const DAY = 86_400_000, MINUTE = 60_000, SECOND = 1000;
 /** As seconds this is the year 5138, and as milliseconds 1973. */
 const FIRST_IN_MILLISECONDS = 1e11;
+/** The end of the year 9999, past which a time cannot be written again. */
+const LAST = 253_402_300_799_999;
 
 /** Reads ISO 8601, as UTC where it has no zone, or seconds or milliseconds since the epoch. */
 export function parseMoment(value: unknown): Moment | undefined {
@@ -34,7 +36,9 @@ export function parseMoment(value: unknown): Moment | undefined {
 }
 
 function span(earliest: number, length: number): Moment | undefined {
-  return Number.isFinite(earliest) ? { earliest, latest: earliest + length - 1 } : undefined;
+  return earliest >= 0 && earliest <= LAST
+    ? { earliest, latest: earliest + length - 1 }
+    : undefined;
 }
 
 /** Whether `a` is certainly before `b`. An unknown time is before nothing. */

@@ -4,9 +4,10 @@ import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { formatCount } from "../core/limits.ts";
 import { basename, resolve } from "../core/paths.ts";
-import { existingFolder } from "./folder.ts";
+import { writableFolder } from "./folder.ts";
 import type { Call, HostName } from "./hosts/adapter.ts";
-import { type Detected, detectHost, recordsOf } from "./hosts/transcript.ts";
+import { type Detected, detectHost } from "./hosts/detect.ts";
+import { recordsOf } from "./hosts/transcript.ts";
 import { TextCredit } from "./observed/credit_text.ts";
 import { Ledger } from "./observed/ledger.ts";
 import { Resolver } from "./observed/resolver.ts";
@@ -54,7 +55,7 @@ export interface ObserveReport {
 
 /** Streams each file. Nothing is written unless all of them are transcripts. */
 export function observe(host: Host, options: ObserveOptions): ObserveReport {
-  const directory = existingFolder(host, options.dir), { agent, cwd } = options;
+  const { agent, cwd } = options;
   if (cwd !== undefined && host.stat(resolve(host.cwd(), cwd))?.kind !== "directory") {
     throw new WaybillError("not-found", `--cwd ${quote(cwd)} is not a folder`, {
       remedy: "Give the folder of this machine that the agent worked in",
@@ -62,14 +63,11 @@ export function observe(host: Host, options: ObserveOptions): ObserveReport {
   }
   const sources = options.files.map((file) => ({ file, ...detectHost(host, file, options.host) }));
   if (agent !== undefined && sources.some(({ name }) => name === "strace")) {
-    throw new WaybillError(
-      "usage",
-      "--agent cannot apply to an strace log, which names no agents",
-      {
-        remedy: "Trace the worker alone, and leave --agent out",
-      },
-    );
+    throw new WaybillError("usage", "An strace log names no agents for --agent to keep", {
+      remedy: "Trace the worker alone, and leave --agent out",
+    });
   }
+  const directory = writableFolder(host, options.dir);
   const resolver = new Resolver(host, directory, { cwd, texts: new TextCredit() });
   const ledger = new Ledger(host, directory);
   return {

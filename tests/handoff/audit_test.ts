@@ -1,4 +1,4 @@
-import { deepEqual, equal, match } from "node:assert/strict";
+import { deepEqual, equal, match, throws } from "node:assert/strict";
 import { claimedLines } from "../../lib/handoff/audit/report.ts";
 import { delegationFiles } from "../../lib/handoff/folder.ts";
 import {
@@ -41,6 +41,10 @@ delegationTable("a claim is set against the log", {
   ]],
   "a range that overshoots": [partial("lines 90-220"), [ALL], []],
   "a range that does not exist": [partial("lines 200-220"), [ALL], ["overstated-scope"]],
+  "a range to the end": [partial("lines 45 to the end"), [["view_file", "a.md", 45, 99]], [
+    "overstated-scope",
+  ]],
+  "a range to the end that was read": [partial("L45-EOF"), [["view_file", "a.md", 45, 100]], []],
   "a scope without lines": [partial("sections 2-3"), [["view_file", "a.md", 50, 51]], []],
   "not read, yet read": [{ mode: "not_read", reason: "x" }, [ALL], [
     "supplied-unreviewed",
@@ -100,11 +104,12 @@ delegationTable("a response cites", {
   "a position": ["See `b.md:12-30` and [it](./c.md#L3).", ["b.md", "c.md"]],
   "an escaped link": ["[x](my%20notes.md)", ["my notes.md"]],
   "a link from its own folder": ["[x](../../../../b.md)", ["b.md"]],
+  "the file that the instructions came from": ["`task.md`", ["task.md"]],
   "a link definition": ["[x]: b.md", ["b.md"]],
   "nothing that is not a file": ["`e.md`, `workspace`, b.md, [x](https://example.com/b.md)", []],
   "nothing in a fence": ["```\n`b.md`\n```", []],
   "nothing that is exempt": [
-    `\`a.md\`, \`d.md\`, \`out.md\`, \`task.md\`, \`${DIR}/r1-response.md\``,
+    `\`a.md\`, \`d.md\`, \`out.md\`, \`${DIR}/r1-response.md\``,
     [],
   ],
 }, (d, prose, paths) => {
@@ -124,6 +129,10 @@ delegationTest("a folder that is the root exempts only its own records", (d) => 
 delegationTable("a follow-up is backfilled", {
   "after a claim": [(d) => d.respond({ "d.md": FULL }), true],
   "after a read without a time": [(d) => d.log({ tool: "view_file", path: "d.md" }), true],
+  "after a read that the log names by its ref": [
+    (d) => d.log({ tool: "view_file", path: "ref" }),
+    true,
+  ],
   "not after a claim of not having read it": [
     (d) => d.attest("d.md", "not_read", { reason: "x" }),
     false,
@@ -132,9 +141,9 @@ delegationTable("a follow-up is backfilled", {
 }, (d, before, isLate) => {
   d.dispatch([]);
   before(d);
-  d.dispatch(["d.md"], { allow: ["**"] });
+  d.dispatch(["ref=d.md"], { allow: ["**"] });
   d.attest("d.md");
-  equal(d.findings().includes("backfilled-handoff d.md"), isLate);
+  equal(d.findings().includes("backfilled-handoff ref"), isLate);
 });
 
 delegationTable("a read that is imported later is dated by its timestamp", {
@@ -189,6 +198,40 @@ delegationTest("of several responses the latest claim counts", (d) => {
   d.attest("b.md", "full", { id: "z" });
   d.attest("b.md", "partial", { id: "y", scope: "x" });
   deepEqual(d.audit().inputs.map(({ reported }) => reported.mode), ["partial", "partial"]);
+});
+
+delegationTest("a claim without a time does not hide which of two dated ones is later", (d) => {
+  d.dispatch(["a.md"]);
+  d.respond({ "a.md": { ...FULL, attested_at: "2026-03-03T00:00:00Z" } }, "", "r1");
+  d.respond({ "a.md": partial("undated") }, "", "r2");
+  d.respond({ "a.md": { ...partial("older"), attested_at: "2026-03-02T00:00:00Z" } }, "", "r3");
+  equal(d.audit().inputs[0].reported.scope, "undated");
+});
+
+delegationTable("a log that is written anew after a new version", {
+  "counts for it where its times are later": [(d) => d.log(ALL), []],
+  "does not where it is the same, though its clock is ahead": [() => {}, [
+    "unverified-reading-claim a.md",
+  ]],
+}, (d, rewriteLog, expected) => {
+  d.dispatch(["a.md"]);
+  d.log({ tool: "read", path: "a.md", start_line: 1, end_line: 100, timestamp: d.time + 5000 });
+  d.write("a.md", text("b"));
+  d.dispatch(["a.md"]);
+  d.time += 60_000;
+  rewriteLog(d);
+  d.attest("a.md");
+  deepEqual(d.findings(), expected);
+});
+
+delegationTest("work that began before any dispatch is put on record, and exposed", (d) => {
+  d.attest("a.md");
+  d.observe(claudeRead(1, 100));
+  equal(d.audit().status, "incomplete");
+  const { already_claimed, already_read } = d.dispatch(["a.md"]).waybill;
+  deepEqual([already_claimed, already_read], [["a.md"], ["a.md"]]);
+  deepEqual(d.findings(), ["backfilled-handoff a.md"]);
+  throws(() => d.attest("a.md", "full", { dir: "mistyped" }), { code: "not-found" });
 });
 
 delegationTable("the lineage breaks", {

@@ -27,6 +27,22 @@ Deno.test("a scope's line ranges are told from its other numbers", () => {
       ["sections 2-4", ""],
       ["the entry of 2026-01-02 on RFC-2119, 10-20% of it", ""],
       ["about 40 lines", ""],
+      ["the header and 10-20", "10-20"],
+      ["intro 1-20, table 50-60", "1-20, 50-60"],
+      ["skimmed it, but read lines 1-50", "1-50"],
+      ["lines 1-40 but also 60-80", "1-40, 60-80"],
+      ["all but lines 1-9", ""],
+      ["not the appendix, lines 1-50", "1-50"],
+      ["lines 1-40 (not the notes) and 60-70", "1-40, 60-70"],
+      ["read: 1-40\nnot read: 41-100", "1-40"],
+      ["skipped: 1-9\nlines 10-20", "10-20"],
+      ["between lines 10 and 20", "10-20"],
+      ["lines 1-5, 7, and 9", "1-5, 7, 9"],
+      ["lines1-20", "1-20"],
+      ["ll. 3-9", "3-9"],
+      ["pp. 3-9", ""],
+      ["§ 2-4", ""],
+      ["LINES 20-10", "10-20"],
     ]
   ) equal(formatRanges(scopeRanges(scope)), expected, scope);
 });

@@ -25,8 +25,13 @@ export class Delegation extends Scratch {
   time = Date.parse("2026-03-01T10:00:00.500Z");
   host = { ...realHost, cwd: () => this.dir, now: () => new Date(this.time += 1000) };
 
-  constructor() {
+  /** @param dir A folder that someone else removes, instead of one of its own. */
+  constructor(dir?: string) {
     super();
+    if (dir) {
+      this.remove(".");
+      this.dir = dir;
+    }
     for (const name of "abcd") this.write(`${name}.md`, text(name));
   }
 

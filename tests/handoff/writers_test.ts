@@ -9,6 +9,7 @@ import {
   DIR,
   jsonLines,
   LOG,
+  numbered,
   text,
 } from "./support.ts";
 
@@ -132,6 +133,11 @@ delegationTable("a transcript of a call that a hook logged", {
   "adds nothing if they agree": [claudeRead(1, 100), "1-100", 1],
   "wins if it shows less": [claudeRead(1, 10), "1-10", 2],
   "wins if it shows a failure": [claudeRead(1, 10, { failed: true }), "", 1],
+  "wins if it shows less, and doubts the rest": [
+    claude("Read", { file_path: "a.md" }, numbered(text("a", 1, 10) + text("b", 1, 1))),
+    "1-10?",
+    2,
+  ],
   "loses if it is cut short": [claudeRead(1, 10).slice(0, 1), "1-100", 1],
 }, async (d, records, expected, count) => {
   d.dispatch(["a.md"]);
@@ -169,6 +175,7 @@ delegationTable("a hook credits", {
     hook_event_name: "InstructionsLoaded",
     file_path: "a.md",
   }, "?"],
+  "no plan of Codex's": ["codex", tool("update_plan", { step: "Read a.md" }, "Plan updated"), ""],
   "Codex's shell": ["codex", tool("Bash", CAT, text("a")), "1-100"],
   "Gemini's read": [
     "gemini",
@@ -220,6 +227,22 @@ delegationTest("a read before an edit counts, and a live one after it does not",
   d.observe(claudeRead(60, 70, { id: "t0" }));
   await d.hook("claude-code", claudeHook(1, 9));
   equal(d.credited(), "60-70?");
+});
+
+delegationTest("a read after the worker's own edit is not of the supplied version", (d) => {
+  d.dispatch(["a.md"]);
+  d.write("a.md", text("a", 1, 101));
+  const edit = claude("Edit", { file_path: "a.md" }, "Updated", { id: "t2" });
+  d.observe([...claudeRead(1, 9), ...edit, ...claudeRead(50, 60, { id: "t3" })]);
+  equal(d.credited(), "1-9?");
+});
+
+delegationTest("an answer settles an open call, even where some of it stays opaque", (d) => {
+  d.dispatch(["a.md", "b.md", "c.md"]);
+  const records = claude("Bash", { command: "cat a.md; ./show b.md" }, `${text("a")}?`);
+  d.observe(records.slice(0, 1));
+  d.observe(records);
+  deepEqual(["a.md", "b.md", "c.md"].map((ref) => d.credited(ref)), ["1-100", "?", ""]);
 });
 
 delegationTest("the next writer replaces a torn line with an opaque event", async (d) => {

@@ -17,7 +17,6 @@ export class Activity {
   private readonly doubted = new Set<string>();
   /** Each glob, with the number of the first handoff that allows it. */
   private readonly allowed = new Map<string, { matches(path: string): boolean; since: number }>();
-  private readonly instructions: Set<string | null | undefined>;
 
   constructor(private readonly facts: Facts) {
     for (const event of facts.events ?? []) {
@@ -31,7 +30,6 @@ export class Activity {
         this.allowed.set(glob, { matches: compileGlob(glob), since: sequence });
       }
     }
-    this.instructions = new Set(facts.handoffs.map(({ notes }) => notes?.instructions_file));
   }
 
   get globs(): string[] {
@@ -62,7 +60,7 @@ export class Activity {
     const isAllowed = [...this.allowed.values()].some(({ matches, since }) =>
       since < (before?.sequence ?? Infinity) && matches(inside)
     );
-    return isAllowed || (!before && this.instructions.has(inside)) || this.isOwn(inside);
+    return isAllowed || this.isOwn(inside);
   }
 
   /** A delegation folder that holds the whole root exempts only its own records. */

@@ -1,7 +1,7 @@
 // What an audit returns. Claims and observations have separate places in it.
 
 import { clampRanges, type LineRange, mergeRanges } from "../ranges.ts";
-import { scopeRanges } from "../reported/scope.ts";
+import { scopeRanges, THE_END } from "../reported/scope.ts";
 
 const GAPS = [
   "unrecorded-handoff",
@@ -100,5 +100,8 @@ export function claimedLines(
   if (reported?.mode !== "partial") return [];
   const ranges = typeof reported.scope === "string" ? scopeRanges(reported.scope) : [];
   if (ranges.length === 0) return undefined;
-  return [...clampRanges(ranges, count), ...ranges.filter(([first]) => first > count)];
+  const beyond = ranges.filter(([first]) => first > count);
+  // Where there is no end to run to, an open range is known to claim only its first line.
+  return [...clampRanges(ranges, count), ...beyond]
+    .map(([first, last]) => [first, last === THE_END ? first : last]);
 }

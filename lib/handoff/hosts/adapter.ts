@@ -124,6 +124,21 @@ export function numberLines(text: string, first: number, most = Infinity): Shown
   return lines.slice(0, most).map((line, offset) => ({ number: first + offset, text: line }));
 }
 
+/** waybill's own MCP tools, under any host's prefix. To attest an input is not to be shown it. */
+const OWN_TOOL = /^(?:mcp_+)?waybill_|(?:^|[_.])handoff[_.-](?:attest|audit|dispatch)$/;
+
+/** Whether a tool shows no file, whichever files its arguments name. */
+export function isInert(tool: string, ofHost: RegExp): boolean {
+  return ofHost.test(tool) || OWN_TOOL.test(tool);
+}
+
+/** A tool that is not known, which earns nothing but may have shown an input. */
+export function unknownTool(args: string, output: string | undefined): Action {
+  return output === undefined
+    ? { kind: "unknown", arguments: args }
+    : { kind: "unknown", arguments: args, result: { text: output, status: "unvouched" } };
+}
+
 export function touching(access: Exclude<Access, "read">, paths: readonly unknown[]): Action[] {
   return paths.flatMap((path) => stringOf(path) ?? []).map((path) => ({
     kind: "touch",

@@ -5,6 +5,7 @@ import {
   type Adapter,
   type Call,
   countOf,
+  isInert,
   type Json,
   numberLines,
   objectOf,
@@ -17,13 +18,14 @@ import {
   touching,
   type TranscriptReader,
   type TranscriptRecord,
+  unknownTool,
 } from "./adapter.ts";
 import { Window } from "./window.ts";
 
 const WRITERS = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/;
 /** Tools that show no file. What a subagent returns is a worker's account, which earns nothing. */
 const INERT =
-  /^(?:Agent|Task(?:Create|Get|List|Stop|Update)?|Todo\w+|Web\w+|\w+PlanMode|AskUserQuestion|Kill\w+|SendMessage|ToolSearch|mcp__waybill__\w+)$/;
+  /^(?:Agent|Task(?:Create|Get|List|Stop|Update)?|Todo\w+|Web\w+|\w+PlanMode|AskUserQuestion|Kill\w+|SendMessage|ToolSearch|StructuredOutput)$/;
 const NUMBERED = /^ *(\d{1,9})(?:→|\t|$)/;
 const PREVIEW = /^\s*(?:<persisted-output>|Output too large)/;
 /** Longer output reaches the model only in part. */
@@ -102,7 +104,7 @@ class Transcript implements TranscriptReader {
     const isSole = blocks.filter(({ type }) => type === "tool_result").length === 1;
     return blocks.flatMap((block) => {
       const id = stringOf(block.type === "tool_use" ? block.id : block.tool_use_id) ?? "";
-      const key = JSON.stringify([stamp.agent, id]);
+      const key = JSON.stringify([json.agentId, id]);
       if (block.type === "tool_use") {
         const tool = stringOf(block.name) ?? "unknown";
         const request = toRequest({ ...stamp, tool, id }, objectOf(block.input));
@@ -138,7 +140,7 @@ class Transcript implements TranscriptReader {
 
 function toRequest(call: Omit<Call, "actions">, input: Json): Request {
   const path = stringOf(input.file_path) ?? stringOf(input.notebook_path) ?? stringOf(input.path);
-  const needsNoWords = call.tool === "Read" || WRITERS.test(call.tool) || INERT.test(call.tool);
+  const needsNoWords = call.tool === "Read" || WRITERS.test(call.tool) || isInert(call.tool, INERT);
   const words = call.tool === "Bash"
     ? stringOf(input.command)
     : needsNoWords
@@ -160,7 +162,7 @@ function actionsOf(
   if (tool === "Bash") {
     return [{ kind: "shell", scripts: [{ command: words }], result: answer && bashResult(answer) }];
   }
-  if (answer?.failed || INERT.test(tool)) return [];
+  if (answer?.failed || isInert(tool, INERT)) return [];
   if (tool === "Read" || tool === "NotebookRead") {
     return answer && path
       ? [readAction(path, answer)]
@@ -171,11 +173,7 @@ function actionsOf(
   if (tool === "Glob" || tool === "LS") return answer ? touching("list", [path ?? "."]) : [];
   const text = answer &&
     (answer.block === undefined ? stringsIn(answer.detail) : textOf(answer.block));
-  return [{ kind: "unknown", arguments: words, result: unvouched(text) }];
-}
-
-function unvouched(text: string | undefined): Result | undefined {
-  return text === undefined ? undefined : { text, status: "unvouched" };
+  return [unknownTool(words, text)];
 }
 
 function bashResult({ failed, block, detail }: Answer): Result {
@@ -198,12 +196,11 @@ function readAction(path: string, { block, detail }: Answer): Action {
     return { kind: "read", path, lines: linesOf(described) };
   }
   const text = textOf(block ?? detail), lines = parseNumbered(text);
+  if (PREVIEW.test(text)) return { kind: "read", path, lines: [] };
   // Output that was too large is saved to a file, and the model may read that instead.
   if (path.includes("/tool-results/")) {
-    const saved = lines.map((line) => line.text).join("\n");
-    return { kind: "unknown", arguments: "", result: unvouched(saved) };
+    return unknownTool("", lines.map((line) => line.text).join("\n"));
   }
-  if (PREVIEW.test(text)) return { kind: "read", path, lines: lines.slice(0, -1) };
   if (lines.length > 0 || /^\s*(?:<system-reminder>|File unchanged|$)/.test(text)) {
     return { kind: "read", path, lines: withoutExtraLine(lines, described) };
   }

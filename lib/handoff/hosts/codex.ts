@@ -5,6 +5,7 @@ import {
   type Action,
   type Adapter,
   type Call,
+  isInert,
   type Json,
   objectOf,
   objectsOf,
@@ -13,9 +14,10 @@ import {
   touching,
   type TranscriptReader,
   type TranscriptRecord,
+  unknownTool,
 } from "./adapter.ts";
 import { Rollout } from "./codex_rollout.ts";
-import { folderOf, parseResult, resultOfItem, scriptOf } from "./codex_tools.ts";
+import { folderOf, INERT, parseResult, resultOfItem, scriptOf } from "./codex_tools.ts";
 import { Window } from "./window.ts";
 
 const ROLLOUT_TYPES = /^(?:session_meta|turn_context|response_item|event_msg|compacted)$/;
@@ -52,16 +54,12 @@ export const CODEX: Adapter = {
 };
 
 function hookActions(tool: string, input: Json, response: unknown): Action[] {
+  if (isInert(tool, INERT)) return [];
   if (response === undefined) return [{ kind: "touch", access: "opaque" }];
   if (tool === "apply_patch") return touching("write", patchedFiles(stringsIn(input)));
   const script = scriptOf(input);
   if (script) return [{ kind: "shell", scripts: [script], result: parseResult(response) }];
-  return [unknownTool(input, response)];
-}
-
-function unknownTool(input: unknown, output: unknown): Action {
-  const text = stringsIn(output);
-  return { kind: "unknown", arguments: stringsIn(input), result: { text, status: "unvouched" } };
+  return [unknownTool(stringsIn(input), stringsIn(response))];
 }
 
 /** Item ids start again when a thread is resumed, so a call goes by the digest of its record. */
@@ -94,12 +92,11 @@ function itemActions(item: Json): Action[] {
   if (script) return [{ kind: "shell", scripts: [script], result: resultOfItem(item) }];
   if (item.status === "failed") return [];
   if (item.type === "file_change") {
-    return touching(
-      "write",
-      objectsOf(item.changes).map((c) => c.path),
-    );
+    return touching("write", objectsOf(item.changes).map(({ path }) => path));
   }
-  return item.type === "mcp_tool_call" && item.server !== "waybill"
-    ? [unknownTool(item.arguments, item.result)]
-    : [];
+  if (item.type !== "mcp_tool_call") return [];
+  const tool = `${stringOf(item.server)}_${stringOf(item.tool)}`;
+  return isInert(tool, INERT)
+    ? []
+    : [unknownTool(stringsIn(item.arguments), stringsIn(item.result))];
 }

@@ -7,6 +7,7 @@ import { patchedFiles } from "../shell/programs.ts";
 import {
   type Action,
   type Call,
+  isInert,
   type Json,
   objectOf,
   parseObject,
@@ -16,11 +17,13 @@ import {
   touching,
   type TranscriptReader,
   type TranscriptRecord,
+  unknownTool,
 } from "./adapter.ts";
 import { ForkGate } from "./codex_fork.ts";
 import {
   commandsInSource,
   folderOf,
+  INERT,
   lengthOf,
   parseResult,
   resultOfItem,
@@ -30,8 +33,6 @@ import {
 import { Window } from "./window.ts";
 
 const SHELLS = /^(?:shell|shell_command|exec_command|local_shell|container\.exec)$/;
-const INERT =
-  /^(?:update_plan|request_\w+|\w+_agents?|send_\w+|\w+_goal|web_search|tool_search|mcp__waybill\w*)$/;
 /** Of the output of one running command, and of the commands of one script. */
 const MAX_HELD = 2 * MIB;
 const EDGE_LENGTH = 40, SCRIPTED_OVERHEAD = 2000;
@@ -154,7 +155,7 @@ export class Rollout implements TranscriptReader {
       // The copy frees the patch, which a slice of it would keep alive.
       request.paths = structuredClone(patchedFiles(stringOf(args.input) ?? source));
     } else if (tool === "view_image") request.paths = [stringOf(args.path) ?? ""];
-    else if (!INERT.test(tool)) request.words = stringsIn(args) || source;
+    else if (!isInert(tool, INERT)) request.words = stringsIn(args) || source;
     this.called.put(id, true);
     return this.pending.put(id, request, sizeOf(request)).map(giveUp);
   }
@@ -239,10 +240,5 @@ function actionsOf({ tool, scripts, paths, words }: Request, result?: Result): A
     if (!result) return touching("opaque", paths);
     return /^unable to/i.test(result.text) ? [] : paths.map((path) => ({ kind: "read", path }));
   }
-  if (INERT.test(tool)) return [];
-  return [{
-    kind: "unknown",
-    arguments: words,
-    result: result && { ...result, status: "unvouched" },
-  }];
+  return isInert(tool, INERT) ? [] : [unknownTool(words, result?.text)];
 }

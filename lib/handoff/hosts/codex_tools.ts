@@ -9,6 +9,10 @@ interface CommandResult extends Result {
   running?: string;
 }
 
+/** Tools that show no file. */
+export const INERT =
+  /^(?:update_plan|request_\w+|\w+_agents?|send_\w+|\w+_goal|web_search|tool_search)$/;
+
 const HEADER_LINE =
   /(?:Chunk ID|Wall time|Exit code|Process |Original token count|Total output lines|Script |Warning: truncated)[^\n]*\n/y;
 const TRUNCATION_NOTICE = /^(?:(?:Warning: truncated output|Total output lines:)[^\n]*\n\n?){1,2}/;

@@ -5,6 +5,7 @@ import {
   type Adapter,
   type Call,
   countOf,
+  isInert,
   type Json,
   numberLines,
   objectOf,
@@ -16,16 +17,19 @@ import {
   touching,
   type TranscriptReader,
   type TranscriptRecord,
+  unknownTool,
 } from "./adapter.ts";
 import { Window } from "./window.ts";
 
 const INERT =
-  /^(?:web_fetch|google_web_search|invoke_agent|save_memory|write_todos|ask_user|update_topic|\w+_plan_mode)$/;
+  /^(?:web_fetch|google_web_search|invoke_agent|save_memory|write_todos|ask_user|update_topic|complete_task|\w+_plan_mode)$/;
 /** What stands before the text of a file that is shown in part. */
 const PARTIAL =
   /^\s*(?:IMPORTANT:[^\n]*\n)?Status: Showing lines (\d{1,9})-(\d{1,9}) of[^\n]*\n(?:Action:[^\n]*\n)?(?:\n?--- FILE CONTENT[^\n]*\n)?/;
 const TOO_LARGE = /^\s*(?:<tool_output_masked>|(?:Tool o|O)utput (?:was )?too large)/;
-const SHELL_TRAILER = /^(?:(?:Error|Exit Code|Signal|Background PIDs|Process Group PGID): .*)?$/;
+const SHELL_TRAILER =
+  /^(?:(?:Error|Exit Code|Signal|Background PIDs|Process Group PGID): .*|Stderr: \(empty\))?$/;
+const SHELL_FAILURE = /^(?:Exit Code: -?[1-9]|Signal: [1-9A-Z])/;
 /** Longer output is cut after a hook has seen it. */
 const MAX_SHELL_OUTPUT = 40_000;
 /** What a numbered line takes in memory besides its text. */
@@ -67,6 +71,7 @@ function messagesOf(json: Json): Json[] {
 /** Calls wait a while for a later version of their message. A rewind undoes no read. */
 class Recording implements TranscriptReader {
   private readonly calls = new Window<Call>();
+  private readonly ids = new Window<true>();
   private session?: string;
   private isSubagent = false;
 
@@ -89,7 +94,8 @@ class Recording implements TranscriptReader {
     const isDone = failed || ((entry.status ?? "success") === "success" && !!entry.result);
     const answer = isDone ? answerOf(entry.result, failed) : undefined;
     const words = stringsIn(args), id = stringOf(entry.id);
-    const key = id ?? `${stringOf(message.id)} ${tool} ${words}`;
+    const key = `${id ?? stringOf(message.id)} ${tool} ${words}`;
+    if (id) this.ids.put(id, true);
     // Output is masked in later versions to save room, but had been delivered by then.
     const saysLess = !answer || answer.text.startsWith("<tool_output_masked>");
     if (saysLess && this.calls.get(key)) return [];
@@ -111,15 +117,10 @@ class Recording implements TranscriptReader {
   /** A record that was cut short held the results of its calls, which are opaque until it is whole. */
   private damaged(text: string): Call[] {
     const found = text.matchAll(/\{"id": ?"([^"\\]{1,200})", ?"name": ?"(\w{1,100})", ?"args"/g);
-    return Array.from(found).filter(([, id = ""]) => !this.calls.get(id)).map((
-      [, id = "", tool = ""],
-    ) => ({
-      ...this.thread(),
-      tool,
-      id,
-      provisional: true,
-      actions: [{ kind: "touch", access: "opaque" }],
-    }));
+    const actions: Action[] = [{ kind: "touch", access: "opaque" }];
+    return [...found].flatMap(([, id = "", tool = ""]) =>
+      this.ids.get(id) ? [] : { ...this.thread(), tool, id, provisional: true, actions }
+    );
   }
 
   private thread(): Pick<Call, "session" | "agent"> {
@@ -151,7 +152,7 @@ function actionsOf(tool: string, args: Json, answer?: Answer): Action[] {
       result: answer && shellResult(answer),
     }];
   }
-  if (answer?.failed || INERT.test(tool)) return [];
+  if (answer?.failed || isInert(tool, INERT)) return [];
   switch (tool) {
     case "read_file":
       return answer && path
@@ -176,8 +177,7 @@ function actionsOf(tool: string, args: Json, answer?: Answer): Action[] {
     case "list_directory":
       return answer ? touching("list", [folder ?? "."]) : [];
   }
-  const result: Result | undefined = answer && { text: answer.text, status: "unvouched" };
-  return [{ kind: "unknown", arguments: stringsIn(args), result }];
+  return [unknownTool(stringsIn(args), answer?.text)];
 }
 
 function readAction(path: string, args: Json, { text, isMedia }: Answer): Action {
@@ -199,11 +199,12 @@ function readAction(path: string, args: Json, { text, isMedia }: Answer): Action
 
 function shellResult({ text, failed }: Answer): Result {
   const lines = text.replace(/<\/?untrusted_context>\n?/g, "").split("\n");
-  const end = lines.findLastIndex((line) => !SHELL_TRAILER.test(line)) + 1;
-  const hasFailed = lines.slice(end).some((line) =>
-    /^(?:Exit Code: -?[1-9]|Signal: \w)/.test(line)
-  );
-  const body = lines.slice(0, end).join("\n"), start = /^Output: /m.exec(body);
+  const last = lines.findLastIndex((line) => !SHELL_TRAILER.test(line));
+  const hasFailed = lines.slice(last + 1).some((line) => SHELL_FAILURE.test(line));
+  // The output itself may end in a line that starts with `Error:`.
+  const errorLine = lines.findLastIndex((line) => /^Error: (?!\(none\))/.test(line));
+  const body = lines.slice(0, Math.max(last, errorLine) + 1).join("\n");
+  const start = /^(?:Output|Stdout): /m.exec(body);
   const output = start ? body.slice(start.index + start[0].length) : body;
   return {
     text: output === "(empty)" ? "" : output,

@@ -11,6 +11,8 @@ import { Window } from "./window.ts";
 const PREFIX =
   /^(?:\[pid +(\d+)(?:<[^>]*>)?\] |(\d+)(?:<[^>]*>)? +)? *(?:(\d{9,11}\.\d+) |[\d:.]{5,20} )?/;
 const SYSCALL = /^([a-z_]\w{1,30})\(/;
+const COMMON_CALL =
+  /^(?:execve|open|openat2?|creat|p?read(?:64)?|mmap|chdir|clone3?|brk|write|close)\(/;
 const RESUMED = /^<\.\.\. \w+ resumed> ?/;
 const UNFINISHED = " <unfinished ...>";
 /** A descriptor, with the path that `-y` adds. */
@@ -31,11 +33,8 @@ const FORKS = /^(?:clone3?|v?fork)\(/;
 
 export const STRACE: Adapter = {
   recognises({ text }) {
-    const rest = text.replace(PREFIX, "");
-    return SYSCALL.test(rest) && (/\) += (?:-?\d|\?)/.test(rest) || rest.endsWith(UNFINISHED)) &&
-      /^(?:execve|open|openat2?|creat|p?read(?:64)?|mmap|chdir|clone3?|brk|write|close)\(/.test(
-        rest,
-      );
+    const rest = text.trim().replace(PREFIX, "");
+    return COMMON_CALL.test(rest) && (/\) += (?:-?\d|\?)/.test(rest) || rest.endsWith(UNFINISHED));
   },
   open: () => new Trace(),
 };
@@ -53,7 +52,7 @@ class Trace implements TranscriptReader {
 
   read({ text }: TranscriptRecord): Call[] {
     // Without `-o`, the command's own output may come first on the line.
-    const line = text.slice(Math.max(text.search(/\[pid +\d+\] /), 0));
+    const line = text.slice(Math.max(text.search(/\[pid +\d+\] /), 0)).trim();
     const [prefix = "", bracketed, plain, seconds] = PREFIX.exec(line) ?? [];
     const pid = bracketed ?? plain ?? "", whole = this.joined(pid, line.slice(prefix.length));
     const name = SYSCALL.exec(whole)?.[1], parsed = name && splitCall(whole.slice(name.length + 1));

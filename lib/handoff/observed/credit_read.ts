@@ -9,13 +9,13 @@ const CUT_SHORT = /(?:\.\.\.|…)? ?\[truncated\]$/;
 /**
  * The host's numbers stand, and are checked against the supplied text wherever that is at hand.
  *
- * @param isLive The call has only just happened, so the file on disk is what it saw.
+ * @param isAfterChange If the file has changed, it did so before this call.
  */
 export function creditRead(
   witness: Witness,
   path: string,
   shown: readonly ShownLine[],
-  isLive: boolean,
+  isAfterChange: boolean,
 ): void {
   const checked = witness.check(path), actual = checked?.text?.lines;
   const isWhole = ({ text }: ShownLine): boolean => !text?.endsWith("... [truncated]");
@@ -26,8 +26,8 @@ export function creditRead(
   );
   if (!checked.isIntact) {
     // A file is often edited after it was read. Only the new text is known not to be the old.
-    const sawNewText = isLive || (same.length === actual.length && shown.length <= same.length + 1);
-    if (sawNewText) witness.touch("opaque", path);
+    const isNewText = same.length === actual.length && shown.length <= same.length + 1;
+    if (isAfterChange || isNewText) witness.touch("opaque", path);
     else witness.read(path, numbersOf(shown.filter(isWhole)));
     return;
   }

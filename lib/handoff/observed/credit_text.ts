@@ -9,19 +9,25 @@ import type { Witness } from "./witness.ts";
 
 type TextAction = Exclude<Action, { kind: "read" | "touch" }>;
 
+interface Setting {
+  cwd: string;
+  disk: Disk;
+  /** The host may yet record more about the call. */
+  isOpen: boolean;
+}
+
 /** For the calls of one delegation, whose inputs it indexes once. */
 export class TextCredit {
   private catalogue?: Catalogue;
 
-  credit(witness: Witness, action: TextAction, cwd: string, disk: Disk): void {
+  credit(witness: Witness, action: TextAction, { cwd, disk, isOpen }: Setting): void {
     const catalogue = this.catalogue ??= new Catalogue(witness.library);
-    const show = (flow: Partial<Flow>): void =>
-      creditOutput(
-        witness,
-        catalogue,
-        { views: [], unknown: [], searches: [], ...flow },
-        action.result,
-      );
+    const show = (shown: Partial<Flow>): void => {
+      const flow = { views: [], unknown: [], searches: [], ...shown };
+      creditOutput(witness, catalogue, flow, action.result);
+      // With its result still to come, an unknown program may have printed any input.
+      if (isOpen && !action.result && flow.unknown.length > 0) witness.touch("opaque");
+    };
     if (action.kind === "unknown") return show({ unknown: [{ cwd, words: [action.arguments] }] });
     if (action.kind === "files") {
       const paths = action.paths.map((path) => disk.resolve(cwd, path));

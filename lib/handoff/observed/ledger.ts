@@ -1,6 +1,5 @@
 // Adds an import's events to the log, each only once, without making a live hook wait.
 
-import { sha256Hex } from "../../core/digest.ts";
 import type { Host } from "../../core/host.ts";
 import { MIB } from "../../core/limits.ts";
 import { join } from "../../core/paths.ts";
@@ -21,13 +20,11 @@ import {
   retractionLine,
   sourceLine,
 } from "./events.ts";
+import { KeySet } from "./key_set.ts";
 import { logTooLong, MAX_LOG_LINES, parseLogLine } from "./log.ts";
 
 /** The lock is held for one batch at a time. */
 const BATCH_SIZE = MIB / 2;
-
-/** The first 64 bits of a key's digest: a million keys fit in memory, and do not collide. */
-type Fingerprint = bigint;
 
 interface Candidate {
   call: CallStamp;
@@ -36,7 +33,7 @@ interface Candidate {
 }
 
 /** What became of a transcript's events. */
-export interface Tally {
+interface Tally {
   added: number;
   duplicates: number;
   opaque: number;
@@ -49,9 +46,9 @@ export interface Tally {
 export class Ledger {
   private readonly path: string;
   /** The settled events and the sources that the log holds. */
-  private readonly known = new Set<Fingerprint>();
-  /** What the log's provisional events say, by call. */
-  private readonly provisional = new Map<Fingerprint, Set<string>>();
+  private readonly known: KeySet;
+  /** The gists of the log's provisional events, by call. */
+  private readonly provisional = new Map<string, string>();
   private batch: Candidate[] = [];
   private batchSize = 0;
   private tally: Tally = { added: 0, duplicates: 0, opaque: 0 };
@@ -60,6 +57,7 @@ export class Ledger {
 
   constructor(private readonly host: Host, private readonly directory: string) {
     this.path = join(directory, LOG);
+    this.known = new KeySet(host);
     // Finished lines never change, so the bulk is read without the lock.
     this.catchUp(appendToLog(host, directory, "", true));
   }
@@ -76,8 +74,8 @@ export class Ledger {
   /** Writes what is left of one transcript, then the line about the transcript itself. */
   finish(source: CallIdentity, transcript: string): Tally {
     this.flush((text) => {
-      const isOpen = this.provisional.delete(this.fingerprint(callKey(source)));
-      const isFirst = this.remember(callKey(source));
+      const isOpen = this.provisional.delete(callKey(source));
+      const isFirst = this.known.add(callKey(source));
       return text + (isFirst ? sourceLine(source, transcript) : "") +
         (isOpen ? retractionLine(source) : "");
     });
@@ -87,11 +85,11 @@ export class Ledger {
   }
 
   private isOpen(source: CallIdentity): boolean {
-    return this.provisional.has(this.fingerprint(callKey(source)));
+    return this.provisional.has(callKey(source));
   }
 
   private opening(source: CallIdentity): string {
-    this.holdProvisional(source, [{ access: "opaque" }]);
+    this.hold(source, [{ access: "opaque" }]);
     return lossLine("unfinished_import", { ...source, provisional: true });
   }
 
@@ -110,13 +108,9 @@ export class Ledger {
 
   /** The lines of a call that the log lacks. */
   private admit({ call, effects, lines }: Candidate): string[] {
-    const key = this.provisional.size > 0 ? this.fingerprint(callKey(call)) : undefined;
-    const earlier = key === undefined ? undefined : this.provisional.get(key);
-    const admitted: string[] = [];
-    if (key !== undefined && earlier) {
-      const agrees = effects.length === earlier.size && effects.every((e) => earlier.has(gist(e)));
-      // A hook saw the file as it was then, so doubt that came later does not replace it.
-      if (agrees || effects.some(isDoubtful)) {
+    const key = callKey(call), earlier = this.provisional.get(key), admitted: string[] = [];
+    if (earlier !== undefined) {
+      if (stands(earlier, effects)) {
         this.tally.duplicates += effects.length;
         return [];
       }
@@ -125,11 +119,11 @@ export class Ledger {
     }
     const isNew = effects.map((effect) =>
       call.provisional
-        ? !this.known.has(this.fingerprint(eventKey(call, effect)))
-        : this.remember(eventKey(call, effect))
+        ? !this.known.has(eventKey(call, effect))
+        : this.known.add(eventKey(call, effect))
     );
     const added = effects.filter((_, index) => isNew[index]);
-    if (call.provisional && added.length > 0) this.holdProvisional(call, added);
+    if (call.provisional && added.length > 0) this.hold(call, added);
     this.tally.added += added.length;
     this.tally.duplicates += effects.length - added.length;
     this.tally.opaque += added.filter(isDoubtful).length;
@@ -155,29 +149,31 @@ export class Ledger {
   private learn(entry: LogEntry): void {
     if (entry.kind === "unavailable" || entry.call.id === undefined) return;
     const key = callKey(entry.call);
-    if (entry.kind === "source") this.remember(key);
-    else if (entry.kind === "retraction") this.provisional.delete(this.fingerprint(key));
-    else if (entry.provisional) this.holdProvisional(entry.call, [entry]);
-    else this.remember(eventKey(entry.call, entry));
+    if (entry.kind === "source") this.known.add(key);
+    else if (entry.kind === "retraction") this.provisional.delete(key);
+    else if (entry.provisional) this.hold(entry.call, [entry]);
+    else this.known.add(eventKey(entry.call, entry));
   }
 
-  private holdProvisional(call: CallIdentity, effects: readonly Effect[]): void {
-    const key = this.fingerprint(callKey(call)), gists = this.provisional.get(key) ?? new Set();
-    for (const effect of effects) gists.add(gist(effect));
-    this.provisional.set(key, gists);
-  }
-
-  /** Whether the key is new. */
-  private remember(key: string): boolean {
-    const count = this.known.size;
-    return this.known.add(this.fingerprint(key)).size > count;
-  }
-
-  private fingerprint(key: string): Fingerprint {
-    return BigInt(`0x${sha256Hex(this.host, key).slice(0, 16)}`);
+  private hold(call: CallIdentity, effects: readonly Effect[]): void {
+    const key = callKey(call);
+    this.provisional.set(key, (this.provisional.get(key) ?? "") + effects.map(gist).join(""));
   }
 }
 
+/** What an effect says, as one line of text. */
 function gist(effect: Effect): string {
-  return JSON.stringify([effect.access, effect.path, effect.ranges, isDoubtful(effect)]);
+  const certainty = isDoubtful(effect) ? "doubtful" : "sure";
+  return `${certainty} ${JSON.stringify([effect.access, effect.path, effect.ranges])}\n`;
+}
+
+/**
+ * Whether the provisional account of a call stands against a later one. It does where they agree,
+ * and where the later one adds only doubt: a hook saw the file as it was then.
+ */
+function stands(account: string, later: readonly Effect[]): boolean {
+  const earlier = new Set(account.match(/[^\n]*\n/g));
+  const differing = later.filter((effect) => !earlier.has(gist(effect)));
+  if (differing.length === 0) return later.length === earlier.size;
+  return /^sure /m.test(account) && differing.every(({ access }) => access === "opaque");
 }

@@ -41,6 +41,8 @@ export class Resolver {
   private readonly cwd: string;
   /** A folder of another machine that `cwd` stands for, `null` for none, `undefined` if undecided. */
   private foreign?: string | null;
+  /** The inputs that this transcript has written so far. */
+  private readonly edited = new Set<string>();
 
   constructor(
     private readonly host: Host,
@@ -67,6 +69,7 @@ export class Resolver {
 
   startTranscript(): void {
     this.foreign = undefined;
+    this.edited.clear();
   }
 
   resolve(call: Call, hostName: string): Resolved {
@@ -76,7 +79,12 @@ export class Resolver {
     }
     const moment = parseMoment(call.timestamp), cwd = this.disk.resolve(this.cwd, call.cwd ?? ".");
     const witness = new Witness(this.tree, this.library, moment);
-    for (const action of call.actions) this.apply(action, cwd, witness);
+    for (const action of call.actions) this.apply(action, witness, cwd, call.provisional === true);
+    const effects = witness.effects();
+    for (const { access, path } of effects) {
+      const file = access === "write" && path !== undefined && this.tree.fileOf(path);
+      if (file && this.library.supplyOf(file)) this.edited.add(file);
+    }
     const stamp: CallStamp = {
       host: hostName,
       session: call.session && this.label(call.session),
@@ -86,7 +94,7 @@ export class Resolver {
       timestamp: moment && call.timestamp,
       provisional: call.provisional,
     };
-    return { stamp, effects: witness.effects(), readOutside: witness.readOutside };
+    return { stamp, effects, readOutside: witness.readOutside };
   }
 
   digest(text: string): string {
@@ -97,22 +105,23 @@ export class Resolver {
     return text.length > MAX_LABEL_LENGTH ? this.digest(text) : text;
   }
 
-  private apply(action: Action, cwd: string, witness: Witness): void {
+  private apply(action: Action, witness: Witness, cwd: string, isOpen: boolean): void {
     const locate = (path: string): string => this.disk.resolve(cwd, path);
     switch (action.kind) {
       case "touch":
         return witness.touch(action.access, action.path && locate(action.path));
       case "read": {
-        const path = locate(action.path);
-        if (action.byHost && !this.library.supplyOf(this.tree.fileOf(path))) return;
-        if (action.lines) return creditRead(witness, path, action.lines, !!this.options.isLive);
+        const path = locate(action.path), file = this.tree.fileOf(path);
+        if (action.byHost && !this.library.supplyOf(file)) return;
+        const isAfterChange = this.options.isLive || this.edited.has(file);
+        if (action.lines) return creditRead(witness, path, action.lines, isAfterChange);
         return this.tree.kindOf(path) === "directory"
           ? witness.touch("list", path)
           : witness.read(path);
       }
       default:
-        if (this.options.texts) this.options.texts.credit(witness, action, cwd, this.disk);
-        else witness.touch("opaque");
+        if (!this.options.texts) return witness.touch("opaque");
+        this.options.texts.credit(witness, action, { cwd, disk: this.disk, isOpen });
     }
   }
 }

@@ -65,7 +65,9 @@ export function flawOf(fields: Record<string, unknown>): string | undefined {
 
 /** The claim that counts: by `attested_at` where two have it, else the one that stands later. */
 export function latestClaim(claims: readonly Claim[]): Claim | undefined {
-  let latest: Claim | undefined;
-  for (const claim of claims) if (!isBefore(claim.moment, latest?.moment)) latest = claim;
-  return latest;
+  let newest: Moment | undefined;
+  for (const { moment } of claims) {
+    if (moment && moment.earliest > (newest?.earliest ?? -1)) newest = moment;
+  }
+  return claims.findLast(({ moment }) => !isBefore(moment, newest));
 }

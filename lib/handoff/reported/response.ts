@@ -61,5 +61,5 @@ export function scopeBlocks(blocks: readonly Block[], path: string): ScopeBlock[
 
 function holdsScope({ language, text }: Fence): boolean {
   const isJson = /^json[c5]?$/.test(language) || (language === "" && /^\s*\{/.test(text));
-  return isJson && /review_scope["']?[ \t]*(?::|$)/m.test(text);
+  return isJson && /review_scope["'”’]?[ \t]*(?::|$)/m.test(text);
 }

@@ -81,6 +81,8 @@ export function unwrap(words: readonly string[]): { words: string[]; viaXargs: b
 
 export function roleOf(program: string, args: readonly string[]): Role | undefined {
   if (program === "git") return GIT_ROLES.get(splitArguments(args, ["C", "c"]).operands[0] ?? "");
+  // However waybill is started, to attest an input is not to be shown it.
+  if (args.some((word, at) => word === "handoff" && args[at + 1] === "attest")) return "quiet";
   if (program === "openssl") {
     return /^(?:dgst|sha\d+|md5)$/.test(args[0] ?? "") ? "hash" : undefined;
   }

@@ -143,7 +143,9 @@ function awk(parsed: Arguments): Filter {
   if (has(parsed, "f")) return { files: parsed.operands };
   const [program = "", ...files] = parsed.operands;
   if (program.length > MAX_PROGRAM_LENGTH) return { files };
-  const [, pattern, action = "print"] = /^([^{}]*)(?:\{([^{}]*)\})?$/.exec(program.trim()) ?? [];
+  // A last rule that only stops early changes nothing that the output would not show.
+  const rule = program.replace(/(?<=\})[ ;]*F?NR[ <>=\d]+\{ *exit[ ;]*\}/, "").trim();
+  const [, pattern, action = "print"] = /^([^{}]*)(?:\{([^{}]*)\})?$/.exec(rule) ?? [];
   const numbers = /NR/.test(action) ||
     (pattern === undefined && /print[^;}]{0,80}NR/.test(program));
   const printsLine = /^\s*print\s*;?\s*$/.test(action) || /^\s*print.*\$0/s.test(action);

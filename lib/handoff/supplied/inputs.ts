@@ -81,7 +81,7 @@ function parseInput(host: Host, tree: Tree, word: string): { ref?: string; path:
 }
 
 /** Finds a path from the root or, failing that, from the current folder. */
-export function locate(host: Host, tree: Tree, path: string): string | undefined {
+function locate(host: Host, tree: Tree, path: string): string | undefined {
   if (path === "") return undefined;
   const found = [tree.root, host.cwd()].map((base) => resolve(base, path)).find(host.lstat);
   return found && (tree.inside(found) ?? relative(tree.root, found));

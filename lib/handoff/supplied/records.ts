@@ -24,8 +24,6 @@ export interface HandoffNotes {
   folder: string;
   /** Globs that the worker may read and cite without their being supplied. */
   allow: string[];
-  /** The file that the instructions came from. */
-  instructions_file: string | null;
   /** The digest of the record before this one. */
   previous_digest: string | null;
   /** Refs supplied for the first time that a response already claimed to have used. */
@@ -34,6 +32,8 @@ export interface HandoffNotes {
   already_read: string[];
   /** How many lines the log had, which orders the events that have no time. */
   log_lines: number;
+  /** The latest time in those lines, which tells them from the lines of a log written anew. */
+  log_until: string | null;
   /** The digests of the responses that there were, which orders the claims that have no time. */
   responses: string[];
 }
@@ -132,11 +132,11 @@ function decodeNotes(notes: Field): HandoffNotes {
     root: notes.get("root").string(),
     folder: notes.get("folder").string(),
     allow: notes.get("allow").strings(),
-    instructions_file: notes.get("instructions_file").optional()?.string() ?? null,
     previous_digest: notes.get("previous_digest").optional()?.string() ?? null,
     already_claimed: notes.get("already_claimed").strings(),
     already_read: notes.get("already_read").strings(),
     log_lines: notes.get("log_lines").integer(),
+    log_until: notes.get("log_until").optional()?.string() ?? null,
     responses: notes.get("responses").strings(),
   };
 }

@@ -1,7 +1,12 @@
 // Every version of every input, by ref and by file.
 
-import { isBefore, type Moment } from "../moment.ts";
-import { comparableVersion, type Handoff, type RecordedInput } from "./records.ts";
+import { isBefore, type Moment, parseMoment } from "../moment.ts";
+import {
+  comparableVersion,
+  type Handoff,
+  type HandoffNotes,
+  type RecordedInput,
+} from "./records.ts";
 
 /** One input of one handoff. */
 export interface Supply extends RecordedInput {
@@ -60,9 +65,14 @@ interface Dated {
 
 /** The version that was current then: the newest that is not known to have come later. */
 export function versionAt(versions: Versions, { moment, line, responseDigest }: Dated): Supply {
+  const wasLogged = ({ log_lines, log_until }: HandoffNotes): boolean => {
+    if (line === undefined || line > log_lines) return false;
+    return !moment || (log_until !== null && !isBefore(parseMoment(log_until), moment));
+  };
+  const wasNoted = (notes: HandoffNotes): boolean =>
+    responseDigest === undefined ? wasLogged(notes) : notes.responses.includes(responseDigest);
   const cameLater = ({ handoff: { moment: dispatched, notes } }: Supply): boolean =>
-    isBefore(moment, dispatched) || (line ?? Infinity) <= (notes?.log_lines ?? 0) ||
-    (responseDigest !== undefined && notes?.responses.includes(responseDigest) === true);
+    isBefore(moment, dispatched) || (notes !== undefined && wasNoted(notes));
   return versions.findLast((supply) => !cameLater(supply)) ?? versions[0];
 }
 
