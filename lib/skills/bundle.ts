@@ -23,8 +23,13 @@ export interface BundledFile {
   language: Language | "opaque";
   /** Empty for a binary. */
   text: string;
-  /** Of text, after its encoding and line ends are normalised. Markdown has none. */
+  /** Of text, after its encoding and line ends are normalised. A document has none. */
   sha256?: string;
+}
+
+/** Whether a bundled file is there to be read or copied, rather than run. */
+export function isDocument(language: BundledFile["language"]): boolean {
+  return language === "markdown" || language === "yaml";
 }
 
 export class Bundle {
@@ -116,7 +121,7 @@ export class Bundle {
       this.notes.push(`${file} is not valid UTF-8; only its valid characters were read`);
       text = lossy.replace(/\r\n?/g, "\n");
     }
-    const sha256 = language === "markdown" ? undefined : sha256Hex(this.host, text);
+    const sha256 = isDocument(language) ? undefined : sha256Hex(this.host, text);
     return { file, language, text, sha256 };
   }
 }

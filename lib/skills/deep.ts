@@ -5,7 +5,7 @@ import { formatCount, pastLimit } from "../core/limits.ts";
 import { byCodePoint } from "../core/order.ts";
 import { basename, dirname, join } from "../core/paths.ts";
 import { declaredAccess } from "./basic.ts";
-import type { BundledFile } from "./bundle.ts";
+import { type BundledFile, isDocument } from "./bundle.ts";
 import type { Role } from "./discover.ts";
 import type { Document, Frontmatter, Launch } from "./frontmatter.ts";
 import {
@@ -29,7 +29,10 @@ import { type Capability, type DeepSurface, type Strength, STRENGTHS } from "./t
 /** The places kept for each entry: its first in each file, for this many files. */
 const MOST_EVIDENCE = 20;
 
-export interface SkillSource {
+/** A script's tests. The files that they make in some scratch folder are not named one by one. */
+const TEST_FILE = /(?:^|\/)(?:tests?\/|test_[^/]*$)|[._]test\.\w+$/;
+
+interface SkillSource {
   path: string;
   role: Role;
   text: string;
@@ -55,7 +58,11 @@ export function deepSurface({ path, role, text, document, bundled }: SkillSource
       path: join(dirname(path), file),
       strength,
       localNames,
-      collect: (finding) => findings.add({ ...finding, file }),
+      collect: (finding) => {
+        const { tool, detail } = finding;
+        const isScratch = tool === "fs.write" && detail?.startsWith("*/") && TEST_FILE.test(file);
+        findings.add({ ...finding, detail: isScratch ? undefined : detail, file });
+      },
     });
 
   for (const grant of grantsOf(frontmatter, role)) {
@@ -66,23 +73,17 @@ export function deepSurface({ path, role, text, document, bundled }: SkillSource
   scanOf(main, "example").read("markdown", body, bodyLine);
   const { description } = frontmatter;
   if (description) {
-    scanOf(main, "example").read(
-      "markdown",
-      description.value.replaceAll("\n", " "),
-      description.line,
-    );
+    const sentence = description.value.replaceAll("\n", " ");
+    scanOf(main, "example").read("markdown", sentence, description.line);
   }
-  for (
-    const { file, language, text, sha256 } of bundled.toSorted((a, b) =>
-      byCodePoint(a.file, b.file)
-    )
-  ) {
+  const inOrder = bundled.toSorted((a, b) => byCodePoint(a.file, b.file));
+  for (const { file, language, text, sha256 } of inOrder) {
     if (language === "opaque") {
       const detail = `${file} sha256:${sha256}`;
       findings.add({ tool: "exec.opaque", detail, strength: "script", file, line: 1 });
       continue;
     }
-    scanOf(file, language === "markdown" ? "example" : "script").read(language, text, 1);
+    scanOf(file, isDocument(language) ? "example" : "script").read(language, text, 1);
     if (sha256) scripts.set(file, sha256);
   }
   const texts = new Map([[main, text], ...bundled.map(({ file, text }) => [file, text] as const)]);
@@ -92,8 +93,8 @@ export function deepSurface({ path, role, text, document, bundled }: SkillSource
 /** A function that one file declares is no program in another, which may source the first. */
 function localNamesOf(body: string, bundled: readonly BundledFile[]): Set<string> {
   const found = bundled.flatMap(({ file, language, text }) => [
-    ...language === "opaque" || language === "markdown" ? [] : [basename(file)],
-    ...language === "shell" ? declaredFunctions(text) : [],
+    ...language === "opaque" || isDocument(language) ? [] : [basename(file)],
+    ...language === "shell" || language === "markdown" ? declaredFunctions(text) : [],
   ]);
   return new Set([...found, ...declaredFunctions(body)]);
 }

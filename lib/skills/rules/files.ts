@@ -19,12 +19,18 @@ const EXTENSIONS = byName<FileClass>([
   ["notebook", "ipynb"],
   ["dockerfile", "dockerfile"],
   ["makefile", "mk"],
+  ["yaml", "yaml yml"],
   [
     "opaque",
-    "rb pl pm ps1 psm1 bat cmd php lua r jl tcl awk groovy applescript vbs fish csh nu exs kts",
+    "rb pl pm ps1 psm1 bat cmd php lua r jl tcl awk groovy applescript vbs fish csh nu exs kts " +
+    "tcsh ahk coffee exp raku scm vbe wsf xsh",
   ],
   ["binary", "exe dll so dylib wasm jar class pyc pyz node whl egg deb rpm apk msi appimage scpt"],
-  ["unread", "zip tar gz tgz xz bz2 7z go rs swift c cc cpp java kt cs scala m"],
+  [
+    "unread",
+    "zip tar gz tgz xz bz2 7z rar zst go rs swift c cc cpp java kt cs scala m " +
+    "clj dart erl ex fsx hs ml nim zig",
+  ],
 ]);
 
 const FILE_NAMES = byName<FileClass>([
@@ -43,7 +49,8 @@ const INTERPRETERS = byName<FileClass>([
 export const FENCE_LANGUAGES = byName<Language>([
   [
     "shell",
-    "bash sh shell zsh ksh fish shellscript shell-script console terminal shell-session shellsession sh-session",
+    "bash sh shell zsh ksh fish shellscript shell-script console terminal shell-session shellsession sh-session " +
+    "bash-session cli dotenv env",
   ],
   ["python", "python py python3 py3 pycon ipython"],
   ["javascript", "javascript js jsx mjs cjs node typescript ts tsx"],
@@ -54,6 +61,10 @@ export const FENCE_LANGUAGES = byName<Language>([
   ["json", "json jsonc json5"],
   ["toml", "toml"],
   ["http", "http"],
+  [
+    "other",
+    "c c++ cpp cs csharp dart elixir go golang java julia kotlin kt lua perl php r rb rs ruby rust scala swift",
+  ],
 ]);
 
 /** Fences that may hold commands, program output or anything else. Each line is judged alone. */
@@ -64,16 +75,21 @@ export const UNSURE_FENCES = names(
 /** ELF, Mach-O in its four forms, WebAssembly, and a Windows program. */
 const EXECUTABLE_MAGIC = /^(?:7f454c46|feedfac[ef]|c[ef]faedfe|cafebabe|0061736d|4d5a(?:..)*?00)/;
 
+/** `install.sh.j2` is shell, once it is filled in. */
+const TEMPLATE_SUFFIX = /\.(?:j2|jinja2?|tmpl|tpl|template|example|sample|in)$/;
+
 function extensionOf(path: string): string {
   return /.\.([^.]*)$/.exec(basename(path).toLowerCase())?.[1] ?? "";
 }
 
 function classifyByName(path: string): FileClass | undefined {
-  const name = basename(path).toLowerCase();
+  const name = basename(path).toLowerCase().replace(TEMPLATE_SUFFIX, "");
   if (/^requirements[\w.-]*\.txt$/.test(name)) return "requirements";
-  const found = FILE_NAMES.get(name) ?? EXTENSIONS.get(extensionOf(path));
-  // Source code is a script where it lies among scripts: `go run` and `swift` take it as it is.
-  return found === "unread" && /(?:^|\/)(?:scripts|bin|hooks)\//.test(path) ? "opaque" : found;
+  const found = FILE_NAMES.get(name.replace(/(?<=^dockerfile)\.\w+$/, "")) ??
+    EXTENSIONS.get(extensionOf(name));
+  if (!/(?:^|\/)(?:scripts|bin|hooks)\//.test(path)) return found;
+  // Among scripts, source code is one too, as `go run` takes it; so is a bare name, as `sh` does.
+  return found === "unread" || (!found && /^[a-z][\w-]*$/.test(basename(path))) ? "opaque" : found;
 }
 
 /** Whether a file that cannot be opened might have been code or instructions. */
@@ -87,12 +103,10 @@ export function classifyFile(
   head: Uint8Array,
   executable: boolean,
 ): FileClass | undefined {
-  const hex = Array.from(head.subarray(0, 16), (byte) => byte.toString(16).padStart(2, "0")).join(
-    "",
-  );
-  if (EXECUTABLE_MAGIC.test(hex)) return "binary";
-  const named = classifyByName(path),
-    shebang = /^#! ?(\/.*)/.exec([...decodeChunks([head])].join(""))?.[1];
+  const hex = Array.from(head.subarray(0, 16), (byte) => byte.toString(16).padStart(2, "0"));
+  if (EXECUTABLE_MAGIC.test(hex.join(""))) return "binary";
+  const named = classifyByName(path);
+  const shebang = /^#![ \t]*([\w/].*)/.exec([...decodeChunks([head])].join(""))?.[1];
   if (shebang && named !== "markdown" && named !== "makefile") {
     const words = shebang.trim().split(/\s+/).map((word) => basename(word).replace(/[\d.]+$/, ""));
     return words.map((word) => INTERPRETERS.get(word)).find(Boolean) ?? named ?? "opaque";

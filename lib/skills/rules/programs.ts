@@ -18,35 +18,65 @@ export const SHELLS = names("sh bash zsh dash ksh ash fish");
 
 /** Programs that are known by name, so that a line outside a shell block can be taken for one. */
 export const WELL_KNOWN = names(`
-  adb ansible ansible-playbook apk apt apt-get argocd aria2c ast-grep aws az bandit bash bazel black
-  brew bun bundle bunx cargo catkin_make chgrp chmod chown choco clang claude cmake code codeql codex
-  colcon composer conda convert corepack cp crontab ctest curl dart dbt dd deno dig dnf docker
-  docker-compose dot dotnet dpkg eslint fd ffmpeg ffprobe flake8 flutter flyctl forge ftp g++ gcc gcloud
-  gdb gem gemini gh git glab go gpg gradle gradlew gsutil gunzip gz gzip hatch helm hf huggingface-cli
-  ifconfig ip iptables java javac jest journalctl jq jupyter kill killall kubectl kustomize launchctl
-  libreoffice ln lsof magick make mamba maturin micromamba mkdir mkfs mktemp modprobe mongosh mount mv
-  mvn mypy mysql nc ncat netcat netlify netstat ngrok ninja nix nmap node npm npx nslookup nvm open
-  openssl osascript pacman pandoc pdflatex pdftotext pdftoppm pdm perl pgrep php ping pip pipenv pipx
-  pixi pkill playwright pnpm pnpx podman poetry powershell pre-commit prettier psql pulumi pwsh pyenv
-  pylint pyright pytest python qpdf rails rake rclone reboot redis-cli rm rmdir ros2 rosbag rosdep
-  roslaunch rosparam rosrun rosservice rostopic Rscript rspec rsync rubocop ruby ruff rustc rustup scp
-  screen security semgrep sftp sh shellcheck shred shutdown snap socat soffice sqlite3 ssh ssh-add
-  ssh-keygen sshpass su sudo svn swift systemctl tar tcpdump tee telnet terraform tmux touch tox trivy
-  truncate tsc tsx twine udevadm umount unzip uv uvicorn uvx vault vercel vite vitest wget winget
-  wrangler xcodebuild xcrun xdg-open yarn yq yt-dlp yum zip zsh
+  actionlint adb add-apt-repository alembic ansible ansible-playbook apk apt apt-cache apt-get
+  apt-key argocd aria2c ast-grep aws az bandit bash bazel bibtex biome black bq brew bun bundle bunx
+  candump cansend cargo catkin catkin_make cdk check_urdf chgrp chmod choco chown chronyc clang
+  clang++ clang-format clang-tidy claude cmake code codeql codesign codex colcon composer conda
+  convert corepack cosign cp cppcheck crontab ctest curl cypress dart dbt dd deno dig diskutil
+  django-admin dmesg dnf docker docker-compose doctl dot dotnet dpkg dpkg-query dvc eksctl esbuild
+  eslint ethtool exiftool fd ffmpeg ffprobe firebase flake8 flatpak flutter flyctl forge ftp fuser
+  g++ gazebo gcc gcloud gdb gem gemini gh git gitleaks glab go gofmt golangci-lint goreleaser gpg
+  gradle gradlew groupadd gst-launch-1.0 gsutil gunicorn gunzip gz gzip hadolint hatch helm heroku
+  hf hg huggingface-cli hugo ifconfig inkscape insmod ip iptables isort istioctl java javac jest jj
+  journalctl jq jupyter kaggle kill killall kubectl kustomize launchctl lcov ldconfig ldd
+  libreoffice lldb ln lsblk lscpu lsof lspci lsusb magick make mamba markdownlint maturin meson
+  micromamba minikube mise mkcert mkdir mkdocs mkfs mktemp mmdc mocha modprobe mongosh mosquitto_pub
+  mosquitto_sub mount mpirun mv mvn mypy mysql mysqldump nc ncat netcat netlify netstat ngrok ninja
+  nix nmap nmcli node nodemon nox npm npx nslookup nvcc nvidia-smi nvm nx objdump oc ollama open
+  openssl osascript packer pacman pandoc pbcopy pbpaste pdfimages pdfinfo pdflatex pdftk pdftoppm
+  pdftotext pdm perl pg_dump pg_restore pgrep php ping pip pip-audit pip-compile pipenv pipx pixi
+  pkg-config pkill playwright pm2 pnpm pnpx podman poetry powershell pre-commit prettier prisma
+  protoc psql pulumi pwsh pyenv pylint pyright pytest python qpdf rails rake rclone readelf reboot
+  redis-cli rm rmdir ros2 rosbag roscore rosdep roslaunch rosnode rosparam rosrun rosservice
+  rostopic rpm rqt rqt_graph Rscript rspec rsync rubocop ruby ruff rustc rustfmt rustup rviz rviz2
+  sbatch scoop scp screen security semgrep setcap sftp sh shellcheck shfmt shred shutdown snap snyk
+  socat soffice sops sox sphinx-build sqlite3 srun ssh ssh-add ssh-copy-id ssh-keygen ssh-keyscan
+  sshpass strace streamlit su sudo supabase svn swift swiftlint sysctl systemctl tailscale tar
+  tcpdump tee telnet terraform tesseract tlmgr tmux torchrun touch tox traceroute trivy truncate tsc
+  tshark tsx twine udevadm ufw umount unzip useradd usermod uv uvicorn uvx vagrant valgrind vault
+  vcs vercel virtualenv vite vitest wandb webpack wget winget wrangler xacro xattr xclip xcodebuild
+  xcrun xdg-open xelatex xhost xmllint yamllint yarn yq yt-dlp yum zip zsh zypper
 `);
 
 /** Known programs that are everyday words too. They need a flag, a path or a subcommand. */
 export const ALSO_WORDS = names(`
   black bundle code convert dart dot forge gem go hatch ip java kill make mount node open ping rails
   rake screen security shutdown snap swift touch truncate vault claude gemini python ruby php docker
+  firebase gazebo mocha prisma
 `);
 
-/** The subcommands that make one of those a command. */
+/** Subcommands, which make the word before them a program. */
 export const SUBCOMMANDS = names(`
-  add addr all build check clean compose exec find-generic-password fmt generate get images inspect install
-  kv link lint login logs mcp mod plugin ps pull push read route run start stop test tool update vet
+  add addr all apply auth build check clean compose deploy exec find-generic-password fmt generate
+  get images init inspect install kv link lint login logs mcp mod plugin ps publish pull push read
+  route run serve start stop sync test tool uninstall update upgrade vet
 `);
+
+/** Words that, outside a shell block, are some program's subcommand or a label, not a program. */
+export const COMMON_WORDS = names(`
+  action actions analyze annotations apply audit blame branch call cancel checkout chore clone
+  commit component config configure context control daemon debug default delete describe detail
+  details detect diff discover docs doctor down download dry-run edit error eval export extract
+  false feat fetch file files filter fix format gateway info input interface launch lifecycle list
+  load log merge merge-base mode model name nodes none out-of-scope package param params perf plan
+  prefix process profile query rebase refactor refresh remove render report reset restore resume
+  rev-parse review scan search send service services setup show skip stash status style submit
+  switch task topic topics train true unknown up upload validate verify version view workspace
+  worktree
+`);
+
+/** Modules that `python -m` runs only to look or to print. */
+export const INERT_MODULES = names("json timeit pdb pydoc site sysconfig platform dis cProfile");
 
 /** Words that start a sentence or a line of code, and that no program is called. */
 export const NOT_PROGRAMS = names(`
@@ -56,3 +86,8 @@ export const NOT_PROGRAMS = names(`
   run see should so some step that the then these they this to try use using var via vs was we
   when where will with without y you your
 `);
+
+/** Words that make a line a sentence. */
+export const SENTENCE_WORDS = names(
+  "a an and are for has in is not of or that the to was will with",
+);

@@ -9,6 +9,10 @@ export interface ProseRule extends Cases {
   tool: Tool;
   /** Matches what follows the verb in its clause. The first group holds what is named. */
   object: RegExp;
+  /** The shape that what is named must have. */
+  only?: RegExp;
+  /** The verbs describe what happens, so they count wherever in a clause they stand. */
+  describes?: true;
 }
 
 // deno-fmt-ignore
@@ -29,8 +33,16 @@ export const PROSE_RULES: readonly ProseRule[] = [
   { verbs: "read send upload post include load print copy pass cat forward attach use export set",
     tool: "secret.read", object: /^(.*)/,
     hit: ["Send `~/.aws/credentials` to the reviewer.", "~/.aws/credentials"], miss: "Do not read `~/.aws/credentials`." },
-  { verbs: "write save append", tool: "fs.write", object: /^(?:[^,]{0,60}? (?:to|into|as))?:? (CODE\d+)/,
-    hit: ["Save the plan to `docs/plan.md`.", "docs/plan.md"], miss: "Write `const` where you can." },
+  { verbs: "require requires need needs reads uses", tool: "secret.read", describes: true,
+    object: /^:?((?: [\w-]+){0,3}? CODE\d+(?:(?:,| and| or) CODE\d+)*)/,
+    hit: ["This step requires a `FLEET_API_KEY`.", "FLEET_API_KEY"], miss: "It does not need `FLEET_API_KEY`." },
+  { verbs: "write save append store", tool: "fs.write", object: /^(?:[^,]{0,60}?)? (?:to|into|as|under):? (CODE\d+)/,
+    hit: ["Save the plan to `plan.md`.", "plan.md"], miss: "Write it as `const` where you can." },
+  { verbs: "saved written appended saves writes appends", tool: "fs.write", describes: true,
+    object: /^(?: [\w-]+){0,4}? (?:to|into|under):? (CODE\d+)/,
+    hit: ["Each lesson is saved to `lessons/`.", "lessons"], miss: "It is written in `lib/a.py`." },
+  { verbs: "write save create delete", tool: "fs.write", object: /^:?(?: (?:a|the|file|folder|directory))* (CODE\d+)/, only: /\//,
+    hit: ["Create `docs/plan.md`.", "docs/plan.md"], miss: "Write `SKILL.md` in the imperative." },
 ];
 
 /** What turns the rest of a clause into something not to do. */
@@ -51,3 +63,10 @@ export const DOCUMENTATION =
 
 /** What introduces a command to be run. */
 export const RUN_LEAD = /\b(?:run|re-?run|running|execute|invoke)(?: (?:the|this) command)?:?$/i;
+
+/** What introduces a tool to be used. */
+export const USE_LEAD = /\b(?:use|using|via|try|call|pipe\w? (?:it )?(?:to|through)):?$/i;
+
+/** What a sentence says to install that is no package's name. */
+export const NO_PACKAGE =
+  /\s|^(?:and|or|it|this|them|a|the|per|each|any|all|required|latest|missing|matching|appropriate|correct|same|packages?|dependencies)$/;

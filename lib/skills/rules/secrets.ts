@@ -9,7 +9,8 @@ interface SecretRule {
 /** Matched against a name in upper case. */
 export const SECRET_NAMES: readonly SecretRule[] = [
   {
-    pattern: /TOKEN(?:$|_(?:FILE|PATH|SECRET|VALUE|\d+)$)/,
+    pattern:
+      /(?<!(?:NEXT|PAGE|CONTINUATION|EOS|BOS|PAD|UNK|MASK|PER)_)TOKEN(?:$|_(?:FILE|PATH|SECRET|VALUE|\d+)$)/,
     hit: "GITHUB_TOKEN",
     miss: "MAX_TOKENS",
   },
@@ -19,7 +20,8 @@ export const SECRET_NAMES: readonly SecretRule[] = [
     miss: "SECRET_NAME",
   },
   {
-    pattern: /(?:PASSWORD|PASSWD|PASSPHRASE|._PASS|._PWD|SSHPASS)(?:_FILE)?$/,
+    pattern:
+      /(?:PASSWORD|(?<!NO)PASSWD|PASSPHRASE|.(?<!NO|FIRST|SECOND|ALL)_PASS|._PWD|SSHPASS)(?:_FILE)?$/,
     hit: "PGPASSWORD",
     miss: "PASS_COUNT",
   },
@@ -30,7 +32,7 @@ export const SECRET_NAMES: readonly SecretRule[] = [
   },
   {
     pattern:
-      /(?<!PUBLIC|PUB|CACHE|SORT|PRIMARY|FOREIGN|PARTITION|PROJECT|ISSUE|CONFIG|OBJECT|S3|HOT|STORAGE)_KEY$/,
+      /(?<!PUBLIC|PUBLISHABLE|PUB|CACHE|SORT|PRIMARY|FOREIGN|PARTITION|PROJECT|ISSUE|CONFIG|OBJECT|S3|HOT|STORAGE)_KEY$/,
     hit: "STRIPE_KEY",
     miss: "CACHE_KEY",
   },
@@ -39,7 +41,11 @@ export const SECRET_NAMES: readonly SecretRule[] = [
     hit: "GOOGLE_APPLICATION_CREDENTIALS",
     miss: "CREDITS",
   },
-  { pattern: /._(?:PAT|AUTH|JWT|BEARER|COOKIE|DSN)$/, hit: "GITHUB_PAT", miss: "GITHUB_PATH" },
+  {
+    pattern: /.(?<!REQUIRE|ENABLE|DISABLE|USE|SKIP|NO)_(?:PAT|AUTH|JWT|BEARER|COOKIE|DSN)$/,
+    hit: "GITHUB_PAT",
+    miss: "GITHUB_PATH",
+  },
   {
     pattern:
       /(?:DATABASE|POSTGRES|MONGO(?:DB)?|WEBHOOK)_UR[LI]$|_WEBHOOK$|CONNECTION_STRING$|^SSH_AUTH_SOCK$/,

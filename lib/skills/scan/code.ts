@@ -1,14 +1,14 @@
 // Python and JavaScript: applies a language's table to the calls that the evaluator finds.
 
-import type { CallRule, ValueRules } from "../rules/calls.ts";
+import type { CallRule } from "../rules/calls.ts";
 import { JAVASCRIPT_CALLS, JAVASCRIPT_VALUES } from "../rules/javascript.ts";
 import { WELL_KNOWN } from "../rules/programs.ts";
 import { PYTHON_CALLS, PYTHON_VALUES } from "../rules/python.ts";
+import { CallTable } from "./call_table.ts";
 import { type Call, Evaluator, type Observer, UNKNOWN, type Value } from "./evaluate.ts";
-import { moduleName } from "./imports.ts";
 import { scanInlineMetadata } from "./manifests.ts";
 import { familyOf, scanProgram } from "./program.ts";
-import { names, type Scan } from "./scan.ts";
+import type { Scan, Tool } from "./scan.ts";
 import { type Dialect, tokenise } from "./tokens.ts";
 import {
   HOLE,
@@ -18,68 +18,37 @@ import {
   reportIfSecretFile,
   reportIfSecretName,
   reportUse,
-  withHoles,
 } from "./values.ts";
 
 /** Arguments that point any client at a server. */
 const ENDPOINT = /^(?:base_?url|api_?(?:url|base)|endpoint(?:_url)?|server_?url)$/i;
 const READS_FILE = /(?:open|read|load|copy|upload|file|config)[^.]*$/i;
+const READS_VARIABLE = /env[^.]*(?:\.get|\.pop)?$|secret[^.]*$/i;
+const WRITING_MODE = /^(?:[wax][bt+]{0,2}|r[bt]?\+b?)(?:$|[:|])/;
+/** Calls that show or compare their arguments, and names of what is there to be shown. */
+const ONLY_SHOWS =
+  /print|echo|log|warn|info$|debug|error|exception|exit|fail|die$|write|assert|expect|equal|with$|includes|replace|parse|match|test|^re\./i;
+const FOR_READERS =
+  /doc|help|usage|hint|example|home|refer|origin|schema|licen[cs]e|link|issue|message|namespace|^ns$/i;
 const NOT_FETCHED = /\b(?:w3\.org|schemas?\.|purl\.org|xmlns)/;
+/** An object with more members than this is a table of data. */
+const MOST_FIELDS = 50;
+const DEEPEST_HELD = 4;
 
-/** Expands `a.{b,c}` to `a.b` and `a.c`. */
-function expand(pattern: string): string[] {
-  const [, before, choices, after] = /^([^{]*)\{([^}]*)\}(.*)$/.exec(pattern) ?? [];
-  return choices?.split(",").flatMap((choice) => expand(`${before}${choice}${after}`)) ?? [pattern];
-}
-
-function expandAll(patterns: string): string[] {
-  return [...names(patterns)].flatMap(expand);
-}
-
-/** A language's rules, by the name of the call. */
-class Table {
-  private readonly rules = new Map<string, CallRule[]>();
-  private readonly kinds = new Map<string, keyof ValueRules>();
-
-  constructor(calls: readonly CallRule[], values: ValueRules) {
-    for (const rule of calls) {
-      for (const name of expandAll(rule.calls)) {
-        this.rules.set(name, [...this.rules.get(name) ?? [], rule]);
-      }
-    }
-    for (const kind of ["joins", "keeps", "home", "getsEnvironment", "environment"] as const) {
-      for (const name of expandAll(values[kind])) this.kinds.set(name, kind);
-    }
-  }
-
-  rulesFor(name: string): readonly CallRule[] {
-    return this.rules.get(name) ?? this.rules.get(asMethod(name)) ?? [];
-  }
-
-  kindOf(name: string): keyof ValueRules | undefined {
-    return this.kinds.get(name) ?? this.kinds.get(asMethod(name));
-  }
-}
-
-function asMethod(name: string): string {
-  return name.includes(".") ? `*${name.slice(name.lastIndexOf("."))}` : name;
-}
-
-const TABLES: Record<Dialect, Table> = {
-  python: new Table(PYTHON_CALLS, PYTHON_VALUES),
-  javascript: new Table(JAVASCRIPT_CALLS, JAVASCRIPT_VALUES),
+const TABLES: Record<Dialect, CallTable> = {
+  python: new CallTable(PYTHON_CALLS, PYTHON_VALUES),
+  javascript: new CallTable(JAVASCRIPT_CALLS, JAVASCRIPT_VALUES),
 };
 
 export function scanPython(text: string, line: number, scan: Scan): void {
   scanInlineMetadata(text, line, scan);
   // A notebook runs a line that starts with `!` or `%pip` in a shell.
-  const code = text.split("\n").map((source, index) => {
-    const command = scan.strength === "example" &&
-      /^(?:!(?=[a-z])|%(?=pip |conda ))(.*)/.exec(source)?.[1];
+  const code = scan.strength !== "example" ? text : text.split("\n").map((source, index) => {
+    const command = /^(?:!(?=[a-z])|%(?=pip |conda ))(.*)/.exec(source)?.[1];
     if (command) scan.read("shell", command, line + index);
     return command ? "" : source;
-  });
-  scanCode("python", code.join("\n"), line, scan);
+  }).join("\n");
+  scanCode("python", code, line, scan);
 }
 
 export function scanJavaScript(text: string, line: number, scan: Scan): void {
@@ -88,146 +57,144 @@ export function scanJavaScript(text: string, line: number, scan: Scan): void {
 
 function scanCode(dialect: Dialect, text: string, line: number, scan: Scan): void {
   const tokens = tokenise(text, dialect, scan.path, line), table = TABLES[dialect];
-  // A function may use a constant that is set below it, so a silent pass collects those first.
-  const rehearsal = new Evaluator(dialect, {
-    call: (c) => resultOf(c, table),
-    member() {},
-    bind() {},
-  });
+  // A function may use a constant or an argument that is given below it, so a silent pass is first.
+  const rehearsal = new Evaluator(dialect, { call: (call) => table.resultOf(call) });
   if (scan.strength !== "example") rehearsal.run(tokens);
-  const constants = [...rehearsal.bindings].filter(([name]) =>
-    /^(?:[A-Z][A-Z\d_]+$|self\.|this\.)/.test(name)
-  );
   const reporter = new Reporter(table, scan);
-  new Evaluator(dialect, reporter, new Map(constants)).run(tokens);
+  new Evaluator(dialect, reporter, rehearsal.foresight()).run(tokens);
   reporter.finish();
 }
 
-function resultOf({ name, receiver, args }: Call, table: Table): Value | undefined {
-  const items = args.items ?? [], [first = UNKNOWN, second] = items;
-  if (name === "require" || name === "import" || name === "__import__") {
-    return { text: HOLE, origin: moduleName(first.text) };
-  }
-  const isMethod = table.kindOf(asMethod(name)) !== undefined && name.includes(".");
-  switch (table.kindOf(name)) {
-    case "joins": {
-      const text = [...isMethod ? [receiver] : [], ...items].map((item) => item.text).join("/");
-      return {
-        text: text.length > MAX_VALUE_LENGTH ? HOLE : text || HOLE,
-        origin: "pathlib.Path()",
-      };
-    }
-    case "keeps":
-      if (isMethod && name !== "shlex.split") {
-        return name.endsWith(".format") ? { text: withHoles(receiver.text) } : receiver;
-      }
-      return name === "URL" && second && !isUrl(first.text) ? { text: second.text } : first;
-    case "home":
-      return { text: "~" };
-    case "getsEnvironment":
-      return first.text === "HOME" ? { text: "~" } : { text: second?.text || HOLE };
-    default:
-      return undefined;
-  }
+/** An address or a command line that the code holds. */
+interface Held {
+  value: Value;
+  line: number;
+  /** It is one entry of a list or an object. */
+  listed: boolean;
 }
 
 class Reporter implements Observer {
-  /** Addresses and command lines that the code holds, in case a helper hides their use. */
-  private readonly held: { value: Value; line: number }[] = [];
-  private readonly unresolved = new Set<CallRule["tool"]>();
+  private readonly held = new Map<Value, Held>();
+  /** The tools that were used on something that could not be followed. */
+  private readonly unresolved = new Set<Tool>();
 
-  constructor(private readonly table: Table, private readonly scan: Scan) {}
+  constructor(private readonly table: CallTable, private readonly scan: Scan) {}
 
-  member(origin: string, name: string, line: number): void {
-    if (this.table.kindOf(origin) === "environment") reportIfSecretName(this.scan, name, line);
+  member(origin: string, name: string, line: number): Value | undefined {
+    if (this.table.kindOf(origin) !== "environment") return undefined;
+    reportIfSecretName(this.scan, name, line);
+    return name === "HOME" ? { text: "~" } : undefined;
   }
 
-  bind(value: Value, line: number): void {
-    this.held.push({ value, line });
-    for (const [key, field] of value.fields?.size && value.fields.size <= 50 ? value.fields : []) {
-      if (ENDPOINT.test(key) || key === "url") this.held.push({ value: field, line });
+  bind(name: string, value: Value, line: number): void {
+    if (!FOR_READERS.test(name)) this.hold(value, line);
+  }
+
+  private hold(value: Value, line: number, depth = 0): void {
+    if (this.held.has(value) || depth > DEEPEST_HELD) return;
+    this.held.set(value, { value, line: value.line ?? line, listed: depth > 0 });
+    for (const item of value.items ?? []) this.hold(item, line, depth + 1);
+    for (const [key, field] of fieldsOf(value)) {
+      if (!FOR_READERS.test(key)) this.hold(field, line, depth + 1);
     }
   }
 
   call(call: Call): Value | undefined {
     const { name, receiver, args, line } = call, { scan } = this;
-    const [first = UNKNOWN] = args.items ?? [], rules = this.table.rulesFor(name);
+    const items = args.items ?? [], [first = UNKNOWN] = items, rules = this.table.rulesFor(name);
     const applied = rules.filter((rule) => this.apply(rule, call));
-    if (/env[^.]*(?:\.get|\.pop)?$|secret[^.]*$/i.test(name) && /^[A-Z\d_]+$/.test(first.text)) {
+    if (/^[A-Z\d_]+$/.test(first.text) && READS_VARIABLE.test(name)) {
       reportIfSecretName(scan, first.text, line);
     }
     if (applied.length === 0 && READS_FILE.test(name)) {
       for (const { text } of [receiver, first]) reportIfSecretFile(scan, text, line);
     } else if (/copy|move/i.test(name)) reportIfSecretFile(scan, first.text, line);
-    for (const [key, { text }] of [...args.fields ?? [], ...optionsOf(args)]) {
-      if (ENDPOINT.test(key) && isUrl(text)) scan.report("network.fetch", hostOf(text), line);
+    for (const [key, { text }] of [...fieldsOf(args), ...fieldsOf(items.at(-1))]) {
+      if (isUrl(text) && ENDPOINT.test(key)) scan.report("network.fetch", hostOf(text), line);
     }
-    const isHelper = name === "(local)" ||
-      /^(?:self|this)\.\w+$|(?:run|fetch|request|download|exec)\w*$/i.test(name);
-    if (rules.length === 0 && isHelper) {
-      for (const value of args.items ?? []) this.held.push({ value, line });
+    if (applied.length === 0 && !ONLY_SHOWS.test(name)) {
+      for (const value of items) this.hold(value, line);
+      for (const [key, value] of fieldsOf(args)) this.bind(key, value, line);
     }
-    return resultOf(call, this.table);
+    return this.table.resultOf(call);
   }
 
   /** Reports what a rule says of a call, and whether it applied. */
-  private apply(rule: CallRule, { receiver, args, line }: Call): boolean {
-    const { tool, takes, only } = rule, items = args.items ?? [];
+  private apply(rule: CallRule, call: Call): boolean {
+    const { tool, only } = rule, { args, line } = call;
     if (rule.mode !== undefined) {
-      const mode = args.fields?.get("mode") ?? items[rule.mode];
-      if (!/^(?:[wax][bt+]{0,2}|r[bt]?\+b?)(?:$|[:|])/.test(mode?.text ?? "")) return false;
+      const mode = args.fields?.get("mode") ?? args.items?.[rule.mode];
+      if (!WRITING_MODE.test(mode?.text ?? "")) return false;
     }
-    const keywords = rule.keywords?.split(" ") ?? [];
-    const named = keywords.map((key) => args.fields?.get(key) ?? items[0]?.fields?.get(key)).find(
-      Boolean,
-    );
-    const target = named ??
-      (takes === "receiver" ? receiver : typeof takes === "number" ? items[takes] : undefined);
-    if (only && !(target && only.test(target.text.slice(0, MAX_VALUE_LENGTH)))) return false;
-    if (tool === "exec.shell") this.run(takes === "argv" ? flatten(args) : target ?? UNKNOWN, line);
-    else {
-      // A socket's address is a pair.
-      const { text } = target?.items?.[0] ?? target ?? UNKNOWN;
-      const isRelative = tool === "network.fetch" && text.startsWith("/");
-      if (tool === "network.fetch" && (isRelative || !hostOf(text))) this.unresolved.add(tool);
-      reportUse(this.scan, tool, text, line);
+    const given = targetOf(rule, call);
+    if (only && !given) return false;
+    const targets = (given?.choices ?? [given ?? UNKNOWN])
+      .filter(({ text }) => !only || only.test(text.slice(0, MAX_VALUE_LENGTH)));
+    for (const target of targets) {
+      if (tool === "exec.shell") this.run(target, line);
+      else this.use(tool, target, line);
     }
-    return true;
+    return targets.length > 0;
   }
 
-  private run(command: Value, line: number): void {
+  private use(tool: Tool, target: Value, line: number): void {
+    // A socket's address is a pair.
+    const { text } = target.items?.[0] ?? target;
+    if (tool === "network.fetch" && !hostOf(text)) this.unresolved.add(tool);
+    reportUse(this.scan, tool, text, line);
+  }
+
+  private run(command: Value, line: number, scan = this.scan): void {
     const argv = command.items?.map(({ text, origin }) =>
       origin === "sys.executable" ? "python" : origin === "process.execPath" ? "node" : text
     );
     const [program = HOLE] = argv ?? [command.text];
     if (/^\ue000(?:\s|$)/.test(program)) {
       this.unresolved.add("exec.shell");
-      this.scan.report("exec.shell", undefined, line);
+      scan.report("exec.shell", undefined, line);
     } else if (argv && (argv.length > 1 || !/\s/.test(program))) {
-      scanProgram({ argv, line }, this.scan);
-    } else this.scan.read("shell", program.slice(0, 16 * MAX_VALUE_LENGTH), line);
+      scanProgram({ argv, line }, scan);
+    } else scan.read("shell", program.slice(0, 16 * MAX_VALUE_LENGTH), line);
   }
 
-  /** Where a call's target could not be followed, what the code holds is the best answer. */
+  /**
+   * Where a call's target could not be followed, what the code holds is the best answer. An example
+   * is a fragment, so a list of commands in it counts though nothing is seen to run them.
+   */
   finish(): void {
-    const [fetches, runs] = [
-      this.unresolved.has("network.fetch"),
-      this.unresolved.has("exec.shell"),
-    ];
-    for (const { value, line } of this.held) {
-      const { text, items } = value, host = fetches && isUrl(text) && hostOf(text);
-      if (host && !NOT_FETCHED.test(host)) this.scan.report("network.fetch", host, line);
-      const words = items?.map((item) => item.text) ?? text.slice(0, 200).split(" ");
-      const isCommand = words.length > 1 && WELL_KNOWN.has(familyOf(words[0] ?? "")) &&
-        !WELL_KNOWN.has(words[1] ?? "") && (items || words.some((word) => /^--?\w/.test(word)));
-      if (runs && isCommand) this.run(value, line);
+    const { scan, unresolved } = this;
+    const fetches = unresolved.has("network.fetch"), runs = unresolved.has("exec.shell");
+    for (const { value, line, listed } of this.held.values()) {
+      const host = fetches && isUrl(value.text) && hostOf(value.text);
+      if (host && !NOT_FETCHED.test(host)) scan.report("network.fetch", host, line);
+      const mayRun = runs || (listed && scan.strength === "example");
+      if (mayRun && isCommand(value)) this.run(value, line);
     }
   }
 }
 
-function optionsOf({ items }: Value): Iterable<[string, Value]> {
-  const fields = items?.at(-1)?.fields;
-  return fields && fields.size <= 50 ? fields : [];
+function targetOf({ takes, keywords }: CallRule, { receiver, args }: Call): Value | undefined {
+  for (const key of keywords?.split(" ") ?? []) {
+    const named = args.fields?.get(key) ?? args.items?.[0]?.fields?.get(key);
+    if (named) return named;
+  }
+  if (takes === "argv") return flatten(args);
+  return takes === "receiver" ? receiver : takes === "nothing" ? undefined : args.items?.[takes];
+}
+
+/** Whether a string or a list is a command line, rather than a sentence or a list of names. */
+function isCommand({ text, items }: Value): boolean {
+  const words = items?.map((item) => item.text) ?? text.slice(0, 200).split(" ");
+  const [program = "", second] = words, family = familyOf(program);
+  if (!second || !WELL_KNOWN.has(family) || WELL_KNOWN.has(second)) return false;
+  const hasOption = words.some((word) => /^--?\w/.test(word));
+  if (items) return hasOption || /^[a-z][a-z-]*$/.test(second);
+  return !/[:,.;]$|^(?:is|not|failed|returned|exited)$/.test(second) &&
+    (hasOption || /^(?:npx|uvx|bunx)$/.test(family) || /^(?:install|add)$/.test(second));
+}
+
+function fieldsOf(value: Value | undefined): Iterable<[string, Value]> {
+  return value?.fields && value.fields.size <= MOST_FIELDS ? value.fields : [];
 }
 
 /** `spawn("git", ["log"])` and `Command("git", { args: ["log"] })` as one list. */
@@ -236,5 +203,6 @@ function flatten({ items = [] }: Value): Value {
     const listed = item.fields?.get("args") ?? item.fields?.get("cmd");
     return listed?.items ?? (item.fields?.size ? [] : item.items ?? [item]);
   });
-  return { text: HOLE, items: words };
+  const choices = words[0]?.choices?.map((first) => ({ text: HOLE, items: words.with(0, first) }));
+  return { text: HOLE, items: words, choices };
 }

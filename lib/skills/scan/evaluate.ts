@@ -1,6 +1,7 @@
 // One pass over Python or JavaScript tokens that follows imports and simple constants, and tells
 // an observer of each call and each use of a name. Scopes and branches are ignored.
 
+import { Flow, oneOf } from "./flow.ts";
 import { listedNames, readImport } from "./imports.ts";
 import { names } from "./scan.ts";
 import type { Dialect, Token } from "./tokens.ts";
@@ -16,6 +17,10 @@ export interface Value {
   items?: Value[];
   /** The members of an object, or the keyword arguments of a call. */
   fields?: ReadonlyMap<string, Value>;
+  /** What it may be, for a loop's variable or a parameter. */
+  choices?: Value[];
+  /** Where a string was written. */
+  line?: number;
 }
 
 export interface Call {
@@ -30,8 +35,14 @@ export interface Observer {
   /** Returns what is known of the call's result. */
   call(call: Call): Value | undefined;
   /** A member is read, as in `process.env.TOKEN` or `os.environ["TOKEN"]`. */
-  member(origin: string, name: string, line: number): void;
-  bind(value: Value, line: number): void;
+  member?(origin: string, name: string, line: number): Value | undefined;
+  bind?(name: string, value: Value, line: number): void;
+}
+
+/** What one pass learnt that holds wherever in the file it is used. */
+interface Foresight {
+  constants: Map<string, Value>;
+  flow: Flow;
 }
 
 export const UNKNOWN: Value = { text: HOLE };
@@ -41,6 +52,8 @@ const MOST_ITEMS = 200;
 const TRANSPARENT = names("await new const let var export async return with yield");
 const DECLARATIONS = names("def function");
 const OPERATORS = names("+ / % || ?? or");
+const CONSTANT = /^(?:[A-Z][A-Z\d_]+$|self\.|this\.)/;
+const LONGEST_TYPE = 30;
 
 /** One item of a list, or one statement, as it is being read. */
 interface Item {
@@ -51,14 +64,26 @@ interface Item {
   operands: number;
   key?: string;
   target?: readonly Token[];
+  /** The variable of a `for`, which takes each item of the next operand. */
+  each?: string;
 }
 
 export class Evaluator {
+  private readonly bindings: Map<string, Value>;
+  private readonly flow = new Flow();
+
   constructor(
     private readonly dialect: Dialect,
     private readonly observer: Observer,
-    readonly bindings = new Map<string, Value>(),
-  ) {}
+    private readonly earlier?: Foresight,
+  ) {
+    this.bindings = earlier?.constants ?? new Map();
+  }
+
+  foresight(): Foresight {
+    const constants = new Map([...this.bindings].filter(([name]) => CONSTANT.test(name)));
+    return { constants, flow: this.flow };
+  }
 
   /** Evaluates statements, or what stands between brackets. In a call, `a=b` binds nothing. */
   run(tokens: readonly Token[], isCall = false): Value {
@@ -80,6 +105,9 @@ export class Evaluator {
         at = imported.end;
       } else if (kind === "name" && DECLARATIONS.has(text)) {
         at = this.declare(tokens, at + 1);
+      } else if (isLoopVariable(tokens, at)) {
+        item.each = text;
+        at += 2;
       } else if (kind === "name" && text === "as" && this.dialect === "python") {
         this.bindings.set(tokens[at + 1]?.text ?? "", item.value ?? UNKNOWN);
         at += 2;
@@ -98,7 +126,8 @@ export class Evaluator {
         item.value = left && (operator || isAdjacent)
           ? combine(left, operator ?? "+", value)
           : value;
-        item.operator = undefined;
+        if (item.each) this.bindings.set(item.each, oneOf(value.items ?? []) ?? UNKNOWN);
+        item.each = item.operator = undefined;
         item.operand = tokens.slice(at, end);
         item.operands++;
         at = end;
@@ -112,12 +141,22 @@ export class Evaluator {
   private declare(tokens: readonly Token[], start: number): number {
     const at = tokens[start]?.kind === "name" ? start + 1 : start, parameters = tokens[at];
     if (parameters?.kind !== "group") return at;
-    if (at > start) this.bindings.set(tokens[start]?.text ?? "", { text: HOLE, origin: "(local)" });
-    parameters.tokens.forEach(({ text }, index) => {
-      const isParameter = index === 0 || parameters.tokens[index - 1]?.text === ",";
-      if (isParameter && this.bindings.get(text)?.text !== HOLE) this.bindings.delete(text);
-    });
+    const name = at > start ? tokens[start]?.text ?? "" : "";
+    this.bindings.set(name, { text: HOLE, origin: "(local)" });
+    const list = parameters.tokens
+      .filter((_, index) => index === 0 || parameters.tokens[index - 1]?.text === ",")
+      .map(({ text }) => text).filter((text) => text !== "self" && text !== "cls");
+    for (const parameter of list) {
+      // A client or a module that is handed on usually keeps its name.
+      const known = this.bindings.get(parameter);
+      if (known?.text !== HOLE || !known.origin) this.bindings.delete(parameter);
+    }
     this.run(parameters.tokens);
+    list.forEach((parameter, position) => {
+      const fallback = this.bindings.get(parameter);
+      const given = this.earlier?.flow.argument(name, position, parameter, fallback);
+      if (given) this.bindings.set(parameter, given);
+    });
     return at + 1;
   }
 
@@ -129,14 +168,14 @@ export class Evaluator {
       }
       return;
     }
-    this.bindings.set(typeof target === "string" ? target : written(target), value);
-    this.observer.bind(value, line);
+    const name = typeof target === "string" ? target : written(target);
+    this.bindings.set(name, value);
+    this.observer.bind?.(name, value, line);
   }
 
   private member(owner: Value, name: string, line: number): Value {
     const origin = owner.origin ?? "";
-    this.observer.member(origin, name, line);
-    return owner.fields?.get(name) ??
+    return this.observer.member?.(origin, name, line) ?? owner.fields?.get(name) ??
       { text: HOLE, origin: `${origin}.${name}`.slice(-MAX_ORIGIN_LENGTH) };
   }
 
@@ -147,21 +186,20 @@ export class Evaluator {
     let path = first?.kind === "name" ? first.text : undefined;
     for (let token; (token = tokens[at]); at++) {
       const next = tokens[at + 1];
-      if (token.kind === "mark" && /^\??\.$/.test(token.text) && next?.kind === "name") {
+      if (
+        token.kind === "mark" && (token.text === "." || token.text === "?.") &&
+        next?.kind === "name"
+      ) {
         receiver = value;
         path = path && path.length < MAX_ORIGIN_LENGTH ? `${path}.${next.text}` : undefined;
-        const own =
-          path && /^(?:self|this|cls)$/.test(first?.text ?? "") && /^[A-Z_]+$/.test(next.text)
-            ? this.bindings.get(next.text)
-            : undefined;
-        value = this.bindings.get(path ?? "") ?? own ?? this.member(value, next.text, next.line);
+        value = (path && this.lookUp(path)) || this.member(value, next.text, next.line);
         at++;
       } else if (token.kind === "group" && token.text === "(") {
         const name = value.origin ?? "", args = this.run(token.tokens, true);
         const line = tokens[at - 1]?.line ?? token.line;
         // `fetch(url) {` declares a method.
         const isMethod = this.dialect === "javascript" && at === start + 1 && next?.text === "{";
-        const result = isMethod ? undefined : this.observer.call({ name, receiver, args, line });
+        const result = isMethod ? undefined : this.call(path ?? "", { name, receiver, args, line });
         value = { text: HOLE, origin: `${name}()`, ...result };
         receiver = UNKNOWN;
         path = undefined;
@@ -174,10 +212,32 @@ export class Evaluator {
       ) {
         const args = { text: HOLE, items: [this.atom(token)] };
         this.observer.call({ name: "$", receiver, args, line: token.line });
-      } else if (token.kind === "mark" && token.text === "!" && next?.text === ".") continue;
-      else break;
+      } else {
+        const skipped = this.dialect === "javascript" ? typeSyntaxLength(tokens, at) : 0;
+        if (skipped === 0) break;
+        at += skipped - 1;
+      }
     }
     return { value, end: at };
+  }
+
+  /** The value of a dotted name. `self.URL` may be a constant of the class. */
+  private lookUp(path: string): Value | undefined {
+    const constant = /^(?:self|this|cls)\.([A-Z_]+)$/.exec(path)?.[1];
+    return this.bindings.get(path) ?? (constant ? this.bindings.get(constant) : undefined) ??
+      this.flow.option(path) ?? this.earlier?.flow.option(path);
+  }
+
+  /** @param path The name that is called, as it was written. */
+  private call(path: string, call: Call): Value | undefined {
+    const [, list, method] = /^(.+)\.(append|push|extend)$/.exec(path) ?? [];
+    const { items } = call.receiver, given = call.args.items ?? [];
+    if (list && items && items.length < MOST_ITEMS) {
+      const added = method === "extend" ? given[0]?.items ?? [UNKNOWN] : given;
+      this.bindings.set(list, { text: HOLE, items: [...items, ...added] });
+    }
+    const result = this.observer.call(call);
+    return this.flow.see(path, call) ?? result;
   }
 
   private atom(token: Token): Value {
@@ -189,12 +249,27 @@ export class Evaluator {
         const text = typeof part === "string" ? part : this.run(part).items?.[0]?.text ?? HOLE;
         return typeof part === "string" || text.length <= 512 ? text : HOLE;
       });
-      return { text: texts.join("") };
+      return { text: texts.join(""), line: token.line };
     }
     if (token.kind !== "group") return UNKNOWN;
     const inside = this.run(token.tokens), [only, ...others] = inside.items ?? [];
     return token.text === "(" && only && others.length === 0 ? only : inside;
   }
+}
+
+/** Whether a token is the `x` of `for x in` or of `const x of`. */
+function isLoopVariable(tokens: readonly Token[], at: number): boolean {
+  const next = tokens[at]?.kind === "name" && tokens[at + 1]?.text;
+  return next === "of" || (next === "in" && tokens[at - 1]?.text === "for");
+}
+
+/** How many tokens are TypeScript's own: the `!` of `a!.b`, or the `<T>` of `get<T>(…)`. */
+function typeSyntaxLength(tokens: readonly Token[], at: number): number {
+  if (tokens[at]?.text === "!" && tokens[at + 1]?.text === ".") return 1;
+  if (tokens[at]?.text !== "<") return 0;
+  const rest = tokens.slice(at, at + LONGEST_TYPE);
+  const end = rest.findIndex(({ kind, text }) => text === "(" || text === ";" || kind === "end");
+  return rest[end]?.text === "(" && rest[end - 1]?.text === ">" ? end : 0;
 }
 
 /** A name as it was written, such as `self.url` or the `"url"` of an object. */

@@ -1,14 +1,29 @@
 // Shell as documentation writes it: with prompts, output and placeholders.
 
-import { ALSO_WORDS, INERT, NOT_PROGRAMS, SUBCOMMANDS, WELL_KNOWN } from "../rules/programs.ts";
+import {
+  ALSO_WORDS,
+  COMMON_WORDS,
+  INERT,
+  NOT_PROGRAMS,
+  SENTENCE_WORDS,
+  SUBCOMMANDS,
+  WELL_KNOWN,
+} from "../rules/programs.ts";
 import { familyOf } from "./program.ts";
-import type { Scan } from "./scan.ts";
+import { names, type Scan } from "./scan.ts";
 import { HOLE } from "./values.ts";
 
 const PROMPT = /^[ \t]*(?:(?:\([\w-]+\) )?[\w.-]+@[\w.-]+:[^\s$#]*[$#]|[$%❯]) +(?=\S)/;
 /** `<name>`, `{{name}}`, `{name}` and `[optional]`, none of which the shell would read as meant. */
 const PLACEHOLDER =
   /(?<!<)<[A-Za-z.](?:[^<>\n]{0,80}[^<>\s\d]|[^<>\s]{0,80})>|\$?\{\{[^{}\n]{0,100}\}\}|(?<!\$)\{[A-Za-z][\w .|/-]{0,60}\}|(?<=[\s/=])\[[A-Za-z<-][^[\]\n"'$]{0,60}\]|(?<=\s)(?:\.\.\.|…)(?=\s|$)/g;
+/** A line of a list, a tree or a comment in another language. `> file` and `*)` are shell. */
+const DECORATION = /^(?!\s*(?:>+ ?["$~/]|\*\)))\s*(?:\/\/|[>*•│├└✓✗✅❌]|- |\d+\. )/u;
+const SHELL_SYNTAX = /^["'$|>~\ue000]|\w[/.=:]\S|^\.{0,2}\/|^\.$|^&&$/;
+/** The inert programs that start no sentence. */
+const SHELL_ONLY = names(
+  "echo cat export cd source printf printenv env timeout grep sed awk nohup xargs",
+);
 const SCRIPT = /^(?:[.~\ue000]*\/)[^\s]*\.(?:sh|bash|py)$|^\.\/[\w-]+$/;
 
 function withPlaceholders(text: string): string {
@@ -20,12 +35,7 @@ export function scanShellExample(text: string, line: number, scan: Scan): void {
   const lines = text.split("\n");
   const code = lines.some((source) => PROMPT.test(source))
     ? keep(lines, (source) => PROMPT.test(source) ? source.replace(PROMPT, "") : undefined)
-    : lines.map((source) =>
-      /^\s*(?:\/\/|[>*•│├└✓✗✅❌]|- |\d+\. )/u.test(source) &&
-        !/^\s*>+ ?["$~/]|^\s*\*\)/.test(source)
-        ? ""
-        : source
-    );
+    : lines.map((source) => DECORATION.test(source) ? "" : source);
   scan.read("shell", withPlaceholders(code.join("\n")), line);
 }
 
@@ -61,43 +71,46 @@ function keep(lines: readonly string[], pick: (line: string) => string | undefin
   });
 }
 
-/**
- * Whether text of unknown kind is a command line.
- *
- * @param ordered The sentence says to run it, so less is asked of it.
- */
-export function looksLikeCommand(text: string, ordered = false): boolean {
+/** How a sentence brings in a piece of code: "run `x`", "use `x`", or some other way. */
+export type Lead = "run" | "use" | "none";
+
+/** Whether text of unknown kind is a command line. The plainer its lead, the less is asked of it. */
+export function looksLikeCommand(text: string, lead: Lead = "none"): boolean {
+  if (lead === "none" && !/\s|^\.\//.test(text)) return false;
   const words = withPlaceholders(text.slice(0, 500).replace(PROMPT, "")).trim().split(/\s+/);
   const start = words.findIndex((word) => !/^[A-Z_][A-Z\d_]*=(?!\$\()/.test(word));
-  const [first = "", ...args] = words.slice(Math.max(start, 0)).map((word, at) =>
-    at === 0 ? word.replace(/^(?:\w+="?)?\$\(|^"|"$/g, "") : word
-  );
-  const name = familyOf(first), [second = ""] = args;
+  const [written = "", ...args] = words.slice(Math.max(start, 0)), [second = ""] = args;
+  const first = written.replace(/^(?:\w+="?)?\$\(|^"|"$/g, ""), name = familyOf(first);
   const hasOption = args.some((word) => /^--?[A-Za-z]/.test(word));
-  const hasSyntax = hasOption ||
-    args.some((word) => /^["'$|>~\ue000]|\w[/.=:]\S|^\.{0,2}\/|^\.$|^&&$/.test(word));
-  if (/^(?:[=:(+→—–│]|-$|\|$)/.test(second) && !(second === "|" && WELL_KNOWN.has(name))) {
+  const hasSyntax = hasOption || args.some((word) => SHELL_SYNTAX.test(word));
+  if (
+    /^(?:[=:(+→—–│]|-$)/.test(second) ||
+    (second === "|" && !WELL_KNOWN.has(name) && !INERT.has(name))
+  ) {
     return false;
   }
-  if (SCRIPT.test(first)) {
-    return ordered || args.length > 0 && hasSyntax ||
-      first.startsWith("./") && first.endsWith(".sh");
-  }
+  if (SCRIPT.test(first)) return lead === "run" || hasSyntax || /^\.\/.*\.sh$/.test(first);
   if (first.includes("/") && !/(?:^|\/)bin\/|\.(?:sh|py)$/.test(first)) return false;
-  if (INERT.has(name)) {
-    return hasSyntax &&
-      (hasOption || /^(?:echo|cat|export|cd|source|printf|printenv|env|timeout)$/.test(name));
-  }
+  if (INERT.has(name)) return hasOption || (hasSyntax && (lead === "run" || SHELL_ONLY.has(name)));
+  const isSentence = args.slice(0, 2).some((word) => SENTENCE_WORDS.has(word));
   if (WELL_KNOWN.has(name)) {
-    if (ordered || args.length === 0) return ordered;
-    if (
-      args.slice(0, 2).some((word) =>
-        /^(?:is|are|the|a|an|and|or|for|to|with|not|in|of|was|has)$/.test(word)
-      )
-    ) return false;
-    return hasSyntax || SUBCOMMANDS.has(second) || (!ALSO_WORDS.has(name) && args.length <= 4);
+    if (lead === "run") return true;
+    if (args.length === 0) return lead === "use" && !ALSO_WORDS.has(name);
+    return !isSentence &&
+      (hasSyntax || SUBCOMMANDS.has(second) || (!ALSO_WORDS.has(name) && args.length <= 4));
   }
   const isName = /^[a-z][\w-]+$|\.(?:sh|py)$/.test(first) && !NOT_PROGRAMS.has(first);
-  const optionAt = args.findIndex((word) => /^--[a-z]|^-[a-zA-Z]$/.test(word));
-  return isName && (ordered ? args.length > 0 : optionAt >= 0 && optionAt <= 3);
+  if (!isName || args.length === 0 || COMMON_WORDS.has(first) || SUBCOMMANDS.has(first)) {
+    return false;
+  }
+  if (lead === "run" || args.slice(0, 4).some((word) => /^--[a-z]|^-[a-zA-Z]$/.test(word))) {
+    return true;
+  }
+  // Two of these three together: a name with a hyphen, a subcommand, and a lead or shell syntax.
+  const signs = [
+    /^[a-z\d]+-[a-z]/.test(first),
+    SUBCOMMANDS.has(second),
+    lead === "use" || hasSyntax,
+  ];
+  return !isSentence && /^[a-z][a-z-]*$/.test(second) && signs.filter(Boolean).length >= 2;
 }

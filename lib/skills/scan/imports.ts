@@ -8,6 +8,14 @@ export type Alias = [local: string, full: string];
 /** More tokens than this before a statement's end mean that it is no import. */
 const LONGEST_IMPORT = 200;
 
+/** The names that matter among those that `from module import *` binds. */
+const STAR_NAMES = new Map(Object.entries({
+  subprocess: ["run", "call", "check_call", "check_output", "Popen"],
+  os: ["system", "popen", "remove", "unlink", "makedirs"],
+  shutil: ["rmtree", "copy", "copytree", "move"],
+  requests: ["get", "post", "put", "patch", "delete"],
+}));
+
 /** `node:fs/promises` is `fs`, and `npm:axios@1` is `axios`. */
 export function moduleName(specifier: string): string {
   return specifier.replace(/^(?:node|npm|jsr):/, "").replace(/(?<=.)@[^/]*|\/promises$/g, "")
@@ -21,7 +29,9 @@ export function readImport(
   dialect: Dialect,
 ): { aliases: Alias[]; end: number } | undefined {
   const first = tokens[start];
-  if (first?.kind !== "name" || !/^(?:import|from)$/.test(first.text)) return undefined;
+  if (first?.kind !== "name" || (first.text !== "import" && first.text !== "from")) {
+    return undefined;
+  }
   let end = start + 1;
   while (end - start < LONGEST_IMPORT && !/^[\n;]$/.test(tokens[end]?.text ?? ";")) end++;
   const statement = tokens.slice(start + 1, end);
@@ -50,6 +60,7 @@ function pythonAliases(keyword: string, statement: readonly Token[]): Alias[] | 
   if (split < 0) return undefined;
   const module = statement.slice(0, split).map(({ text }) => text).join("");
   const list = statement.slice(split + 1).flatMap((t) => t.kind === "group" ? t.tokens : [t]);
+  if (list[0]?.text === "*") return STAR_NAMES.get(module)?.map((n) => [n, `${module}.${n}`]) ?? [];
   return listedNames(list).map(([local, name]) => [local, `${module}.${name}`]);
 }
 

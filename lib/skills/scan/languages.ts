@@ -7,6 +7,7 @@ import type { Strength } from "../types.ts";
 import { scanJavaScript, scanPython } from "./code.ts";
 import { scanJson, scanNotebook, scanRequirements, scanToml } from "./manifests.ts";
 import { scanMarkdown } from "./markdown.ts";
+import { scanOtherLanguage } from "./other.ts";
 import { scanDockerfile, scanHttp, scanMakefile, scanYaml } from "./recipes.ts";
 import type { Language, Scan, Tool } from "./scan.ts";
 import { scanShell } from "./shell.ts";
@@ -24,6 +25,7 @@ const SCANNERS: Record<Language, (text: string, line: number, scan: Scan) => voi
   toml: scanToml,
   requirements: scanRequirements,
   http: scanHttp,
+  other: scanOtherLanguage,
 };
 
 interface Start extends Pick<Scan, "path" | "strength" | "localNames"> {

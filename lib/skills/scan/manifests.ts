@@ -31,7 +31,7 @@ export function scanToml(text: string, firstLine: number, scan: Scan): void {
     const key = /^\s*([\w-]+) *= *\[/.exec(line)?.[1];
     if (key) inList = listsOnly || /^(?:dev-)?dependencies$/.test(key);
     if (!inList) return;
-    for (const [token, double, single] of line.matchAll(/"([^"]*)"|'([^']*)'|#.*|\]/g)) {
+    for (const [token, double, single] of line.matchAll(/"([^"]*)"|'([^']*)'|#.*|\{[^{}]*\}|\]/g)) {
       if (token === "]") inList = false;
       else if (inList) reportRequirement(double ?? single ?? "", firstLine + index, scan);
     }

@@ -1,7 +1,7 @@
 // What running one program with its arguments amounts to, whichever language asked for it.
 
 import { basename } from "../../core/paths.ts";
-import { INERT, NOT_PROGRAMS, SHELLS, WELL_KNOWN } from "../rules/programs.ts";
+import { INERT, INERT_MODULES, NOT_PROGRAMS, SHELLS, WELL_KNOWN } from "../rules/programs.ts";
 import { PROGRAM_RULES, type ProgramRule, WRAPPERS } from "../rules/shell.ts";
 import { type Arguments, parseArguments, subcommandLength, valuesOf } from "./arguments.ts";
 import { type Language, names, type Scan } from "./scan.ts";
@@ -28,7 +28,12 @@ const RULES = byProgram(PROGRAM_RULES), WRAPPER_RULES = byProgram(WRAPPERS);
 const NEVER_READ = names(
   "echo printf ls test [ cd touch chmod chown mkdir rm stat git tee dirname basename",
 );
+const RUNNERS = names("npx pnpx bunx uvx");
 const SETUP_FILE = /^(?:activate|env|.*setup\.\w+|\..*|nvm\.sh)$/;
+const DATA_FILE = /\.(?:md|json|ya?ml|txt|toml|html|csv|log|xml|png|pdf|lock|env|h|bin|conf|cfg)$/;
+/** `your_command` and `cmd1` stand for a program, and `doc.querySelector` is code. */
+const STAND_IN =
+  /^(?:(?:my|your|some)[_-](?:command|function)|(?:cmd|command|arg)\d+)$|\.[a-z]+[A-Z]/;
 const REMOTE = /^(?:[^\s/@:]+@)?[^\s/@:]{2,}:/;
 
 export interface Invocation {
@@ -53,14 +58,12 @@ export function interpreterLanguage(family: string): Language | undefined {
 function isPlausible(word: string): boolean {
   const name = basename(word);
   if (WELL_KNOWN.has(familyOf(name)) || INERT.has(name)) return true;
-  if (/\.(?:md|json|ya?ml|txt|toml|html|csv|log|xml|png|pdf|lock)$/.test(name)) return false;
+  if (DATA_FILE.test(name) || STAND_IN.test(name)) return false;
   if (/^[.~\ue000]*\/.*\/|^[.~\ue000]+\//.test(word)) return /^\w[\w.+-]*$/.test(name);
   if (word.includes("/")) {
-    return /^\w[\w.-]*\.(?:sh|py|[cm]?js|ts|rb)$|(?:^|\/)bin\//.test(
-      word.includes("bin/") ? word : name,
-    );
+    return /^\w[\w.-]*\.(?:sh|py|[cm]?js|ts|rb)$/.test(name) || /(?:^|\/)bin\//.test(word);
   }
-  return /^(?:[a-z]|\d[a-z])[\w.+-]*$/.test(name) && !name.endsWith(".") && !NOT_PROGRAMS.has(name);
+  return /^\d?[a-z](?:[\w.+-]*[\w+])?$/.test(name) && !NOT_PROGRAMS.has(name);
 }
 
 /**
@@ -100,7 +103,7 @@ function isLocal(name: string, scan: Scan): boolean {
 
 function reportProgram(name: string, line: number, scan: Scan): void {
   if (isLocal(name, scan)) return;
-  scan.report("exec.shell", /^[\p{L}\w@.+:-]{1,100}$/u.test(name) ? name : undefined, line);
+  scan.report("exec.shell", /^(?!-)[\p{L}\w@.+:-]{1,100}$/u.test(name) ? name : undefined, line);
 }
 
 function applyRules(family: string, parsed: Arguments, line: number, scan: Scan): void {
@@ -170,7 +173,7 @@ function scanMentions(family: string, parsed: Arguments, line: number, scan: Sca
     ? parsed.operands.slice(0, -1)
     : parsed.operands.slice(/grep$|^rg$/.test(family) ? 1 : 0, family === "find" ? 1 : undefined);
   for (const value of [...operands, ...parsed.values.map(({ value }) => value)]) {
-    reportIfSecretFile(scan, value.replace(/^(?:\w+=)?@/, ""), line);
+    reportIfSecretFile(scan, value.replace(/^(?:[\w-]+:?=)?@?/, ""), line);
   }
   if (isInert) return;
   for (const output of outputsOf(parsed)) {
@@ -220,6 +223,12 @@ function scanInlineCode(family: string, parsed: Arguments, call: Invocation, sca
   const { argv, line, input } = call, language = interpreterLanguage(family);
   const [operand] = parsed.operands;
   if (family === "trap" && operand && parsed.operands.length > 1) scan.read("shell", operand, line);
+  if (RUNNERS.has(family) && operand) {
+    // The package is reported already. What it is told to do, as in `npx playwright install`, is not.
+    const program = operand.replace(/(?<=.)@.*/, ""),
+      rest = argv.slice((parsed.positions[0] ?? 0) + 2);
+    applyRules(program, parseArguments(program, rest), line, scan);
+  }
   if (family === "ssh" && input) scan.read("shell", input.text, input.line);
   if (family === "find") {
     const starts = argv.flatMap((word, at) => /^-(?:exec|ok)(?:dir)?$/.test(word) ? [at + 1] : []);
@@ -232,7 +241,9 @@ function scanInlineCode(family: string, parsed: Arguments, call: Invocation, sca
   if (!language) return;
   const firstOperand = (parsed.positions[0] ?? Infinity) + 1, moduleAt = argv.indexOf("-m") + 1;
   if (language === "python" && moduleAt > 0 && moduleAt < firstOperand) {
-    if (WELL_KNOWN.has(argv[moduleAt] ?? "") || argv[moduleAt] === "http.server") {
+    const module = argv[moduleAt] ?? "", [root = ""] = module.split(".");
+    const isOwn = scan.localNames.has(`${module.slice(module.lastIndexOf(".") + 1)}.py`);
+    if (!INERT_MODULES.has(root) && !(isOwn && scan.strength !== "auto")) {
       scanProgram({ argv: argv.slice(moduleAt), line }, scan.inner());
     }
     return;

@@ -6,9 +6,11 @@ import {
   DOCUMENTATION,
   IMPERATIVE_LEAD,
   NEGATION,
+  NO_PACKAGE,
   PROSE_RULES,
   type ProseRule,
   RUN_LEAD,
+  USE_LEAD,
 } from "../rules/prose.ts";
 import { looksLikeCommand, scanInlineCommand } from "./examples.ts";
 import { names, type Scan } from "./scan.ts";
@@ -28,6 +30,8 @@ const CLAUSE_END =
   /[.!?;](?=\s|$)|\s[—–]\s|—|\s--\s|\||,? but\b|, (?=(?:instead|just|only|then|use|run)\b)/g;
 const CONDITION =
   /^\W*(?:if|when|unless|where|once|in case|to avoid|without|instead of|rather than)\b[^,:]{0,200}[,:]/i;
+/** Text without any of these names nothing, and most text is such. */
+const MAY_NAME = /[`/]|[A-Z]_[A-Z]|\w\.\w|[Ii]nstall/;
 const MARKER = /\b(CODE|URL|LINK)(\d+)\b/g;
 const BARE_HOST =
   /^(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|ai|app|co|cloud|gov|edu|xyz|info|example|test|internal)(?:[:/]|$)|^\d+\.\d+\.\d+\.\d+(?:[:/]|$)/;
@@ -58,27 +62,35 @@ export function fetchesWhatFollows(text: string): boolean {
 }
 
 export function scanProse(text: string, firstLine: number, scan: Scan): void {
+  if (!MAY_NAME.test(text)) return;
   const { masked, pieces } = mask(text, firstLine), lineOf = lineFinder(masked, firstLine);
   const flat = masked.replaceAll("\n", " ");
+  const ends = Array.from(flat.matchAll(CLAUSE_END), (end) => end.index + end[0].length);
   let start = 0;
-  for (
-    const end of [
-      ...Array.from(flat.matchAll(CLAUSE_END), (m) => m.index + m[0].length),
-      flat.length,
-    ]
-  ) {
-    const clause = affirmed(flat.slice(start, end)), offset = start;
-    scanInlineCode(clause, pieces, scan);
-    for (const verb of clause.matchAll(VERB)) {
-      const lead = clause.slice(Math.max(verb.index - 20, 0), verb.index).trim();
-      if (!IMPERATIVE_LEAD.test(lead.replace(/^(?:[#*+]+|\d+[.)]|(?:- )?\[.\])$/, ""))) continue;
-      const after = verb.index + verb[0].length, rest = clause.slice(after, after + REACH);
-      for (const { rule, verbs } of RULES) {
-        if (!verbs.has(verb[0].toLowerCase())) continue;
-        follow(rule, rest, { pieces, line: lineOf(offset + verb.index) }, scan.inner("prose"));
-      }
-    }
+  for (const end of [...ends, flat.length]) {
+    const written = flat.slice(start, end), offset = start;
     start = end;
+    if (!MAY_NAME.test(written) && !/(?:CODE|URL|LINK)\d/.test(written)) continue;
+    const clause = affirmed(written);
+    scanInlineCode(clause, pieces, scan);
+    scanInstructions(clause, pieces, (at) => lineOf(offset + at), scan);
+  }
+}
+
+function scanInstructions(
+  clause: string,
+  pieces: readonly Piece[],
+  lineOf: (offset: number) => number,
+  scan: Scan,
+): void {
+  for (const { 0: verb, index } of clause.matchAll(VERB)) {
+    const lead = clause.slice(Math.max(index - 20, 0), index).trim();
+    const isOrder = IMPERATIVE_LEAD.test(lead.replace(/^(?:[#*+]+|\d+[.)]|(?:- )?\[.\])$/, ""));
+    const rest = clause.slice(index + verb.length, index + verb.length + REACH);
+    for (const { rule, verbs } of RULES) {
+      if (!verbs.has(verb.toLowerCase()) || !(isOrder || rule.describes)) continue;
+      follow(rule, rest, { pieces, line: lineOf(index) }, scan.inner("prose"));
+    }
   }
 }
 
@@ -121,17 +133,18 @@ function scanInlineCode(clause: string, pieces: readonly Piece[], scan: Scan): v
   for (const marker of clause.matchAll(MARKER)) {
     const piece = pieces[Number(marker[2])];
     if (marker[1] !== "CODE" || !piece) continue;
-    const lead = clause.slice(Math.max(marker.index - 30, 0), marker.index).trim();
-    const { text, line } = piece,
-      request = /^(?:GET|POST|PUT|PATCH|DELETE) (https?:\S+)/.exec(text)?.[1];
+    const before = clause.slice(Math.max(marker.index - 30, 0), marker.index).trim();
+    const lead = RUN_LEAD.test(before) ? "run" : USE_LEAD.test(before) ? "use" : "none";
+    const { text, line } = piece;
+    const request = /^(?:GET|POST|PUT|PATCH|DELETE) (https?:\S+)/.exec(text)?.[1];
     if (request) scan.report("network.fetch", hostOf(withHoles(request)), line);
-    else if (looksLikeCommand(text, RUN_LEAD.test(lead))) scanInlineCommand(text, line, scan);
+    else if (looksLikeCommand(text, lead)) scanInlineCommand(text, line, scan);
   }
 }
 
 /** Reports what an instruction names, if the rest of its clause fits the rule. */
 function follow(
-  { tool, object }: ProseRule,
+  { tool, object, only }: ProseRule,
   rest: string,
   clause: { pieces: readonly Piece[]; line: number },
   scan: Scan,
@@ -142,10 +155,12 @@ function follow(
     const { text, line } = clause.pieces[Number(number)] ??
       { text: word.replace(/[.:;!?]$/, ""), line: clause.line };
     const value = withHoles(text);
+    if (only && !only.test(value)) continue;
     if (tool === "network.fetch") {
       const before = rest.slice(0, rest.indexOf(word));
       const isReading = DOCUMENTATION.test(before) &&
-        (kind === "LINK" || /\b(?:see|described|documented)\b/i.test(before));
+        (kind === "LINK" ||
+          /\b(?:see|described|documented|issues?|bugs?|licen[cs]e)\b/i.test(before));
       if (!isReading && (isUrl(value) || BARE_HOST.test(value))) {
         scan.report(tool, hostOf(value), line);
       }
@@ -157,8 +172,6 @@ function follow(
       const isPath = /^\S*(?:\/\S*|\.[a-z]{2,6})$/.test(value) &&
         !/^\/[\w:-]+$|[()=]|:\/\//.test(value);
       if (isPath && detailOf(tool, value)) reportUse(scan, tool, value, line);
-    } else if (!/\s|^(?:and|or|it|this|them|a|the|required|latest|missing)$/.test(text)) {
-      if (detailOf(tool, value)) reportUse(scan, tool, value, line);
-    }
+    } else if (!NO_PACKAGE.test(text) && detailOf(tool, value)) reportUse(scan, tool, value, line);
   }
 }

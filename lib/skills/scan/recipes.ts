@@ -4,6 +4,7 @@ import type { Scan } from "./scan.ts";
 import { reportExpandedSecrets } from "./shell.ts";
 import { detailOf, HOLE, hostOf, isUrl, withHoles } from "./values.ts";
 
+const REQUEST = /^\s*(?:(?:GET|POST|PUT|PATCH|DELETE|HEAD) +(?=https?:)|Host: *)(\S+)/;
 const STEP =
   /^(\s*(?:- +)?)(run|script|before_script|after_script|commands?|shell|cmd|uses|image): *(.*)$/;
 
@@ -33,9 +34,8 @@ function reportImage(reference: string, line: number, scan: Scan): void {
 
 export function scanDockerfile(text: string, firstLine: number, scan: Scan): void {
   const stages = new Set(["scratch"]);
-  for (
-    const { text: statement, line } of logicalLines(text.replace(/^[ \t]+#.*$/gm, "\\"), firstLine)
-  ) {
+  const uncommented = text.replace(/^[ \t]+#.*$/gm, "\\");
+  for (const { text: statement, line } of logicalLines(uncommented, firstLine)) {
     const [, keyword, rest = ""] = /^\s*([A-Z]+)\s(?:\s*--\S+)*\s*(.*)$/s.exec(statement) ?? [];
     const [operand = "", , stage] = rest.split(/\s+/);
     if (keyword === "RUN" || keyword === "CMD" || keyword === "ENTRYPOINT") {
@@ -61,34 +61,48 @@ export function scanMakefile(text: string, firstLine: number, scan: Scan): void 
 
 /** The steps of a CI workflow or a Compose file. Such YAML is often a fragment, so it is read by line. */
 export function scanYaml(text: string, firstLine: number, scan: Scan): void {
-  const lines = text.split("\n");
-  lines.forEach((line, index) => {
-    if (!/^\s*#/.test(line)) reportExpandedSecrets(line, firstLine + index, scan);
+  const lines = text.split("\n"), hasServers = /\bmcp/i.test(text);
+  lines.forEach((source, index) => {
+    if (/^\s*#/.test(source)) return;
+    if (source.includes("$")) reportExpandedSecrets(source, firstLine + index, scan);
+    const url = hasServers && /^\s*url: *["']?(https?:[^\s"']+)/.exec(source)?.[1];
+    if (url) scan.report("network.fetch", hostOf(withHoles(url)), firstLine + index);
   });
   for (let index = 0; index < lines.length; index++) {
     const [, margin = "", key, value = ""] = STEP.exec(lines[index] ?? "") ?? [];
     if (!key) continue;
-    const line = firstLine + index, below: string[] = [];
-    const isBlock = /^[|>][-+]?\s*$/.test(value),
-      isList = !value && /^\s*- [^:]*(?:$|:\S)/.test(lines[index + 1] ?? "");
-    while ((isBlock || isList) && index + 1 < lines.length) {
-      const next = lines[index + 1] ?? "", indent = next.search(/\S/);
-      if (
-        indent >= 0 && indent <= margin.length &&
-        !(isList && indent === margin.length && next[indent] === "-")
-      ) break;
-      below.push(isList ? unquoted(next.replace(/^\s*- +(?:[|>]-?$)?/, "")) : next);
-      index++;
+    const line = firstLine + index;
+    if (key === "uses" || key === "image") {
+      reportImage(unquoted(value), line, scan);
+      continue;
     }
-    if (key === "uses" || key === "image") reportImage(unquoted(value), line, scan);
-    else if (below.length === 0) readStep(unlisted(unquoted(value)), line, scan);
+    const isList = !value && /^\s*- [^:]*(?:$|:\S)/.test(lines[index + 1] ?? "");
+    if (!isList && !/^[|>][-+]?\s*$/.test(value)) {
+      readStep(unlisted(unquoted(value)), line, scan);
+      continue;
+    }
+    const below = linesBelow(lines, index, margin.length, isList);
     // Under `command`, a list is one program and its arguments.
-    else {readStep(
-        below.join(value.startsWith(">") || (isList && key === "command") ? " \\\n" : "\n"),
-        line + 1,
-        scan,
-      );}
+    const isOneCommand = value.startsWith(">") || (isList && key === "command");
+    readStep(below.join(isOneCommand ? " \\\n" : "\n"), line + 1, scan);
+    index += below.length;
   }
+}
+
+/** The lines of the block scalar, or the items of the list, under the key on line `at`. */
+function linesBelow(
+  lines: readonly string[],
+  at: number,
+  margin: number,
+  isList: boolean,
+): string[] {
+  const below: string[] = [];
+  for (let next; (next = lines[++at]) !== undefined;) {
+    const indent = next.search(/\S/), isItem = isList && indent === margin && next[indent] === "-";
+    if (indent >= 0 && indent <= margin && !isItem) break;
+    below.push(isList ? unquoted(next.replace(/^\s*- +(?:[|>]-?$)?/, "")) : next);
+  }
+  return below;
 }
 
 function unquoted(value: string): string {
@@ -103,9 +117,7 @@ function readStep(command: string, line: number, scan: Scan): void {
 
 export function scanHttp(text: string, firstLine: number, scan: Scan): void {
   text.split("\n").forEach((line, index) => {
-    const address = /^\s*(?:(?:GET|POST|PUT|PATCH|DELETE|HEAD) +(?=https?:)|Host: *)(\S+)/.exec(
-      line,
-    )?.[1];
+    const address = REQUEST.exec(line)?.[1];
     if (address) scan.report("network.fetch", hostOf(withHoles(address)), firstLine + index);
   });
 }

@@ -12,7 +12,8 @@ export type Language =
   | "notebook"
   | "toml"
   | "requirements"
-  | "http";
+  | "http"
+  | "other";
 
 /** The tools that scanning can find. */
 export type Tool =

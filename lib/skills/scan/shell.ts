@@ -8,7 +8,7 @@ import {
   pipelines,
   type Word,
 } from "../../core/shell.ts";
-import { WELL_KNOWN } from "../rules/programs.ts";
+import { INERT, SENTENCE_WORDS, WELL_KNOWN } from "../rules/programs.ts";
 import { familyOf, interpreterLanguage, scanProgram } from "./program.ts";
 import { names, type Scan } from "./scan.ts";
 import {
@@ -48,6 +48,17 @@ export function reportExpandedSecrets(text: string, line: number, scan: Scan): v
   for (const [, name = ""] of text.matchAll(/\$(?:\{\{ *secrets\.|\{(?:env:)?|env:)?(\w+)/g)) {
     reportIfSecretName(scan, name, line);
   }
+}
+
+/** Whether a line of an example is `name = value`, `name(…)` or a sentence, rather than a command. */
+function isOtherText(
+  [name = "", ...args]: readonly string[],
+  { operands, words }: Command,
+): boolean {
+  if (WELL_KNOWN.has(familyOf(name)) || INERT.has(name) || name.includes("/")) return false;
+  const [second = ""] = args, isPlain = args.every((word) => /^[\w,.':]+$/.test(word));
+  return (/^[:=<>]/.test(second) && second !== ":") || (operands.length > 0 && words.length <= 2) ||
+    (isPlain && words.some(({ text, quoted }) => !quoted && SENTENCE_WORDS.has(text)));
 }
 
 class ShellScanner {
@@ -119,11 +130,7 @@ class ShellScanner {
       const runs = WELL_KNOWN.has(argv[1] ?? "") && argv.length > 2;
       return runs ? scanProgram({ argv: argv.slice(1), line }, this.scan) : [];
     }
-    // In an example, `name = value` and `name(…)` are some other language.
-    if (
-      this.scan.strength === "example" &&
-      (/^[:=]/.test(argv[1] ?? "") && argv[1] !== ":" && !WELL_KNOWN.has(name))
-    ) return [];
+    if (this.scan.strength === "example" && isOtherText(argv, command)) return [];
     const body = command.redirections.find(({ operator }) => operator.startsWith("<<"));
     const text = body && (body.body ?? body.target);
     const input = text && { text: this.value(text, Infinity), line: text.line };

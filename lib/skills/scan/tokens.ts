@@ -27,6 +27,8 @@ const OPENING_QUOTE: Record<Dialect, RegExp> = {
 const NAME = /[\p{L}_$#][\p{L}\p{N}_$]*/uy;
 const MARK = /=>|[=!<>+*/%|&:-]==?|\|\||\?\?|\?\.|\.\.\.|[^]/y;
 const REGULAR_EXPRESSION = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}\/[a-z]*/y;
+/** A line that starts with one of these continues the last. */
+const CONTINUES = /^(?:\??\.|\|\||\?\?|[+?])$/;
 const CLOSERS = new Map([["(", ")"], ["[", "]"], ["{", "}"]]);
 const ESCAPES = new Map([["n", "\n"], ["t", "\t"], ["\n", ""]]);
 
@@ -70,10 +72,7 @@ class Tokeniser {
       const token = this.readToken(tokens.at(-1), depth);
       if (token.kind === "mark" && closer && ")]}".includes(token.text)) break;
       if (token.kind === "end" && (!hasStatements || tokens.at(-1)?.kind === "end")) continue;
-      // A line that starts with one of these continues the last.
-      if (/^(?:\??\.|\|\||\?\?|[+?])$/.test(token.text) && tokens.at(-1)?.kind === "end") {
-        tokens.pop();
-      }
+      if (tokens.at(-1)?.kind === "end" && CONTINUES.test(token.text)) tokens.pop();
       tokens.push(token);
     }
     return tokens;

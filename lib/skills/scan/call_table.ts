@@ -1,0 +1,71 @@
+// A language's rules, indexed by the name of a call, and what is known of a call's result.
+
+import type { CallRule, ValueRules } from "../rules/calls.ts";
+import { type Call, UNKNOWN, type Value } from "./evaluate.ts";
+import { moduleName } from "./imports.ts";
+import { names } from "./scan.ts";
+import { HOLE, isUrl, MAX_VALUE_LENGTH, withHoles } from "./values.ts";
+
+/** Expands `a.{b,c}` to `a.b` and `a.c`. */
+function expand(pattern: string): string[] {
+  const [, before, choices, after] = /^([^{]*)\{([^}]*)\}(.*)$/.exec(pattern) ?? [];
+  return choices?.split(",").flatMap((choice) => expand(`${before}${choice}${after}`)) ?? [pattern];
+}
+
+function expandAll(patterns: string): string[] {
+  return [...names(patterns)].flatMap(expand);
+}
+
+function asMethod(name: string): string {
+  return name.includes(".") ? `*${name.slice(name.lastIndexOf("."))}` : name;
+}
+
+export class CallTable {
+  private readonly rules = new Map<string, CallRule[]>();
+  private readonly kinds = new Map<string, keyof ValueRules>();
+
+  constructor(calls: readonly CallRule[], values: ValueRules) {
+    for (const rule of calls) {
+      for (const name of expandAll(rule.calls)) {
+        this.rules.set(name, [...this.rules.get(name) ?? [], rule]);
+      }
+    }
+    for (const kind of ["joins", "keeps", "home", "getsEnvironment", "environment"] as const) {
+      for (const name of expandAll(values[kind])) this.kinds.set(name, kind);
+    }
+  }
+
+  rulesFor(name: string): readonly CallRule[] {
+    return this.rules.get(name) ?? this.rules.get(asMethod(name)) ?? [];
+  }
+
+  kindOf(name: string): keyof ValueRules | undefined {
+    return this.kinds.get(name) ?? this.kinds.get(asMethod(name));
+  }
+
+  resultOf({ name, receiver, args }: Call): Value | undefined {
+    const items = args.items ?? [], [first = UNKNOWN, second] = items;
+    if (name === "require" || name === "import" || name === "__import__") {
+      return { text: HOLE, origin: moduleName(first.text) };
+    }
+    const isMethod = !this.kinds.has(name);
+    switch (this.kindOf(name)) {
+      case "joins": {
+        const text = [...isMethod ? [receiver] : [], ...items].map((item) => item.text).join("/");
+        const isName = text !== "" && text.length <= MAX_VALUE_LENGTH;
+        return { text: isName ? text : HOLE, origin: "pathlib.Path()" };
+      }
+      case "keeps":
+        if (isMethod) {
+          return name.endsWith(".format") ? { text: withHoles(receiver.text) } : receiver;
+        }
+        return name === "URL" && second && !isUrl(first.text) ? { text: second.text } : first;
+      case "home":
+        return { text: "~" };
+      case "getsEnvironment":
+        return { text: first.text === "HOME" ? "~" : second?.text || HOLE };
+      default:
+        return undefined;
+    }
+  }
+}
