@@ -8,6 +8,7 @@ import { dirname } from "node:path";
 import { KIB, MIB } from "../lib/core/limits.ts";
 import { columns } from "../lib/render/text.ts";
 import { fail, FROM_SOURCE, ROOT, run } from "./common.ts";
+import { formatMemory, inTemporaryFolder, measure, type Sample } from "./measure.ts";
 
 interface Workload {
   files: number;
@@ -32,8 +33,6 @@ const WORKLOADS: Readonly<Record<string, Workload>> = {
   "1m": { files: 1_000_000, size: () => 100, rounds: 1, optional: true },
 };
 
-const GNU_TIME = run(["time", "--version"])?.code === 0;
-
 function plant(root: string, { files, size }: Workload): void {
   const noise = new Uint8Array(MIB).map((_, at) => at * 2654435761 >>> 24);
   for (let n = 0; n < files; n++) {
@@ -45,20 +44,6 @@ function plant(root: string, { files, size }: Workload): void {
       left -= file.writeSync(noise.subarray(0, left));
     }
   }
-}
-
-interface Sample {
-  seconds: number;
-  mebibytes: number;
-}
-
-function measure(command: readonly string[], cwd: string): Sample {
-  const start = performance.now();
-  const done = run(GNU_TIME ? ["time", "-f", "%M", ...command] : command, { cwd });
-  if (done?.code !== 0) {
-    throw new Error(`${command.join(" ")} failed:\n${done?.stdout}${done?.stderr}`);
-  }
-  return { seconds: (performance.now() - start) / 1000, mebibytes: parseInt(done.stderr) / KIB };
 }
 
 /** Each row's commands. Rows take turns in every round, so that a slow moment hits them alike. */
@@ -116,7 +101,7 @@ function bench(name: string, workload: Workload, root: string): string[][] {
       name,
       label,
       ...medians,
-      ...GNU_TIME && commands.length > 1 ? [`${Math.round(peak)} MiB`] : [],
+      ...commands.length > 1 ? [formatMemory(peak)] : [],
     ];
   });
 }
@@ -129,12 +114,7 @@ for (const name of names) {
   const workload = WORKLOADS[name] ??
     fail(`The workloads are ${Object.keys(WORKLOADS).join(", ")}.`);
   console.error(`Measuring ${name}`);
-  const root = Deno.makeTempDirSync({ prefix: "waybill-bench-" });
-  try {
-    table.push(...bench(name, workload, root));
-  } finally {
-    Deno.removeSync(root, { recursive: true });
-  }
+  table.push(...inTemporaryFolder((root) => bench(name, workload, root)));
 }
 console.log(
   `${cpus()[0]?.model}, ${navigator.hardwareConcurrency} cores\n\n${columns(table).join("\n")}`,

@@ -24,7 +24,7 @@ const TOUR: readonly { title: string; steps: readonly Step[] }[] = [
       ],
       [`${CHECK} > test.log`, 0],
       ["waybill evidence finish evidence/run1 --exit-code 0 --log test.log", 0],
-      ["echo 'gripper: 9.0' >> src/arm_limits/config/limits.yaml", 0],
+      ["echo 'gripper: 1.0' >> src/arm_limits/config/limits.yaml", 0],
       ["waybill evidence inspect evidence/run1", 1],
     ],
   },

@@ -32,7 +32,7 @@ export function readAll(source: ByteSource, name: string, limit: number): Uint8A
   let size = 0;
   for (const chunk of chunks(source)) {
     size += chunk.length;
-    if (size > limit) throw pastLimit(`The size of ${quote(name)}`, formatSize(limit), WRONG_FILE);
+    requireSize(name, size, limit);
     parts.push(chunk.slice());
   }
   return concatBytes(parts);
@@ -41,7 +41,12 @@ export function readAll(source: ByteSource, name: string, limit: number): Uint8A
 /** Reads a whole file of at most `limit` bytes. */
 export function readBytes(host: Host, path: string, limit: number): Uint8Array {
   using reader = host.open(path);
+  requireSize(path, reader.info.size, limit);
   return readAll(reader, path, limit);
+}
+
+function requireSize(name: string, size: number, limit: number): void {
+  if (size > limit) throw pastLimit(`The size of ${quote(name)}`, formatSize(limit), WRONG_FILE);
 }
 
 /** Reads a whole text file of at most `limit` bytes, as `decodeText` does. */

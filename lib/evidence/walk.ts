@@ -2,6 +2,7 @@
 
 import { attempt, WaybillError } from "../core/errors.ts";
 import type { DirectoryEntry, Host } from "../core/host.ts";
+import { formatCount } from "../core/limits.ts";
 import { byCodePoint } from "../core/order.ts";
 import { join } from "../core/paths.ts";
 import { compileExcludes, type Excluder, isAlwaysExcluded } from "./excludes.ts";
@@ -34,6 +35,9 @@ interface Folder {
 
 /** A thing to do, and the name by which it sorts. A folder's content sorts as `name/`. */
 type Step = { key: string; take: () => void };
+
+/** Linux's own limit, which a path through links could otherwise pass. */
+const MAX_PATH_LENGTH = 4096;
 
 const OR_EXCLUDE = "leave it out with `begin --exclude`";
 const ALLOW_LINKS = `Remove it, record links with \`begin --links record\`, or ${OR_EXCLUDE}`;
@@ -110,7 +114,12 @@ class Walk {
       visitor.refuse({ path, problem, remedy });
 
     if (undecodable) refuse("its name is not UTF-8", `Rename it, or ${OR_EXCLUDE}`);
-    else if (kind === "directory") {
+    else if (path.length > MAX_PATH_LENGTH) {
+      refuse(
+        `its path is longer than ${formatCount(MAX_PATH_LENGTH)} characters`,
+        `Move it, or ${OR_EXCLUDE}`,
+      );
+    } else if (kind === "directory") {
       if (watched) {
         const mode = this.#modeOf(here);
         if (mode === undefined) return refuse("it changed during the scan", "Repeat the command");
