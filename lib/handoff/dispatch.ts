@@ -10,7 +10,7 @@ import { basename, join, relative, resolve } from "../core/paths.ts";
 import { readText } from "../core/read.ts";
 import { utf8 } from "../core/text.ts";
 import { createFolder, replaceFiles } from "../core/write.ts";
-import { HANDOFFS, layoutOf } from "./folder.ts";
+import { HANDOFFS, layoutOf, recordName } from "./folder.ts";
 import { alreadyUsed, readHistory } from "./supplied/history.ts";
 import { gatherInputs, type SuppliedInput } from "./supplied/inputs.ts";
 import {
@@ -95,7 +95,7 @@ export function dispatch(host: Host, options: DispatchOptions): HandoffRecord {
     requireOpen(earlier);
     const numbers = earlier.map(({ sequence, name }) => Math.max(sequence, numberOf(name) ?? 0));
     const sequence = numbers.reduce((a, b) => Math.max(a, b), 0) + 1;
-    const number = String(sequence).padStart(3, "0");
+    const name = recordName(sequence);
     const layout = layoutOf(directory), folder = tree.fileOf(directory);
     const body: Omit<HandoffRecord, "handoff_id"> = {
       sequence,
@@ -117,8 +117,8 @@ export function dispatch(host: Host, options: DispatchOptions): HandoffRecord {
       },
     };
     const suffix = sha256Hex(host, JSON.stringify(body)).slice(0, 8);
-    const record = { handoff_id: `hnd-${number}-${suffix}`, ...body };
-    store(host, join(directory, HANDOFFS), `${number}.json`, record);
+    const record = { handoff_id: `hnd-${name.replace(".json", "")}-${suffix}`, ...body };
+    store(host, join(directory, HANDOFFS), name, record);
     return record;
   });
 }

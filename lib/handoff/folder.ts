@@ -62,6 +62,25 @@ export function recordNames(host: Host, directory: string): string[] {
   return host.lstat(folder) ? namesIn(host, folder, isRecord) : [];
 }
 
+/** The name that `dispatch` gives a record. */
+export function recordName(sequence: number): string {
+  return `${String(sequence).padStart(3, "0")}.json`;
+}
+
+/**
+ * The records that are numbered without a break. It lists no folder unless there is none, since
+ * the offline build's first listing takes longer than all else that a hook does.
+ */
+export function numberedRecordNames(host: Host, directory: string): string[] {
+  const names: string[] = [];
+  while (names.length < MAX_FILES) {
+    const name = recordName(names.length + 1);
+    if (!host.lstat(join(directory, `${HANDOFFS}/${name}`))) break;
+    names.push(name);
+  }
+  return names.length > 0 ? names : recordNames(host, directory);
+}
+
 /** The names of the responses, with `r2` before `r10`. */
 export function responseNames(host: Host, directory: string): string[] {
   return namesIn(host, directory, isResponse);

@@ -4,7 +4,7 @@ import { attempt, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { MIB } from "../core/limits.ts";
 import { join } from "../core/paths.ts";
-import { existingFolder, LOG } from "./folder.ts";
+import { existingFolder, LOG, numberedRecordNames, recordNames } from "./folder.ts";
 import {
   type Adapter,
   type AgentHost,
@@ -15,6 +15,7 @@ import {
 import { appendToLog } from "./observed/append.ts";
 import { eventLine, lossLine, sourceLine } from "./observed/events.ts";
 import { Resolver } from "./observed/resolver.ts";
+import { readHandoffs } from "./supplied/records.ts";
 
 export const MAX_EVENT_SIZE = 64 * MIB;
 
@@ -51,7 +52,11 @@ export async function recordHook(host: Host, options: HookOptions, text: string)
   if (!call || !isWanted(call, event, options.agent)) return;
   const hasText = call.actions.some(({ kind }) => kind !== "read" && kind !== "touch");
   const texts = hasText ? new (await import("./observed/credit_text.ts")).TextCredit() : undefined;
-  const resolver = new Resolver(host, directory, { isLive: true, texts });
+  // A read gives its own lines, so it loses little to a record that stands apart from the others.
+  const names = (hasText ? recordNames : numberedRecordNames)(host, directory);
+  const handoffs = readHandoffs(host, directory, names);
+  const resolver = new Resolver(host, directory, handoffs, { isLive: true, texts });
+  await resolver.preload(call);
   // A hook runs before the host shortens a result, so the transcript may later say less.
   const { stamp, effects } = resolver.resolve({ ...call, provisional: true }, options.host);
   const lines = effects.map((effect) => eventLine(stamp, effect)).join("");

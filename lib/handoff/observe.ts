@@ -11,6 +11,7 @@ import { recordsOf } from "./hosts/transcript.ts";
 import { TextCredit } from "./observed/credit_text.ts";
 import { Ledger } from "./observed/ledger.ts";
 import { Resolver } from "./observed/resolver.ts";
+import { readHandoffs } from "./supplied/records.ts";
 
 const MAX_AGENTS_LISTED = 20;
 /** What any host's record of a call holds. */
@@ -68,7 +69,10 @@ export function observe(host: Host, options: ObserveOptions): ObserveReport {
     });
   }
   const directory = writableFolder(host, options.dir);
-  const resolver = new Resolver(host, directory, { cwd, texts: new TextCredit() });
+  const resolver = new Resolver(host, directory, readHandoffs(host, directory), {
+    cwd,
+    texts: new TextCredit(),
+  });
   const ledger = new Ledger(host, directory);
   return {
     transcripts: sources.map((source) => importFile(host, source, resolver, ledger, agent)),

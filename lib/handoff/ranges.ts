@@ -39,6 +39,18 @@ export function subtractRanges(
   return missing;
 }
 
+/** Of the lines in merged ranges, those from the index `from` up to `to`, as in `Array.slice`. */
+export function sliceRanges(ranges: readonly LineRange[], from: number, to: number): LineRange[] {
+  const sliced: LineRange[] = [];
+  let before = 0;
+  for (const [first, last] of ranges) {
+    const start = first + Math.max(from - before, 0), end = Math.min(first + to - before - 1, last);
+    if (start <= end) sliced.push([start, end]);
+    before += last - first + 1;
+  }
+  return sliced;
+}
+
 /** The ranges that hold exactly these line numbers. */
 export function rangesOf(numbers: readonly number[]): LineRange[] {
   return mergeRanges(numbers.map((number) => [number, number]));

@@ -1,5 +1,11 @@
 import { deepEqual, equal } from "node:assert/strict";
-import { formatRanges, mergeRanges, rangesOf, subtractRanges } from "../../lib/handoff/ranges.ts";
+import {
+  formatRanges,
+  mergeRanges,
+  rangesOf,
+  sliceRanges,
+  subtractRanges,
+} from "../../lib/handoff/ranges.ts";
 import { scopeRanges } from "../../lib/handoff/reported/scope.ts";
 import { Random } from "../support/random.ts";
 
@@ -47,11 +53,15 @@ Deno.test("a scope's line ranges are told from its other numbers", () => {
   ) equal(formatRanges(scopeRanges(scope)), expected, scope);
 });
 
-Deno.test("ranges subtract as sets of lines do", () => {
+Deno.test("ranges subtract and slice as sets of lines do", () => {
   const random = new Random(1), lines = () => random.list(30, () => 1 + random.below(30));
   for (let round = 0; round < 500; round++) {
     const a = lines(), b = lines(), difference = subtractRanges(rangesOf(a), rangesOf(b));
     deepEqual(difference, rangesOf(a.filter((line) => !b.includes(line))));
     deepEqual(mergeRanges(difference), difference);
+    const sorted = [...new Set(a)].sort((x, y) => x - y),
+      from = random.below(9),
+      to = random.below(30);
+    deepEqual(sliceRanges(rangesOf(a), from, to), rangesOf(sorted.slice(from, to)));
   }
 });

@@ -245,6 +245,25 @@ delegationTest("an answer settles an open call, even where some of it stays opaq
   deepEqual(["a.md", "b.md", "c.md"].map((ref) => d.credited(ref)), ["1-100", "?", ""]);
 });
 
+delegationTest("large inputs are not read again for each call", (d) => {
+  for (const name of "ab") d.write(`${name}.md`, text(name, 1, 5) + "x".repeat(9e6));
+  d.dispatch(["a.md", "b.md"]);
+  const { open } = d.host, opened = [];
+  d.host.open = (path) => (opened.push(path), open(path));
+  const head = (name, id) =>
+    claude("Bash", { command: `head -1 ${name}.md` }, text(name, 1, 1), { id });
+  d.observe([..."abababab"].flatMap((name, n) => head(name, `t${n}`)));
+  ok(opened.filter((path) => path.endsWith(".md")).length <= 4);
+  equal(d.credited(), "1-1");
+});
+
+delegationTest("a hook finds records that others named", async (d) => {
+  const supplied_inputs = [{ ref: "a.md", version: "0".repeat(64) }];
+  d.write(`${DIR}/handoffs/1.json`, JSON.stringify({ supplied_inputs }));
+  await d.hook("claude-code", claudeHook(1, 9));
+  equal(d.credited(), "?");
+});
+
 delegationTest("the next writer replaces a torn line with an opaque event", async (d) => {
   d.dispatch(["a.md"]);
   d.write(LOG, `{"tool":"ls"}\n{"event":"tool_call","path":"${"x".repeat(9000)}`);

@@ -34,6 +34,7 @@ class Reading {
   private readonly output: Output;
   /** Inputs that the output shows, or may show, without a line being earned. */
   private readonly doubted = new Set<string>();
+  private doubtsAll = false;
 
   constructor(
     private readonly witness: Witness,
@@ -52,26 +53,35 @@ class Reading {
     const shown = open.filter(({ path }) => !errors.has(basename(path)));
     if (!isTooMuch) shown.forEach((view) => this.takePart(view));
 
-    const hasMore = output.leftover().length > 0;
-    let hasUnknown = flow.unknown.length > 0 || isTooMuch;
-    for (const { path, chain } of hasMore ? shown : []) {
-      const checked = witness.check(path), exists = witness.tree.kindOf(path) === "file";
-      if (checked && !checked.isIntact) witness.touch("opaque", path);
-      else if (checked && isCut && chain) witness.read(path, [], checked.version);
-      else if (checked) this.doubted.add(path);
-      else {
-        // What is not under the root may be a copy of an input, or an input under another name.
-        hasUnknown ||= !exists || witness.tree.inside(path) === undefined;
-        if (exists && result.status === "failed") witness.touch("opaque", path);
-        else if (exists) witness.read(path);
-        else this.doubtMissing(path);
-      }
+    if (output.leftover().length > 0) {
+      for (const view of shown) this.accountFor(view, isCut);
+      const hasUnknown = isTooMuch || flow.unknown.length > 0 ||
+        shown.some(({ path }) => this.mayBeCopy(path));
+      if (hasUnknown) this.searchAllInputs();
     }
-    if (hasUnknown && hasMore) this.searchAllInputs();
     if (result.status === "preview") return;
     const doubted = [...this.doubted].filter((path) => !witness.hasEarned(path));
-    if (doubted.length > MAX_DOUBTS) witness.touch("opaque");
+    if (this.doubtsAll || doubted.length > MAX_DOUBTS) witness.touch("opaque");
     else for (const path of doubted) witness.touch("opaque", path);
+  }
+
+  /** Judges a file that was to be printed, where some of the output matches nothing. */
+  private accountFor({ path, chain }: View, isCut: boolean): void {
+    const { witness } = this, checked = witness.check(path);
+    if (checked) {
+      if (!checked.isIntact) witness.touch("opaque", path);
+      else if (isCut && chain) witness.read(path, [], checked.version);
+      else this.doubted.add(path);
+    } else if (witness.tree.kindOf(path) !== "file") this.doubtMissing(path);
+    else if (this.result.status === "failed") witness.touch("opaque", path);
+    else witness.read(path);
+  }
+
+  /** What is not a file under the root may be a copy of an input, or one under another name. */
+  private mayBeCopy(path: string): boolean {
+    const { library, tree } = this.witness;
+    if (library.supplyOf(tree.fileOf(path))) return false;
+    return tree.kindOf(path) !== "file" || tree.inside(path) === undefined;
   }
 
   /** A file that is not there now was read if it alone can have made the output. */
@@ -125,8 +135,10 @@ class Reading {
     }
     this.takeRuns(index);
     const left = this.output.leftover().length;
-    const suspects = [left > 0 ? mentioned : [], left >= MIN_RUN ? [...unsearched] : []].flat();
-    for (const file of [...suspects, ...index.suspects(this.output)]) this.doubted.add(file);
+    if (left === 0) return;
+    if (left >= MIN_RUN && unsearched.size > MAX_DOUBTS) this.doubtsAll = true;
+    else if (left >= MIN_RUN) unsearched.forEach((file) => this.doubted.add(file));
+    for (const file of [...mentioned, ...index.suspects(this.output)]) this.doubted.add(file);
   }
 
   private earn(path: string, ranges: LineRange[], checked: Checked | undefined): void {
@@ -158,17 +170,18 @@ function mentionedIn(
 ): string[] {
   const files = new Set<string>();
   for (const { cwd, words } of unknown) {
-    for (const word of words) {
-      for (
-        const token of new Set([word, ...word.split(/["'`]/), ...word.split(/[\s"'`=,:;()<>|&\\]/)])
-      ) {
-        const namesakes = catalogue.named(basename(token));
-        if (namesakes.length === 0) continue;
-        const path = resolve(cwd, token), file = tree.fileOf(path);
-        if (library.supplyOf(file)) files.add(file);
-        else if (!tree.kindOf(path)) namesakes.forEach((namesake) => files.add(namesake));
-      }
+    for (const token of new Set(words.flatMap(possiblePaths))) {
+      const namesakes = catalogue.named(basename(token));
+      if (namesakes.length === 0) continue;
+      const path = resolve(cwd, token), file = tree.fileOf(path);
+      if (library.supplyOf(file)) files.add(file);
+      else if (!tree.kindOf(path)) namesakes.forEach((namesake) => files.add(namesake));
     }
   }
   return [...files];
+}
+
+/** The whole word, what stands between its quotes, and its bare pieces. */
+function possiblePaths(word: string): string[] {
+  return [word].concat(word.split(/["'`\n]/), word.split(/[\s"'`=,:;()<>|&\\]/));
 }

@@ -13,6 +13,8 @@ import { type Supplies, type Supply, versionAt } from "../supplied/supplies.ts";
 const MAX_TEXT_SIZE = 64 * MIB;
 /** How much text is kept in memory, besides the newest. */
 const MAX_HELD_SIZE = 8 * MIB;
+/** Large inputs that are needed a second time stay, so that no call pays for reading them again. */
+const MIN_PINNED_SIZE = MIB / 2, MAX_PINNED_SIZE = 256 * MIB;
 
 export interface InputText {
   /** As `trimmedLines` gives them. */
@@ -43,6 +45,9 @@ export function trimmedLines(text: string): string[] {
 export class Library {
   private readonly held = new Map<string, InputText | undefined>();
   private heldSize = 0;
+  private readonly dropped = new Set<string>();
+  private readonly pinned = new Map<string, InputText>();
+  private pinnedSize = 0;
 
   constructor(private readonly host: Host, readonly supplies: Supplies) {}
 
@@ -59,28 +64,47 @@ export class Library {
     return { text, isIntact: supply !== undefined, version: supply?.digest };
   }
 
+  /** Hashes an input through Web Crypto, which has no library to load first. */
+  async preload(file: string): Promise<void> {
+    const bytes = this.supplyOf(file) && this.bytesOf(file);
+    if (!bytes) return;
+    const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes as BufferSource));
+    const hex = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+    this.hold(file, decode(bytes, hex));
+  }
+
   private load(file: string): InputText | undefined {
-    if (this.held.has(file)) return this.held.get(file);
+    if (!this.held.has(file) && !this.pinned.has(file)) {
+      const bytes = this.bytesOf(file);
+      this.hold(file, bytes && decode(bytes, sha256Hex(this.host, bytes)));
+    }
+    return this.pinned.get(file) ?? this.held.get(file);
+  }
+
+  private bytesOf(file: string): Uint8Array | undefined {
     const bytes = attempt(() => readBytes(this.host, file, MAX_TEXT_SIZE));
-    const text = bytes instanceof WaybillError ? undefined : this.decode(bytes);
+    return bytes instanceof WaybillError ? undefined : bytes;
+  }
+
+  private hold(file: string, text: InputText | undefined): void {
+    const isWorthPinning = text && text.size >= MIN_PINNED_SIZE && this.dropped.has(file);
+    if (isWorthPinning && this.pinnedSize + text.size <= MAX_PINNED_SIZE) {
+      this.pinnedSize += text.size;
+      this.pinned.set(file, text);
+      return;
+    }
     for (const [oldest, old] of this.held) {
       if (this.heldSize <= MAX_HELD_SIZE) break;
       this.held.delete(oldest);
+      this.dropped.add(oldest);
       this.heldSize -= old?.size ?? 0;
     }
     this.heldSize += text?.size ?? 0;
     this.held.set(file, text);
-    return text;
   }
+}
 
-  private decode(bytes: Uint8Array): InputText {
-    const text = new TextDecoder(sniffEncoding(bytes)).decode(bytes);
-    const digest = `sha256:${sha256Hex(this.host, bytes)}`;
-    return {
-      digest,
-      size: bytes.length,
-      lines: trimmedLines(text),
-      endsOpen: !text.endsWith("\n"),
-    };
-  }
+function decode(bytes: Uint8Array, sha256: string): InputText {
+  const text = new TextDecoder(sniffEncoding(bytes)).decode(bytes), lines = trimmedLines(text);
+  return { digest: `sha256:${sha256}`, size: bytes.length, lines, endsOpen: !text.endsWith("\n") };
 }

@@ -1,6 +1,6 @@
 // Finds a file's lines in the text that a call delivered. Each line of it counts for one at most.
 
-import { type LineRange, rangesOf } from "../ranges.ts";
+import { countLines, type LineRange, mergeRanges, sliceRanges } from "../ranges.ts";
 import { type InputText, trimmedLines } from "./library.ts";
 
 /** What `nl`, `cat -n` and `awk` put before a line. */
@@ -42,16 +42,17 @@ export class Output {
 
   /** Takes a selection of a file's lines if all of it is there, and says whether it was. */
   takeWhole(file: InputText, selection: readonly LineRange[], numbered: boolean): boolean {
-    const { core, all } = select(file, selection), lines = this.lines(numbered);
-    if (core.length === 0) return lines.filter((line) => line === "").length >= all.length;
+    const { from, to } = coreOf(file, selection), lines = this.lines(numbered);
+    if (from === to) return lines.filter((line) => line === "").length >= countLines(selection);
+    if (to - from > lines.length) return false;
+    const core = textsOf(file, sliceRanges(selection, from, to));
     const { end, length } = longestPrefix(core, lines);
     if (length === core.length) {
       this.take(end - length, length);
       return true;
     }
-    if (!file.endsOpen || all.at(-1) !== file.lines.length || length < core.length - 1) {
-      return false;
-    }
+    const joinsNext = file.endsOpen && selection.at(-1)?.[1] === file.lines.length;
+    if (!joinsNext || length < core.length - 1) return false;
     const last = core.at(-1) ?? "";
     const joined = length > 0 ? end : lines.findIndex((line) => line?.startsWith(last));
     if (!lines[joined]?.startsWith(last)) return false;
@@ -64,28 +65,33 @@ export class Output {
 
   /** Takes the start of a selection from before a cut, and its end from after one. */
   takeEnds(file: InputText, selection: readonly LineRange[], numbered: boolean): LineRange[] {
-    const { core, all, skipped } = select(file, selection), lines = this.lines(numbered);
+    const { from, to } = coreOf(file, selection), lines = this.lines(numbered);
+    // No more of a long file is looked at than the output could hold.
+    const most = Math.min(to - from, lines.length);
     const firstCut = this.plain.findIndex(marksCut), lastCut = this.plain.findLastIndex(marksCut);
     // The line beside a cut may itself be cut short, and a blank line may set the mark apart.
     const isSure = (length: number, distance: number): boolean =>
       length >= MIN_RUN || (length > 0 && distance <= 2);
-    let numbers: number[] = [];
+    let taken: LineRange[] = [];
 
     const before = firstCut < 0 ? lines : lines.slice(0, firstCut);
-    const head = longestPrefix(core, before);
+    const head = longestPrefix(textsOf(file, sliceRanges(selection, from, from + most)), before);
     if (isSure(head.length, firstCut < 0 ? Infinity : firstCut - head.end)) {
       this.take(head.end - head.length, head.length);
-      numbers = all.slice(0, skipped + head.length);
+      taken = sliceRanges(selection, 0, from + head.length);
     }
-    if (lastCut < 0) return rangesOf(numbers);
+    if (lastCut < 0) return taken;
 
     const after = lines.slice(lastCut + 1).reverse();
-    const tail = longestPrefix([...core].reverse(), after);
+    const tail = longestPrefix(
+      textsOf(file, sliceRanges(selection, to - most, to)).reverse(),
+      after,
+    );
     if (isSure(tail.length, after.length - tail.end)) {
       this.take(lines.length - tail.end, tail.length);
-      numbers = numbers.concat(all.slice(skipped + core.length - tail.length));
+      taken = taken.concat(sliceRanges(selection, to - tail.length, Infinity));
     }
-    return rangesOf(numbers);
+    return mergeRanges(taken);
   }
 }
 
@@ -93,17 +99,17 @@ function marksCut(line: string | undefined): boolean {
   return line !== undefined && CUT.test(line);
 }
 
-/** A selection's line numbers, and its text without the blank lines at its ends. */
-function select(
-  file: InputText,
-  selection: readonly LineRange[],
-): { all: number[]; core: string[]; skipped: number } {
-  const all = selection.flatMap(([first, last]) =>
-    Array.from({ length: last - first + 1 }, (_, offset) => first + offset)
-  );
-  const texts = all.map((number) => file.lines[number - 1] ?? "");
-  const skipped = Math.max(texts.findIndex(Boolean), 0);
-  return { all, core: texts.slice(skipped, texts.findLastIndex(Boolean) + 1), skipped };
+/** Where a selection's text starts and ends, without the blank lines that hosts trim. */
+function coreOf(file: InputText, selection: readonly LineRange[]): { from: number; to: number } {
+  const isBlank = (at: number): boolean => !textsOf(file, sliceRanges(selection, at, at + 1))[0];
+  let from = 0, to = countLines(selection);
+  while (from < to && isBlank(from)) from++;
+  while (from < to && isBlank(to - 1)) to--;
+  return { from, to };
+}
+
+function textsOf(file: InputText, ranges: readonly LineRange[]): string[] {
+  return ranges.flatMap(([first, last]) => file.lines.slice(first - 1, last));
 }
 
 /** The first of the longest stretches of `lines` that start `pattern`, by Knuth-Morris-Pratt. */

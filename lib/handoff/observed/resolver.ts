@@ -7,7 +7,7 @@ import { isWithin, join, relative, resolve } from "../../core/paths.ts";
 import type { Action, Call } from "../hosts/adapter.ts";
 import { parseMoment } from "../moment.ts";
 import type { Disk } from "../shell/words.ts";
-import { readHandoffs } from "../supplied/records.ts";
+import type { Handoff } from "../supplied/records.ts";
 import { indexSupplies } from "../supplied/supplies.ts";
 import { openTree, type Tree } from "../tree.ts";
 import { creditRead } from "./credit_read.ts";
@@ -47,9 +47,9 @@ export class Resolver {
   constructor(
     private readonly host: Host,
     directory: string,
+    handoffs: readonly Handoff[],
     private readonly options: ResolverOptions,
   ) {
-    const handoffs = readHandoffs(host, directory);
     const tree = this.tree = openTree(host, directory, handoffs);
     this.library = new Library(host, indexSupplies(handoffs, (path) => tree.fileOf(path)));
     this.cwd = options.cwd === undefined ? tree.root : resolve(host.cwd(), options.cwd);
@@ -70,6 +70,14 @@ export class Resolver {
   startTranscript(): void {
     this.foreign = undefined;
     this.edited.clear();
+  }
+
+  /** Saves a single call the start-up of the Host's hashing. It changes no result. */
+  async preload({ cwd = ".", actions }: Call): Promise<void> {
+    for (const action of actions) {
+      if (action.kind !== "read") continue;
+      await this.library.preload(this.tree.fileOf(resolve(resolve(this.cwd, cwd), action.path)));
+    }
   }
 
   resolve(call: Call, hostName: string): Resolved {

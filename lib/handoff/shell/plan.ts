@@ -7,8 +7,9 @@ import { basename } from "../../core/paths.ts";
 import { type Command, expansionsOf, parseShell, pipelines, type Word } from "../../core/shell.ts";
 import type { Access } from "../observed/events.ts";
 import { MAX_PATH_LENGTH } from "../tree.ts";
+import { hasFlag, splitArguments } from "./arguments.ts";
 import { filesCreatedBy, patchedFiles, roleOf, unwrap } from "./programs.ts";
-import { EVERY_LINE, type Filter, filterOf, type Selector, splitArguments } from "./selection.ts";
+import { EVERY_LINE, type Filter, filterOf, type Selector } from "./selection.ts";
 import { type Disk, expandWord, type Scope } from "./words.ts";
 
 /** Past any of these, a command counts as an unknown program. */
@@ -51,10 +52,12 @@ export function planScripts(scripts: readonly Script[], cwd: string, disk: Disk)
     const scope = { cwd: disk.resolve(cwd, own ?? "."), variables: new Map() };
     return typeof command === "string"
       ? planner.script(command, scope)
-      : planner.program(command, together([]), scope);
+      : planner.program(command, NOTHING, scope);
   });
   return { ...together(flows), touches: planner.touches };
 }
+
+const NOTHING: Flow = { views: [], unknown: [], searches: [] };
 
 function together(flows: readonly Partial<Flow>[]): Flow {
   return {
@@ -82,7 +85,7 @@ class Planner {
     const fits = text.length <= MAX_SCRIPT_LENGTH && this.depth < MAX_SHELL_DEPTH;
     const commands = fits ? attempt(() => parseShell(text)) : undefined;
     if (!commands || commands instanceof WaybillError) {
-      return obscured(together([]), scope.cwd, [text]);
+      return obscured(NOTHING, scope.cwd, [text]);
     }
     this.depth++;
     const flow = this.commands(commands, { ...scope });
@@ -94,10 +97,10 @@ class Planner {
     return together(
       pipelines(commands).map((stages) => {
         if (stages.length <= MAX_STAGES) {
-          return stages.reduce((input, stage) => this.stage(stage, input, scope), together([]));
+          return stages.reduce((input, stage) => this.stage(stage, input, scope), NOTHING);
         }
         const words = stages.flatMap((stage) => stage.words.map(({ text }) => text));
-        return obscured(together([]), scope.cwd, words);
+        return obscured(NOTHING, scope.cwd, words);
       }),
     );
   }
@@ -135,7 +138,7 @@ class Planner {
     const own = command.subshell
       ? together([input, this.commands(command.subshell, { ...scope })])
       : this.program(command.words.flatMap(expand), input, scope, documents);
-    if (isDiverted) return together([]);
+    if (isDiverted) return NOTHING;
     return together([
       own,
       substituted.views.length > 0 ? obscured(substituted, scope.cwd) : substituted,
@@ -148,8 +151,7 @@ class Planner {
     if (path === undefined) return input.views.length > 0 ? obscured(input, scope.cwd) : input;
     const program = basename(path), role = roleOf(program, args), parsed = splitArguments(args);
     const filter = role === "view" ? { files: parsed.operands } : filterOf(program, args);
-    const nothing = together([]);
-    if (filter && viaXargs) return obscured(nothing, scope.cwd, args);
+    if (filter && viaXargs) return obscured(NOTHING, scope.cwd, args);
     if (filter) return this.filter(filter, input, scope, role === "view");
 
     if (program === "cd" || program === "pushd") this.changeFolder(parsed.operands[0], scope);
@@ -159,19 +161,19 @@ class Planner {
     }
     if (/^apply_?patch$/.test(program)) {
       this.touch("write", patchedFiles([...args, ...documents].join("\n")), scope);
-      return nothing;
+      return NOTHING;
     }
     switch (role) {
       case "quiet":
         this.touch("write", filesCreatedBy(program, args), scope);
-        return nothing;
+        return NOTHING;
       case "search":
       case "hash":
       case "list": {
         const files = [...parsed.operands, ...input.views.map((view) => view.path)];
         this.touch(role, files.filter((file) => this.kindOf(file, scope)), scope);
-        const bare = !parsed.flags.some(([name]) => /^(?:[nlc]|line-number|files)$/.test(name));
-        return role === "search" ? together([{ searches: [{ bare }] }]) : nothing;
+        const bare = !hasFlag(parsed, "n", "l", "c", "line-number", "files");
+        return role === "search" ? together([{ searches: [{ bare }] }]) : NOTHING;
       }
       case "checker":
         return obscured(input, scope.cwd);
@@ -193,7 +195,7 @@ class Planner {
     );
     if (filter.inPlace) {
       this.touch("write", files, scope);
-      return together([]);
+      return NOTHING;
     }
     const readsPipe = files.length === 0 || filter.files.includes("-");
     const input = together([readsPipe ? piped : {}, { views: this.viewsOf(files, scope) }]);

@@ -1,13 +1,13 @@
 // What well-known programs do with files. Any other program is judged by its output alone.
 
 import { basename } from "../../core/paths.ts";
-import { splitArguments, valuesOf } from "./selection.ts";
+import { splitArguments, valuesOf } from "./arguments.ts";
 
 /**
  * `view` prints its files, perhaps altered. `list` prints facts about files, never their lines.
  * `quiet` prints nothing that comes from a file. `checker` reports on its files, and may quote them.
  */
-export type Role =
+type Role =
   | "view"
   | "search"
   | "hash"

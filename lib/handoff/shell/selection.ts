@@ -1,6 +1,7 @@
 // Which lines `cat`, `nl`, `head`, `tail`, `sed` and `awk` print, as far as their arguments say.
 
-import { clampRanges, countLines, type LineRange, subtractRanges } from "../ranges.ts";
+import { clampRanges, countLines, type LineRange, sliceRanges, subtractRanges } from "../ranges.ts";
+import { type Arguments, hasFlag, splitArguments, valuesOf } from "./arguments.ts";
 
 /** The lines that a program prints of an input of `count` lines. */
 export type Selector = (count: number) => LineRange[];
@@ -27,58 +28,17 @@ export function selectLines(chain: readonly Selector[], count: number): LineRang
   let lines = clampRanges([[1, count]]);
   for (const select of chain) {
     const size = countLines(lines), wanted = clampRanges(select(size), size);
-    let before = 0;
-    lines = lines.flatMap(([first, last]) => {
-      const shift = first - 1 - before, start = before + 1;
-      before += last - first + 1;
-      return clampRanges(wanted.map(([a, b]) => [Math.max(a, start), b]), before)
-        .map(([a, b]): LineRange => [a + shift, b + shift]);
-    });
+    lines = wanted.flatMap(([first, last]) => sliceRanges(lines, first - 1, last));
   }
   return lines;
 }
-
-interface Arguments {
-  /** Each with its value, if it takes one. Short flags are split: `-bn` is `-b` and `-n`. */
-  flags: [name: string, value: string][];
-  operands: string[];
-}
-
-/** @param valued The letters and the long names of the flags that take a value. */
-export function splitArguments(args: readonly string[], valued: readonly string[] = []): Arguments {
-  const flags: Arguments["flags"] = [], operands: string[] = [];
-  for (let at = 0; at < args.length; at++) {
-    const word = args[at] ?? "";
-    if (word === "--") return { flags, operands: operands.concat(args.slice(at + 1)) };
-    if (word === "-" || !word.startsWith("-")) operands.push(word);
-    else if (/^-\d+$/.test(word)) flags.push(["n", word.slice(1)]);
-    else if (word.startsWith("--")) {
-      const [name = "", value] = word.slice(2).split("=", 2);
-      flags.push([name, value ?? (valued.includes(name) ? args[++at] ?? "" : "")]);
-    } else {
-      for (let index = 1; index < word.length; index++) {
-        const letter = word.charAt(index), takesValue = valued.includes(letter);
-        flags.push([letter, takesValue ? word.slice(index + 1) || (args[++at] ?? "") : ""]);
-        if (takesValue) break;
-      }
-    }
-  }
-  return { flags, operands };
-}
-
-export function valuesOf({ flags }: Arguments, ...names: string[]): string[] {
-  return flags.filter(([name]) => names.includes(name)).map(([, value]) => value);
-}
-
-const has = (parsed: Arguments, ...names: string[]): boolean =>
-  valuesOf(parsed, ...names).length > 0;
 
 /** `undefined` for a program that is none of these. */
 export function filterOf(program: string, args: readonly string[]): Filter | undefined {
   switch (program) {
     case "cat": {
       const parsed = splitArguments(args),
-        numbers = has(parsed, "n", "b", "number", "number-nonblank");
+        numbers = hasFlag(parsed, "n", "b", "number", "number-nonblank");
       return { files: parsed.operands, select: EVERY_LINE, numbers, perFile: true };
     }
     case "nl": {
@@ -104,7 +64,7 @@ export function filterOf(program: string, args: readonly string[]): Filter | und
 function headOrTail(program: "head" | "tail", parsed: Arguments): Filter {
   const given = valuesOf(parsed, "n", "lines").at(-1) ?? "10", files = parsed.operands;
   const [, sign, digits] = /^([+-]?)(\d+)$/.exec(given) ?? [], n = Number(digits);
-  if (digits === undefined || has(parsed, "c", "bytes")) return { files };
+  if (digits === undefined || hasFlag(parsed, "c", "bytes")) return { files };
   const select: Selector = program === "head"
     ? (count) => [[1, sign === "-" ? count - n : n]]
     : (count) => [[sign === "+" ? n : count - n + 1, count]];
@@ -114,11 +74,11 @@ function headOrTail(program: "head" | "tail", parsed: Arguments): Filter {
 const SED_COMMAND = /^(?:(\d+|\$)(?:,(\+?\d+|\$))?)?(!?)(?:([pdq])|\{([pdq])\})$/;
 
 function sed(parsed: Arguments): Filter {
-  const scripts = valuesOf(parsed, "e", "expression"), fromFile = has(parsed, "f", "file");
+  const scripts = valuesOf(parsed, "e", "expression"), fromFile = hasFlag(parsed, "f", "file");
   const files = [...parsed.operands];
   if (scripts.length === 0 && !fromFile) scripts.push(files.shift() ?? "");
-  if (has(parsed, "i", "in-place")) return { files, inPlace: true };
-  const script = scripts.join(";"), quiet = has(parsed, "n", "quiet", "silent");
+  if (hasFlag(parsed, "i", "in-place")) return { files, inPlace: true };
+  const script = scripts.join(";"), quiet = hasFlag(parsed, "n", "quiet", "silent");
   if (fromFile || script.length > MAX_PROGRAM_LENGTH) return { files };
   const commands = script.replace(/[ \t]|;(?=\s*\})/g, "").split(/[;\n]/).filter(Boolean)
     .map((command) => SED_COMMAND.exec(command));
@@ -136,11 +96,11 @@ function sed(parsed: Arguments): Filter {
     const end = clampRanges(by.q ?? [])[0]?.[0] ?? count;
     return subtractRanges(clampRanges(by.p ?? [], end), clampRanges(by.d ?? []));
   };
-  return { files, select, perFile: has(parsed, "s", "separate") };
+  return { files, select, perFile: hasFlag(parsed, "s", "separate") };
 }
 
 function awk(parsed: Arguments): Filter {
-  if (has(parsed, "f")) return { files: parsed.operands };
+  if (hasFlag(parsed, "f")) return { files: parsed.operands };
   const [program = "", ...files] = parsed.operands;
   if (program.length > MAX_PROGRAM_LENGTH) return { files };
   // A last rule that only stops early changes nothing that the output would not show.

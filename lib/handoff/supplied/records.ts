@@ -63,9 +63,13 @@ export interface Handoff {
   notes?: HandoffNotes;
 }
 
-/** Every record, in the order of their numbers. */
-export function readHandoffs(host: Host, directory: string): Handoff[] {
-  return recordNames(host, directory).map((name) => {
+/** The records, in the order of their numbers. */
+export function readHandoffs(
+  host: Host,
+  directory: string,
+  names = recordNames(host, directory),
+): Handoff[] {
+  return names.map((name) => {
     const path = join(directory, `${HANDOFFS}/${name}`);
     const bytes = readBytes(host, path, MAX_RECORD_SIZE);
     const remedy = "Restore the record from version control or a backup";
