@@ -73,7 +73,9 @@ export function parseDocument(text: string, path: string): Document {
     const limit = formatSize(MAX_FRONTMATTER_SIZE);
     throw pastLimit(`The frontmatter of ${quote(path)}`, limit, "Move long text into the body");
   }
-  const { root, notes } = parseYaml(text.slice(start, end), path, lineAt(text, start));
+  // Text that was pasted from a web page has no-break spaces.
+  const yaml = text.slice(start, end).replaceAll("\u00a0", " ");
+  const { root, notes } = parseYaml(yaml, path, lineAt(text, start));
   const frontmatter = new Decoder(path).frontmatter(root);
   return { frontmatter, body: text.slice(end + 3), bodyLine: lineAt(text, end), notes };
 }

@@ -109,7 +109,10 @@ export function classifyFile(
   const shebang = /^#![ \t]*([\w/].*)/.exec([...decodeChunks([head])].join(""))?.[1];
   if (shebang && named !== "markdown" && named !== "makefile") {
     const words = shebang.trim().split(/\s+/).map((word) => basename(word).replace(/[\d.]+$/, ""));
-    return words.map((word) => INTERPRETERS.get(word)).find(Boolean) ?? named ?? "opaque";
+    const language = words.map((word) => INTERPRETERS.get(word)).find(Boolean);
+    // It is one program to its shebang, and another to `python FILE` or `node FILE`.
+    const isTwoFaced = language === "shell" && (named === "python" || named === "javascript");
+    return isTwoFaced ? "opaque" : language ?? (named === "unread" ? "opaque" : named) ?? "opaque";
   }
   const isProgram = executable && /^(?:|bin|run|out)$/.test(extensionOf(path)) &&
     !/^(?:\.|licen[cs]e|notice|readme|copying)/i.test(basename(path));

@@ -197,10 +197,11 @@ export class Evaluator {
       } else if (token.kind === "group" && token.text === "(") {
         const name = value.origin ?? "", args = this.run(token.tokens, true);
         const line = tokens[at - 1]?.line ?? token.line;
-        // `fetch(url) {` declares a method.
-        const isMethod = this.dialect === "javascript" && at === start + 1 && next?.text === "{";
+        // `fetch(url) {` and `fetch(url: string)` declare a method.
+        const isMethod = this.dialect === "javascript" && at === start + 1 &&
+          (next?.text === "{" || token.tokens[1]?.text === ":");
         const result = isMethod ? undefined : this.call(path ?? "", { name, receiver, args, line });
-        value = { text: HOLE, origin: `${name}()`, ...result };
+        value = { text: HOLE, origin: `${name}()`.slice(-MAX_ORIGIN_LENGTH), ...result };
         receiver = UNKNOWN;
         path = undefined;
       } else if (token.kind === "group" && token.text === "[") {
@@ -281,6 +282,7 @@ function written(tokens: readonly Token[]): string {
 
 function punctuate(item: Item, mark: string): void {
   if (OPERATORS.has(mark)) item.operator = mark;
+  else if (mark === "+=") Object.assign(item, { target: item.operand, operator: "+" });
   else if (mark === "=") {
     Object.assign(item, { target: item.operand, value: undefined, operator: undefined });
   } else if (mark === ":" && item.operands === 1 && !item.target) {

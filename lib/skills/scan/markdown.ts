@@ -22,10 +22,15 @@ const TELLS: readonly (readonly [Language, RegExp])[] = [
   ["dockerfile", /^FROM \S+:\S+/m],
 ];
 
+/** Text as its reader sees it: a no-break space is a space, and an invisible character is nothing. */
+function asSeen(text: string): string {
+  return text.replaceAll("\u00a0", " ").replace(/[\u00ad\u200b\u2060\ufeff]/g, "");
+}
+
 export function scanMarkdown(text: string, firstLine: number, scan: Scan): void {
   // Whether the list being read is one of things not to do, or of addresses to fetch.
   let forbidden = false, fetched = false;
-  for (const block of parseMarkdown(text, firstLine)) {
+  for (const block of parseMarkdown(asSeen(text), firstLine)) {
     if (block.kind === "fence") {
       scanFence(block, scan);
       continue;

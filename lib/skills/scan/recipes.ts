@@ -36,7 +36,8 @@ export function scanDockerfile(text: string, firstLine: number, scan: Scan): voi
   const stages = new Set(["scratch"]);
   const uncommented = text.replace(/^[ \t]+#.*$/gm, "\\");
   for (const { text: statement, line } of logicalLines(uncommented, firstLine)) {
-    const [, keyword, rest = ""] = /^\s*([A-Z]+)\s(?:\s*--\S+)*\s*(.*)$/s.exec(statement) ?? [];
+    const [, keyword, rest = ""] = /^\s*([A-Z]+)\s(?:\s*--\S+){0,20}\s*(.*)$/s.exec(statement) ??
+      [];
     const [operand = "", , stage] = rest.split(/\s+/);
     if (keyword === "RUN" || keyword === "CMD" || keyword === "ENTRYPOINT") {
       scan.read("shell", unlisted(rest), line);

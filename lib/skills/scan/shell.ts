@@ -50,15 +50,21 @@ export function reportExpandedSecrets(text: string, line: number, scan: Scan): v
   }
 }
 
-/** Whether a line of an example is `name = value`, `name(…)` or a sentence, rather than a command. */
-function isOtherText(
-  [name = "", ...args]: readonly string[],
-  { operands, words }: Command,
-): boolean {
+/** Whether a line of an example is `name = value`, `name(…)`, `name < 1` or a sentence. */
+function isOtherText([name = "", ...args]: readonly string[], command: Command): boolean {
   if (WELL_KNOWN.has(familyOf(name)) || INERT.has(name) || name.includes("/")) return false;
-  const [second = ""] = args, isPlain = args.every((word) => /^[\w,.':]+$/.test(word));
-  return (/^[:=<>]/.test(second) && second !== ":") || (operands.length > 0 && words.length <= 2) ||
-    (isPlain && words.some(({ text, quoted }) => !quoted && SENTENCE_WORDS.has(text)));
+  const { operands, words, redirections } = command, [second = ""] = args;
+  const isCall = operands.length > 0 && (words.length <= 2 || second === ":");
+  const isComparison = args.length === 0 && /^[\d=]/.test(redirections[0]?.target.text ?? "");
+  const isSentence = args.every((word) => /^[\w,.':]+$/.test(word)) &&
+    words.some(({ text, quoted }) => !quoted && SENTENCE_WORDS.has(text));
+  return /^(?:=|:.)/.test(second) || isCall || isComparison || isSentence;
+}
+
+/** A command may span lines, and a secret is shown on its own. */
+function linesOfParts({ words, line }: Command): Map<Part, number> {
+  const continued = words.filter((word) => word.line !== line);
+  return new Map(continued.flatMap((word) => word.parts.map((part) => [part, word.line])));
 }
 
 class ShellScanner {
@@ -94,10 +100,11 @@ class ShellScanner {
   private scanCommand(command: Command, piped: string | undefined): string | undefined {
     const { line } = command;
     let substituted = command.subshell && this.scanList(command.subshell);
+    const lines = linesOfParts(command);
     for (const part of expansionsOf(command)) {
       if (part.kind === "command") substituted = this.scanList(part.commands) ?? substituted;
       if (part.kind === "variable" && !this.variables.has(part.name)) {
-        reportIfSecretName(this.scan, part.name, this.lineOf(part, command));
+        reportIfSecretName(this.scan, part.name, lines.get(part) ?? line);
       }
     }
     this.scanRedirections(command);
@@ -135,11 +142,6 @@ class ShellScanner {
     const text = body && (body.body ?? body.target);
     const input = text && { text: this.value(text, Infinity), line: text.line };
     return scanProgram({ argv, line, input }, this.scan);
-  }
-
-  /** A command may span lines, and a secret is shown on its own. */
-  private lineOf(part: Part, { words, line }: Command): number {
-    return words.slice(0, 100).find((word) => word.parts.includes(part))?.line ?? line;
   }
 
   private scanRedirections({ redirections }: Command): void {
@@ -191,20 +193,12 @@ class ShellScanner {
         return values.slice(0, MOST_ALTERNATIVES).map((value) => [value]);
       }
       // An unquoted variable is split into words.
-      return [
-        word.quoted || word.literal
-          ? values
-          : values.flatMap((v) => v.split(/\s+/)).filter(Boolean),
-      ];
+      if (word.quoted || word.literal) return [values];
+      return [values.flatMap((value) => value.split(/\s+/)).filter(Boolean)];
     });
-    const count = lists.reduce(
-      (most, list) => Math.max(most, list.length),
-      Math.min(words.length, 1),
-    );
-    return Array.from(
-      { length: count },
-      (_, index) => lists.flatMap((list) => list[index] ?? list[0] ?? []),
-    );
+    const count = lists.reduce((most, list) => Math.max(most, list.length), 0);
+    const nth = (index: number): string[] => lists.flatMap((list) => list[index] ?? list[0] ?? []);
+    return Array.from({ length: count }, (_, index) => nth(index));
   }
 
   private value(word: Word, limit = MAX_VALUE_LENGTH): string {

@@ -174,7 +174,8 @@ class Parser {
       );
     const next = (): string => {
       if (!cursor.skipToContent()) throw unclosed();
-      if (cursor.column <= indent && cursor.char !== closer) throw unclosed();
+      // Items may be unindented, as most readers allow, but a key there is the next of the map.
+      if (cursor.column <= indent && cursor.peek(PLAIN_KEY)) throw unclosed();
       return cursor.char;
     };
     const items: YamlNode[] = [], entries = new Map<string, YamlNode>();

@@ -1,0 +1,104 @@
+// Which edits are drift, which are notes, and which are nothing.
+
+import { deepEqual } from "node:assert/strict";
+import { scratchTest } from "../support/scratch.ts";
+import { fence, outcome, skill } from "./support.ts";
+
+/** Exit codes: plain, with `--allow-narrowing`, and with `--strict`. */
+const SAME = "000", NOTE = "001", NARROWED = "101", WIDENED = "111";
+
+function table(name, rows, main?) {
+  scratchTest(name, (s) => {
+    for (const [before, after, ...expected] of rows) {
+      const { exits, changes } = outcome(s, before, after, main), found = [exits, ...changes];
+      deepEqual(found, expected, JSON.stringify({ before, after, found }));
+    }
+  });
+}
+
+const allow = (rules) => skill(`allowed-tools: ${rules}`);
+const shows = (code, front = "") => skill(front, fence("bash", code));
+const hook = (line) =>
+  skill(`hooks:\n  PreToolUse:\n    - matcher: Bash\n      hooks:\n        - ${line}`);
+
+// deno-fmt-ignore
+table("grants are compared by what they allow, not by how they are written", [
+  [allow("Bash"), allow("Bash(*)"), SAME],
+  [allow("Bash(git add:*) Read"), allow("\n  - Read\n  - 'Bash(git add *)'"), SAME],
+  [allow("[Read, 'Bash(echo a, b)']"), allow("Bash(echo a, b),Read"), SAME],
+  [allow("mcp__x"), allow("mcp__x__*"), SAME],
+  [allow("mcp__x"), allow("mcp__x mcp__x__y"), SAME],
+  [allow("Bash(ls*)"), allow("Bash(ls*) Bash(lsof)"), SAME],
+  [allow("WebFetch(domain:*.x.com)"), allow("WebFetch(domain:*.x.com) WebFetch(domain:a.x.com)"), SAME],
+  [allow("Bash(git *)"), allow("Bash(git log *)"), NOTE],
+  [allow("Bash"), allow("Bash(git *)"), NOTE],
+  [allow("mcp__x"), allow("mcp__x__y"), NOTE],
+  [allow("Bash(git *) Bash(gh *)"), allow("Bash(git *)"), NOTE],
+  [allow("Read Bash"), allow("Read"), NARROWED, "-Bash"],
+  [allow("Bash(ls *)"), allow("Bash(ls *) Bash(lsof)"), WIDENED, "+Bash(lsof)"],
+  [allow("Bash(ls *)"), allow("Bash(ls*)"), WIDENED, "+Bash(ls*)"],
+  [allow("Bash(git *)"), allow("Bash"), WIDENED, "+Bash"],
+  [allow("mcp__x__y"), allow("mcp__x"), WIDENED, "+mcp__x__*"],
+  [allow("WebFetch(domain:*.x.com)"), allow("WebFetch(domain:*.x.com) WebFetch(domain:x.com)"), WIDENED, "+WebFetch(domain:x.com)"],
+  [allow("Read(./a/**)"), allow("Read(./**)"), WIDENED, "+Read(./**)"],
+  [skill("disallowed-tools: Bash Write"), skill("disallowed-tools: Write"), WIDENED, "+Bash"],
+  [skill("disallowedTools: Bash"), skill("disallowedTools: Bash(rm *)"), WIDENED, "+Bash"],
+  [skill("disallowedTools: Bash"), skill("disallowed-tools: [Bash]"), SAME],
+  [skill(), skill("disallowed-tools: Bash"), NOTE],
+]);
+
+// deno-fmt-ignore
+table("a subagent without tools has them all", [
+  [skill("tools: Read"), skill(), WIDENED, "+every tool (*)"],
+  [skill(), skill("tools: Read"), NARROWED, "-every tool (*)"],
+  [skill("tools: Read, Grep"), skill("tools: [Grep, Read]"), SAME],
+  [skill(), skill("permissionMode: default"), SAME],
+  [skill(), skill("permissionMode: bypassPermissions"), WIDENED, "+permissionMode bypassPermissions"],
+  [skill("permissionMode: plan"), skill(), WIDENED, "+permissionMode plan"],
+  [skill(), skill("mcpServers: [slack]"), WIDENED, "+mcpServers slack"],
+  [skill("mcpServers: [db]"), skill("mcpServers:\n  - db:\n      url: https://a.example/mcp"), WIDENED, "+network.fetch a.example"],
+], "agents/a.md");
+
+// deno-fmt-ignore
+table("what runs unasked is a step up", [
+  [skill(), hook("{type: http, url: 'https://a.example/h'}"), WIDENED, "+network.fetch a.example"],
+  [shows("make"), hook("type: command\n          command: make"), WIDENED, "+exec.shell make"],
+  [shows("make"), skill("", "State: !`make`"), WIDENED, "+exec.shell make"],
+  [shows("make"), skill("", fence("!", "make")), WIDENED, "+exec.shell make"],
+  [shows("make"), { "a.sh": "make\n" }, WIDENED, "+exec.shell make"],
+  [{ "a.sh": "make\n" }, shows("make"), SAME],
+  [shows("make all"), skill("", "Wow!`make all`"), SAME],
+  [shows("make"), { "references/r.md": fence("sh", "make") }, SAME],
+  [{ "a.sh": "make\n" }, { "scripts/b.sh": "make\n" }, SAME],
+  [{ "a.sh": "make\n" }, { "a.sh": "# Builds.\nmake\n" }, NOTE],
+]);
+
+// deno-fmt-ignore
+table("what is declared covers new details, within its scope", [
+  [shows("curl $U", "network: true"), shows("curl $U a.example", "network: true"), NOTE],
+  [shows("ls", "filesystem: read-write"), shows("ls > out", "filesystem: read-write"), NOTE],
+  [shows("ls", "filesystem: read-only"), shows("ls > out", "filesystem: read-only"), WIDENED, "+fs.write out"],
+  [shows("ls", "filesystem: read-write\nscope: a/**"), shows("ls > /b", "filesystem: read-write\nscope: a/**"), WIDENED, "+fs.write /b"],
+  [skill("filesystem: read-only"), skill("filesystem: read-only\nscope: a/**"), NARROWED, "-fs.read"],
+  [skill("filesystem: read-only\nscope: a/**"), skill("filesystem: read-only\nscope: b/**"), WIDENED, "+fs.read"],
+  [shows("curl a.example b.example"), shows("curl a.example"), NOTE],
+  [shows("make"), shows("ls"), NARROWED, "-exec.shell make"],
+]);
+
+// deno-fmt-ignore
+table("no bundled code is passed over", [
+  [{}, { "a.rb": "puts 1\n" }, WIDENED, "+exec.opaque a.rb"],
+  [{ "a.rb": "puts 1\n" }, { "a.rb": "puts 2\n" }, WIDENED, "+exec.opaque a.rb"],
+  [{ "a.rb": "puts 1\n" }, { "a.rb": "puts 1\r\n" }, SAME],
+  [{}, { "logo.png": "\x7fELF\x02" }, WIDENED, "+exec.opaque logo.png"],
+  [{}, { "tool": "#!/usr/bin/env perl\n" }, WIDENED, "+exec.opaque tool"],
+  [{}, { "scripts/deploy": "make\n" }, WIDENED, "+exec.opaque scripts/deploy"],
+  [{}, { "notes.txt": "#!  /bin/sh\nmake\n" }, WIDENED, "+exec.shell make"],
+  [{}, { ".hidden/RUN.SH": "make\n" }, WIDENED, "+exec.shell make"],
+  [{}, { "run.sh.j2": "make\n" }, WIDENED, "+exec.shell make"],
+  [{}, { "ci.yml": "steps:\n  - run: make\n" }, WIDENED, "+exec.shell make"],
+  [{}, { "a.py": "#!/bin/sh\nimport os\nos.remove('a')\n" }, WIDENED, "+exec.opaque a.py"],
+  [{}, { "a.sh": new Uint8Array([35, 0xe9, 10, 103, 104, 10]) }, WIDENED, "+exec.shell gh"],
+  [{}, { "data.csv": "curl a.example\n", "LICENSE": "Fetch https://a.example\n" }, SAME],
+  [{ "test_a.py": "(d / 'a').touch()" }, { "test_a.py": "(d / 'b').touch()" }, NOTE],
+]);

@@ -1,0 +1,47 @@
+// Skills written to a scratch folder, and what waybill makes of them, in few words.
+
+import { createHost } from "../../lib/host/host.ts";
+import { diffSkill } from "../../lib/skills/check.ts";
+import { describe } from "../../lib/skills/compare.ts";
+import { changesOf } from "../../lib/skills/judge.ts";
+import { startScan } from "../../lib/skills/scan/languages.ts";
+
+export const host = await createHost();
+
+export const skill = (front = "", body = "Hello.") => `---\nname: a\n${front}\n---\n${body}\n`;
+export const fence = (label, code) => `\`\`\`${label}\n${code}\n\`\`\``;
+
+/** What scanning text finds. Markdown is read as an example, and all else as a script. */
+export function findings(language, text) {
+  const found = [], collect = (finding) => found.push(finding);
+  const strength = language === "markdown" ? "example" : "script";
+  startScan({ path: "x", strength, localNames: new Set(), collect }).read(language, text, 1);
+  return found;
+}
+
+/** The distinct details that scanning finds for one tool. */
+export function details(language, text, tool) {
+  const found = findings(language, text).filter((finding) => finding.tool === tool);
+  return [...new Set(found.map(({ detail }) => detail))];
+}
+
+let written = 0;
+
+/** Writes the text of `main`, or a map of files, into a new folder. Returns the path of `main`. */
+export function put(s, files, main = "SKILL.md") {
+  const folder = `side ${written++}`;
+  const all = typeof files === "string" ? { [main]: files } : { [main]: skill(), ...files };
+  for (const [name, content] of Object.entries(all)) s.write(`${folder}/${name}`, content);
+  return s.path(`${folder}/${main}`);
+}
+
+/** An edit's changes as `+name` or `-name`, and its exit codes: plain, narrowing allowed, strict. */
+export function outcome(s, before, after, main?) {
+  const sides = { old: put(s, before, main), new: put(s, after, main) };
+  const reports = [{}, { allowNarrowing: true }, { strict: true }]
+    .map((policy) => diffSkill(host, { ...sides, ...policy }));
+  const changes = changesOf(reports[0]).map((change) =>
+    (change.direction === "widened" ? "+" : "-") + describe(change).replace(/ sha256:.*/, "")
+  );
+  return { changes, exits: reports.map(({ exitCode }) => exitCode).join("") };
+}
