@@ -300,6 +300,17 @@ delegationTest("others' records need little, and get their line count from the f
   deepEqual(d.findings(), ["overstated-scope a.md"]);
 });
 
+delegationTable("others' records may supply a folder", {
+  "whose files may be read": [["view_file", "docs/e.md", 1, 1], ["unconfirmed-claim docs/"]],
+  "and nothing beside it": [ALL, ["undeclared-access a.md", "unverified-reading-claim docs/"]],
+}, (d, event, expected) => {
+  d.write("docs/e.md", "x\n");
+  d.write(`${DIR}/handoffs/001.json`, JSON.stringify({ supplied_inputs: [{ ref: "docs/" }] }));
+  d.log(event);
+  d.respond({ "docs/": FULL }, "See `docs/e.md`.");
+  deepEqual(d.findings(), expected);
+});
+
 delegationTest("a folder's files are judged alike elsewhere, against a given root", (d) => {
   d.write("tree/a.md", text("a"));
   d.write("tree/job/notes.md", "x");

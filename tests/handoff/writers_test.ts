@@ -35,6 +35,30 @@ delegationTest("dispatch records each file of a folder, and takes names from the
   equal(Deno.statSync(d.path(`${DIR}/handoffs/001.json`)).mode & 0o222, 0);
 });
 
+delegationTest("the stored formats have the documented keys", async (d) => {
+  const keys = (object) => Object.keys(object).join(" ");
+  const record = d.dispatch(["a.md"]);
+  await d.hook("claude-code", claudeHook(1, 9));
+  deepEqual([record, record.supplied_inputs[0], record.waybill, d.events()[0]].map(keys), [
+    "handoff_id sequence parent_node target_delegate dispatched_at task_identity instructions " +
+    "supplied_inputs permitted_followup waybill",
+    "ref path version size lines",
+    "format root folder allow previous_digest already_claimed already_read log_lines log_until " +
+    "responses",
+    "event timestamp tool access path start_line end_line version provisional host session agent " +
+    "call_id waybill",
+  ]);
+});
+
+delegationTable("dispatch and observe refuse what a newer waybill stored", {
+  "a record": [`${DIR}/handoffs/001.json`, { waybill: { format: 2 } }, /handoff record version 2/],
+  "a log": [LOG, { event: "tool_call", waybill: 2 }, /access log version 2/],
+}, (d, file, content, message) => {
+  d.write(file, jsonLines([content]));
+  throws(() => d.dispatch(["a.md"]), { code: "format-too-new", message });
+  throws(() => d.observe(claudeRead(1, 9)), { code: "format-too-new", message });
+});
+
 delegationTable("dispatch refuses, and leaves nothing", {
   "a missing input": [["e.md"], {}, "not-found"],
   "one ref for two files": [["x=a.md", "x=b.md"], {}, "usage"],

@@ -15,6 +15,8 @@ export class Activity {
   private readonly byFile = new Map<string, LoggedEvent[]>();
   /** What doubtful events name. `/` stands for those that name nothing. */
   private readonly doubted = new Set<string>();
+  /** The supplied folders in which something was read. */
+  private readonly entered = new Set<string>();
   /** Each glob, with the number of the first handoff that allows it. */
   private readonly allowed = new Map<string, { matches(path: string): boolean; since: number }>();
 
@@ -23,6 +25,7 @@ export class Activity {
       const file = event.path === undefined ? "/" : facts.places.get(event.path)?.file ?? "/";
       if (!this.byFile.get(file)?.push(event)) this.byFile.set(file, [event]);
       if (isDoubtful(event)) this.doubted.add(file);
+      if (event.access === "read") this.suppliedAbove(file).forEach((f) => this.entered.add(f));
     }
     for (const { notes, sequence } of facts.handoffs) {
       for (const glob of notes?.allow ?? []) {
@@ -40,13 +43,18 @@ export class Activity {
     return this.byFile.get(file) ?? [];
   }
 
-  /** Whether an opaque event names a folder above a file, or nothing, and so may concern it. */
+  /** Whether events that do not name an input may concern it: opaque ones above, or reads below. */
   isInDoubt(file: string): boolean {
-    for (let folder = file; folder !== "/";) {
-      folder = dirname(folder);
-      if (this.doubted.has(folder)) return true;
-    }
-    return false;
+    return this.entered.has(file) || foldersAbove(file).some((folder) => this.doubted.has(folder));
+  }
+
+  isSupplied(file: string): boolean {
+    return this.facts.supplies.byFile.has(file) || this.suppliedAbove(file).length > 0;
+  }
+
+  private suppliedAbove(file: string): string[] {
+    const { suppliedFolders } = this.facts;
+    return suppliedFolders.size > 0 ? foldersAbove(file).filter((f) => suppliedFolders.has(f)) : [];
   }
 
   /**
@@ -81,15 +89,19 @@ export class Activity {
   }
 }
 
+function foldersAbove(file: string): string[] {
+  const folders: string[] = [];
+  for (let folder = file; folder !== "/";) folders.push(folder = dirname(folder));
+  return folders;
+}
+
 /** One finding for each file under the root that was read or cited, and never supplied. */
 export function judgeUnsupplied(facts: Facts, activity: Activity): HandoffFinding[] {
   const findings: HandoffFinding[] = [];
   const firstUses = <T extends Place>(places: Iterable<T>, skipped: Set<string>): T[] =>
     [...places].filter((place) => {
       const { file, inside } = place;
-      if (inside === undefined || skipped.has(file) || facts.supplies.byFile.has(file)) {
-        return false;
-      }
+      if (inside === undefined || skipped.has(file) || activity.isSupplied(file)) return false;
       skipped.add(file);
       return !activity.isExempt(place);
     });

@@ -33,8 +33,10 @@ export interface Facts {
   folders: string[];
   handoffs: Handoff[];
   supplies: Supplies;
-  /** The supplied files as they are now. One that could not be read has no entry. */
+  /** The supplied files as they are now. A folder, or a file that cannot be read, has no entry. */
   current: Map<string, Measurement | "absent">;
+  /** Others' records may supply a folder without naming its files. */
+  suppliedFolders: Set<string>;
   /** `undefined` where there is no response, or one cannot be read. */
   claims?: (Claim & { file: string })[];
   /** The existing files under the root that the responses cite. */
@@ -66,12 +68,13 @@ export function gatherFacts(host: Host, dir: string, root?: string): Facts {
   const log = tolerate(() => readLog(host, directory));
 
   const supplies = indexSupplies(handoffs, (path) => tree.fileOf(path));
-  const current: Facts["current"] = new Map();
+  const current: Facts["current"] = new Map(), suppliedFolders = new Set<string>();
   for (const file of supplies.byFile.keys()) {
-    const now = tolerate(() =>
-      host.stat(file)?.kind === "file" ? measureFile(host, file) : "absent"
-    );
-    if (now) current.set(file, now);
+    tolerate(() => {
+      const kind = host.stat(file)?.kind;
+      if (kind === "directory") suppliedFolders.add(file);
+      else current.set(file, kind === "file" ? measureFile(host, file) : "absent");
+    });
     host.progress(() => `Hashed ${current.size} of ${supplies.byFile.size} inputs`);
   }
   const folders = foldersOf(directory, handoffs, tree);
@@ -82,6 +85,7 @@ export function gatherFacts(host: Host, dir: string, root?: string): Facts {
     handoffs,
     supplies,
     current,
+    suppliedFolders,
     claims: responses?.length
       ? claims?.map((c) => ({ ...c, file: tree.fileOf(c.key) }))
       : undefined,

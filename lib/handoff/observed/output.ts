@@ -23,7 +23,7 @@ export class Output {
   /** The lines, as delivered or without their numbers. */
   lines(numbered = false): readonly (string | undefined)[] {
     if (!numbered) return this.plain;
-    return this.unnumbered ??= this.plain.map((line) => line?.replace(LINE_NUMBER, "").trim());
+    return this.unnumbered ??= this.plain.map((line) => line && withoutNumber(line));
   }
 
   /** The lines that are neither blank nor accounted for. */
@@ -59,7 +59,7 @@ export class Output {
     const rest = lines[joined].slice(last.length).trim();
     this.take(joined - length, length);
     this.plain[joined] = rest;
-    if (this.unnumbered) this.unnumbered[joined] = rest.replace(LINE_NUMBER, "").trim();
+    if (this.unnumbered) this.unnumbered[joined] = withoutNumber(rest);
     return true;
   }
 
@@ -93,6 +93,10 @@ export class Output {
     }
     return mergeRanges(taken);
   }
+}
+
+function withoutNumber(line: string): string {
+  return line.charAt(0) > "9" ? line : line.replace(LINE_NUMBER, "").trim();
 }
 
 function marksCut(line: string | undefined): boolean {

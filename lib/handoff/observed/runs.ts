@@ -95,13 +95,15 @@ export class RunIndex {
 
 /** FNV-1a, cut to 30 bits so that a key needs no allocation. Every hit is then compared. */
 function hashLines(lines: readonly (string | undefined)[]): Int32Array {
-  return Int32Array.from(lines, (line = "") => {
+  const hashes = new Int32Array(lines.length);
+  lines.forEach((line = "", index) => {
     let hash = 0x811c9dc5;
     for (let at = 0; at < line.length; at++) {
       hash = Math.imul(hash ^ line.charCodeAt(at), 0x1000193);
     }
-    return hash >>> 2;
+    hashes[index] = hash >>> 2;
   });
+  return hashes;
 }
 
 /** `undefined` unless three lines follow each other from `at`, and one of them is not blank. */
