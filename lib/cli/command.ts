@@ -19,6 +19,8 @@ export interface Option {
   many?: true;
   /** The flag also takes the words after its first value. Needs `many`. */
   greedy?: true;
+  /** Withheld from MCP tools, since it names a file to overwrite. */
+  notInMcp?: true;
   choices?: readonly string[];
   range?: readonly [min: number, max: number];
 }

@@ -3,7 +3,7 @@
 import { asWaybillError, attempt, quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { VERSION } from "../core/version.ts";
-import { type Content, replaceFile, toBytes } from "../core/write.ts";
+import { type Content, toBytes } from "../core/write.ts";
 import { createHost } from "../host/host.ts";
 import { colourAllowed, runtimeName, stderr, stdout, type Stream } from "../host/terminal.ts";
 import { createStyle, printable, type Style } from "../render/text.ts";
@@ -47,12 +47,18 @@ async function run(command: Command, args: readonly string[], host: Host): Promi
 
   const format = formatsOf(command).find((known) => known === given.format) ??
     defaultFormat(command);
-  const file = command.outputFlag && typeof given.output === "string" ? given.output : undefined;
+  const named = command.outputFlag && typeof given.output === "string" ? given.output : "-";
+  const file = named === "-" || named === "/dev/stdout" ? undefined : named;
   let output: Content = "";
   if (format !== "json") {
     output = await outcome.render(format, file ? createStyle(false) : styleFor(stdout));
   } else if (outcome.data !== undefined) output = jsonOutput(outcome.data);
-  if (file) replaceFile(host, file, output);
+  if (file) {
+    const paths = own.filter(([key]) => command.options[key]?.type === "path").flatMap((
+      [, value],
+    ) => value);
+    (await import("./output_file.ts")).writeReport(host, file, output, paths.map(String));
+  }
   print(stdout, file ? "" : output);
   return outcome.exitCode;
 }

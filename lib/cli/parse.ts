@@ -36,7 +36,12 @@ export function parseArguments(command: Command, args: readonly string[]): Value
     const word = args[at] ?? "";
     if (onlyWords || !looksLikeFlag(word)) {
       const place = greedy ?? (places[0]?.[1].many ? places[0] : places.shift());
-      if (!place) throw refuse(`Unexpected argument ${quote(word)}`, "Quote text with spaces. ");
+      if (!place) {
+        throw refuse(
+          `Unexpected argument ${quote(word)}`,
+          "Quote text with spaces, and repeat a flag for each value. ",
+        );
+      }
       store(...place, word);
       continue;
     }

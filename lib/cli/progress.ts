@@ -6,7 +6,7 @@ const QUIET_MS = 1000;
 const INTERVAL_MS = 100;
 const CLEAR_LINE = "\r\x1b[K";
 
-export interface Progress {
+interface Progress {
   report(describe: () => string): void;
   /** Takes the line away again, before anything else is printed. */
   clear(): void;

@@ -6,6 +6,24 @@ import { formatCount, pastLimit } from "./limits.ts";
 
 const MAX_GLOB_LENGTH = 1024;
 
+/** POSIX's classes in ASCII, each as the first and last characters of its ranges. */
+const CLASSES = new Map(
+  Object.entries({
+    alnum: "09AZaz",
+    alpha: "AZaz",
+    blank: "\t\t  ",
+    cntrl: "\0\x1f\x7f\x7f",
+    digit: "09",
+    graph: "!~",
+    lower: "az",
+    print: " ~",
+    punct: "!/:@[`{~",
+    space: "\t\r  ",
+    upper: "AZ",
+    xdigit: "09AFaf",
+  }),
+);
+
 /** Stands for any run of items: `*` among characters, `**` among segments. */
 const ANY_RUN = Symbol("any run");
 type Pattern<T> = readonly (typeof ANY_RUN | ((item: T) => boolean))[];
@@ -63,6 +81,15 @@ function readSet(
       const has = (char: string): boolean =>
         ranges.some(([low, high]) => point(char) >= low && point(char) <= high) !== negated;
       return { has, end: at };
+    }
+    const [named = "", name = ""] = /^\[:(\w+):\]/.exec(chars.slice(at, at + 10).join("")) ?? [];
+    const bounds = CLASSES.get(name);
+    if (bounds) {
+      for (let pair = 0; pair < bounds.length; pair += 2) {
+        ranges.push([point(bounds[pair]), point(bounds[pair + 1])]);
+      }
+      at += named.length - 1;
+      continue;
     }
     if (chars[at] === "\\") at++;
     const low = point(chars[at]);

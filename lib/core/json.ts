@@ -1,5 +1,6 @@
 // Decoding of outside JSON, with errors that name the file and the field.
 
+import { isSha256Hex } from "./digest.ts";
 import { quote, WaybillError } from "./errors.ts";
 import { formatCount, pastLimit } from "./limits.ts";
 import { lineAt } from "./text.ts";
@@ -106,6 +107,11 @@ export class Field {
   string(): string {
     if (typeof this.value !== "string") throw this.expected("a string");
     return this.value;
+  }
+
+  sha256(): string {
+    if (!isSha256Hex(this.string())) throw this.invalid("must be 64 lower-case hex digits");
+    return this.string();
   }
 
   strings(): string[] {

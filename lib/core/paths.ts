@@ -13,6 +13,11 @@ export function normalize(path: string): string {
   return absolute ? `/${kept.join("/")}` : kept.join("/") || ".";
 }
 
+/** Whether a path is relative, normalised, and leads strictly downwards. */
+export function isPlainRelative(path: string): boolean {
+  return !/(^|\/)\.{0,2}(\/|$)|\0/.test(path);
+}
+
 /** `path` as seen from the folder `base`, normalised. */
 export function resolve(base: string, path: string): string {
   return normalize(path.startsWith("/") ? path : `${base}/${path}`);

@@ -4,14 +4,14 @@ import { isWithin, join, relative, resolve } from "../core/paths.ts";
 import { createFolder, requireAbsent } from "../core/write.ts";
 import { capture } from "./capture.ts";
 import { ENVIRONMENT_SEMANTICS } from "./environment.ts";
-import { compileExcludes } from "./excludes.ts";
+import { compileExcludes, isExcludedBelow } from "./excludes.ts";
 import { COLCON_IGNORE, type EvidenceRecord, formatTime } from "./record/model.ts";
 import { layOut } from "./record/write.ts";
 import { reasonsFor } from "./refusal.ts";
 import { type EvidenceReport, incomplete, judge, type Known } from "./report.ts";
 import { createScanner } from "./scan.ts";
 import { buildScope, type Scope, type ScopeOptions } from "./scope.ts";
-import { locateWorkspace, normalizeWatch, splitAtMissing } from "./workspace.ts";
+import { anchorInWorkspace, locateWorkspace, normalizeWatch, splitAtMissing } from "./workspace.ts";
 
 /** The options of `evidence begin`. */
 export interface BeginOptions extends ScopeOptions {
@@ -60,21 +60,32 @@ async function openRecord(
   }
   const roots = locateWorkspace(host, options.workspace ?? "."), [workspace] = roots;
   const watch = normalizeWatch(host, roots, options.watch?.length ? options.watch : ["src"]);
-  const scope = buildScope(watch, options, crypto.randomUUID());
+  const exclude = options.exclude?.map((pattern) => anchorInWorkspace(pattern, roots));
+  const scope = buildScope(watch, { ...options, exclude }, crypto.randomUUID());
   Object.assign(known, { watch, exclude: scope.exclude });
   requirePresent(host, workspace, watch);
 
   const output = resolve(host.cwd(), options.output);
   requireAbsent(host, output);
   const { firstNew } = splitAtMissing(host, output);
-  requireUnwatched(options.output, firstNew, scope, new Map([[".", workspace]]));
+  requireUnwatched(options.output, firstNew, scope, [[".", workspace]]);
 
   const scanner = createScanner(host);
   const follows = options.follows === undefined
     ? undefined
-    : await (await import("./follows.ts")).followBuild(host, scanner, options.follows, roots);
+    : await (await import("./follows.ts")).followBuild(
+      host,
+      scanner,
+      options.follows,
+      roots,
+      scope,
+    );
   const { snapshot, scan } = await capture(host, scanner, roots, scope);
-  requireUnwatched(options.output, firstNew, scope, scan.linkedFolders);
+  // A walk through a folder that holds the workspace stops at the workspace.
+  const linked = [...scan.linkedFolders].filter(([, real]) =>
+    !isWithin(real, workspace) || !isWithin(workspace, firstNew)
+  );
+  requireUnwatched(options.output, firstNew, scope, linked);
 
   const record: EvidenceRecord = {
     roots,
@@ -112,15 +123,11 @@ function requireUnwatched(
   output: string,
   firstNew: string,
   scope: Scope,
-  folders: ReadonlyMap<string, string>,
+  folders: readonly (readonly [seenAt: string, real: string])[],
 ): void {
   const isExcluded = compileExcludes(scope.exclude);
-  const reaches = (root: string, path: string): boolean => {
-    if (!isWithin(root, path)) return false;
-    let at = root;
-    const below = root === "." ? path : path.slice(root.length + 1);
-    return !below.split("/").some((name) => isExcluded(at = join(at, name), name, true));
-  };
+  const reaches = (root: string, path: string): boolean =>
+    isWithin(root, path) && !isExcludedBelow(isExcluded, root, path, true);
   for (const [seenAt, real] of folders) {
     if (!isWithin(real, firstNew)) continue;
     const root = scope.watch.find((root) => reaches(root, join(seenAt, relative(real, firstNew))));

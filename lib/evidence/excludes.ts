@@ -2,6 +2,7 @@
 
 import { quote, WaybillError } from "../core/errors.ts";
 import { compileGlob, compileWildcard } from "../core/glob.ts";
+import { join } from "../core/paths.ts";
 
 /** Judges one entry, whose folder is known not to be excluded. */
 export type Excluder = (path: string, name: string, isDirectory: boolean) => boolean;
@@ -40,4 +41,18 @@ function compileRule(pattern: string): { matches: Excluder; excludes: boolean } 
     matches: (path, name, isDirectory) =>
       (isDirectory || !onlyDirectories) && (matchesName ? matchesName(name) : matchesPath(path)),
   };
+}
+
+/** Whether a path below `root` is left out, itself or through one of its folders. */
+export function isExcludedBelow(
+  isExcluded: Excluder,
+  root: string,
+  path: string,
+  isDirectory: boolean,
+): boolean {
+  let at = root;
+  const names = (root === "." ? path : path.slice(root.length + 1)).split("/").filter(Boolean);
+  return names.some((name, index) =>
+    isExcluded(at = join(at, name), name, isDirectory || index < names.length - 1)
+  );
 }

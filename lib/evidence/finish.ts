@@ -1,13 +1,13 @@
 import { sha256Hex } from "../core/digest.ts";
 import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
-import { join, resolve } from "../core/paths.ts";
-import { type FileToWrite, replaceFiles } from "../core/write.ts";
+import { resolve } from "../core/paths.ts";
+import { replaceFiles } from "../core/write.ts";
 import { capture } from "./capture.ts";
 import { compare } from "./compare.ts";
-import { type Log, takeLog } from "./log.ts";
+import { keepDisplacedLog, takeLog } from "./log.ts";
 import { withRecord } from "./open_record.ts";
-import { type EvidenceRecord, formatTime, LOG, type StoredRecord } from "./record/model.ts";
+import { type EvidenceRecord, formatTime, LOG } from "./record/model.ts";
 import { readManifestBytes } from "./record/read.ts";
 import { layOut } from "./record/write.ts";
 import { type EvidenceReport, judge } from "./report.ts";
@@ -37,7 +37,7 @@ export function finish(host: Host, options: FinishOptions): Promise<EvidenceRepo
     const folder = resolve(host.cwd(), options.record);
     // The log comes first: on standard input, its end is the command's end.
     const log = takeLog(host, options.log, options.logTail ?? false);
-    requireLogKept(host, folder, log);
+    const logSha256 = sha256Hex(host, log.bytes);
 
     const [workspace] = locateWorkspace(host, open.roots[0]);
     const started = Date.parse(open.startedAt);
@@ -54,7 +54,7 @@ export function finish(host: Host, options: FinishOptions): Promise<EvidenceRepo
       ending: {
         after: snapshot,
         finishedAt: formatTime(host.now()),
-        logSha256: sha256Hex(host, log.bytes),
+        logSha256,
         result: {
           outcome: options.outcome ?? "exited",
           exit_code: options.exitCode ?? null,
@@ -70,7 +70,14 @@ export function finish(host: Host, options: FinishOptions): Promise<EvidenceRepo
       },
     };
     const layout = layOut(host, record, scan.fileCount);
-    commit(host, folder, open, [{ name: LOG, content: log.bytes }, ...layout.files]);
+    // The scan ran without the lock, so of two that race, the second finds the manifest replaced.
+    host.withLock(folder, () => {
+      if (readManifestBytes(host, folder).digest !== open.digest) {
+        throw alreadyFinished(options.record);
+      }
+      keepDisplacedLog(host, folder, logSha256);
+      replaceFiles(host, folder, [{ name: LOG, content: log.bytes }, ...layout.files]);
+    });
     return judge({
       record,
       digest: layout.digest(),
@@ -91,23 +98,6 @@ function requireOneResult({ exitCode, outcome, log }: FinishOptions): void {
     throw refuse("--exit-code and --outcome exclude each other");
   }
   if (exitCode !== undefined && log === undefined) throw refuse("--exit-code needs --log");
-}
-
-/** The stored log replaces `command.log`, so storing only that file's end would lose the rest. */
-function requireLogKept(host: Host, folder: string, log: Log): void {
-  if (log.size === log.bytes.length || log.source === null || log.source === "-") return;
-  if (host.realPath(log.source) !== join(host.realPath(folder), LOG)) return;
-  throw new WaybillError("conflict", `--log-tail would cut ${quote(log.source)} in place`, {
-    remedy: "Give the whole log another name, such as full.log, and pass that as --log",
-  });
-}
-
-/** The scan runs without the lock, so of two that race, the second finds the manifest replaced. */
-function commit(host: Host, folder: string, open: StoredRecord, files: FileToWrite[]): void {
-  host.withLock(folder, () => {
-    if (readManifestBytes(host, folder).digest !== open.digest) throw alreadyFinished(folder);
-    replaceFiles(host, folder, files);
-  });
 }
 
 function alreadyFinished(folder: string): WaybillError {

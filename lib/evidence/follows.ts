@@ -2,12 +2,14 @@
 
 import type { Host } from "../core/host.ts";
 import { sortedUnique } from "../core/order.ts";
-import { resolve } from "../core/paths.ts";
+import { isWithin, resolve } from "../core/paths.ts";
 import { addTo, compare, type Tally } from "./compare.ts";
+import { compileExcludes, isExcludedBelow } from "./excludes.ts";
 import { staleness } from "./notes.ts";
 import type { FollowedBuild } from "./record/model.ts";
 import { decodeRecord, readManifest, requireEnding } from "./record/read.ts";
 import type { Scanner } from "./scan.ts";
+import type { Scope } from "./scope.ts";
 import type { Snapshot } from "./snapshot.ts";
 import type { Roots } from "./workspace.ts";
 
@@ -22,17 +24,24 @@ export async function followBuild(
   scanner: Scanner,
   folder: string,
   roots: Roots,
+  run: Scope,
 ): Promise<FollowedBuild> {
   const build = decodeRecord(host, readManifest(host, folder));
   const { after, result } = requireEnding(build, folder);
-  const scan = await scanner(roots[0], build.scope);
+  const links = run.links === "record" ? run.links : build.scope.links;
+  const scan = await scanner(roots[0], { ...build.scope, links });
   const now: Snapshot = { roots, environment: new Map(), entries: () => scan.entries() };
   // Compared loosely, as neither a umask nor an empty folder makes a build stale.
   const changed = [build.before, after].flatMap((seen) =>
     compare("since-finish", seen, now, true).files.map(({ name }) => name)
   );
   const tally: Tally = { count: 0, examples: [] };
-  for (const path of sortedUnique(changed)) addTo(tally, path);
+  // What the run leaves out, such as a cache that the build made, is no source to it.
+  const isExcluded = compileExcludes(run.exclude);
+  for (const path of sortedUnique(changed)) {
+    const root = build.scope.watch.find((root) => isWithin(root, path)) ?? path;
+    if (!isExcludedBelow(isExcluded, root, path, false)) addTo(tally, path);
+  }
   return {
     record: resolve(host.cwd(), folder),
     record_digest: build.digest,

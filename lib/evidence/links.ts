@@ -18,8 +18,9 @@ export interface Link {
 /**
  * Follows a link.
  *
- * @param entered The resolved folders that the walk is inside. A link to one of them, or to a
- * folder above one, is a loop.
+ * @param entered The resolved folders that the walk is inside, the workspace first. A link to one
+ * of them, or above one, is a loop. The exception is a link from the workspace to a repository that
+ * holds it, as in `repo/ws/src/repo`: that is followed, and the walk stops at the workspace.
  */
 export function followLink(host: Host, path: string, entered: readonly string[]): Link {
   const target = host.readLink(path);
@@ -30,7 +31,12 @@ export function followLink(host: Host, path: string, entered: readonly string[])
   if (info.kind === "other") return { target, leadsTo: "special" };
   const real = host.realPath(path);
   if (info.kind === "file") return { target, leadsTo: "file", real };
-  if (entered.some((folder) => isWithin(real, folder))) return { target, leadsTo: "loop" };
+  const [workspace = ""] = entered;
+  const holdsWorkspace = real !== workspace && isWithin(real, workspace) &&
+    entered.every((folder) => isWithin(workspace, folder));
+  if (!holdsWorkspace && entered.some((folder) => isWithin(real, folder))) {
+    return { target, leadsTo: "loop" };
+  }
   return { target, leadsTo: "directory", real, mode: info.mode };
 }
 

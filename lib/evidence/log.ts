@@ -1,14 +1,18 @@
 // Takes in the command's log, from a file or from standard input.
 
+import { sha256Hex } from "../core/digest.ts";
 import { quote } from "../core/errors.ts";
 import type { ByteSource, Host } from "../core/host.ts";
 import { formatSize, pastLimit } from "../core/limits.ts";
-import { resolve } from "../core/paths.ts";
+import { join, resolve } from "../core/paths.ts";
 import { chunks, concatBytes } from "../core/read.ts";
-import { MAX_LOG_SIZE } from "./record/model.ts";
+import { replaceFile } from "../core/write.ts";
+import { LOG, MAX_LOG_SIZE } from "./record/model.ts";
+
+const STDIN = "/dev/stdin";
 
 export interface Log {
-  /** The absolute path, `-` for standard input, or null for no log. */
+  /** The absolute path, or null for no log. */
   source: string | null;
   bytes: Uint8Array;
   /** Greater than the length of `bytes` when only the end was kept. */
@@ -19,7 +23,10 @@ export interface Log {
 
 export function takeLog(host: Host, path: string | undefined, tail: boolean): Log {
   if (path === undefined) return { source: null, bytes: new Uint8Array(), size: 0 };
-  if (path === "-") return { source: "-", ...readEnd(host.stdin, "standard input", tail, 0) };
+  if (path === "/dev/null") return { ...takeLog(host, undefined, tail), source: path };
+  if (path === "-" || path === STDIN) {
+    return { source: STDIN, ...readEnd(host.stdin, "standard input", tail, 0) };
+  }
   using reader = host.open(path);
   const skipped = Math.max(0, reader.info.size - MAX_LOG_SIZE);
   reader.seek(skipped);
@@ -44,4 +51,19 @@ function readEnd(
     if ((held += chunk.length) > 2 * MAX_LOG_SIZE) [parts, held] = [[end()], MAX_LOG_SIZE];
   }
   return { bytes: end(), size };
+}
+
+/**
+ * Copies a `command.log` that the stored log is about to replace, unless the two are the same.
+ *
+ * The copy is named for its content, so repeating a killed `finish` makes no second one.
+ */
+export function keepDisplacedLog(host: Host, folder: string, storedSha256: string): void {
+  const path = join(folder, LOG), info = host.stat(path);
+  if (info?.kind !== "file" || info.size === 0) return;
+  using reader = host.open(path);
+  const sha256 = sha256Hex(host, chunks(reader));
+  if (sha256 === storedSha256) return;
+  reader.seek(0);
+  replaceFile(host, join(folder, `command-${sha256.slice(0, 12)}.log`), chunks(reader));
 }

@@ -42,7 +42,7 @@ export function notesFor(
   if (findings.log_predates_begin) {
     note("log-predates-begin", "The log was last written before begin. It may be an older run's.");
   }
-  if ((since?.fileCount ?? fileCount) === 0) {
+  if (fileCount === 0 && !since?.fileCount) {
     note("empty-scope", "The watched paths hold no file, so the record shows next to nothing.");
   }
   const fileChanges = details.filter(({ section }) => section === "files");
@@ -55,7 +55,7 @@ export function notesFor(
           "--portable compares the owner's executable bit alone.",
     );
   }
-  if (since && since.fileCount > 0 && since.filesRemoved >= since.fileCount * ALMOST_ALL) {
+  if (since && since.fileCount > 1 && since.filesRemoved >= since.fileCount * ALMOST_ALL) {
     note(
       "wrong-workspace",
       `${formatCount(since.filesRemoved)} of ${plural(since.fileCount, "recorded file")} cannot ` +

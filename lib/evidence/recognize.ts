@@ -1,7 +1,7 @@
 // Tells a record from other folders, without judging it.
 
 import { attempt, WaybillError } from "../core/errors.ts";
-import type { Host } from "../core/host.ts";
+import type { DirectoryEntry, Host } from "../core/host.ts";
 import { isObject } from "../core/json.ts";
 import { COLCON_IGNORE, LOG, MANIFEST, SNAPSHOT_FILES } from "./record/model.ts";
 import { readManifest } from "./record/read.ts";
@@ -18,11 +18,13 @@ import { readManifest } from "./record/read.ts";
 export function recognizeRecord(
   host: Host,
   folder: string,
-  names: ReadonlySet<string>,
+  entries: readonly DirectoryEntry[],
 ): string | undefined {
-  const hasData = [LOG, ...Object.values(SNAPSHOT_FILES)].some((name) => names.has(name));
-  const hasMarker = names.has(COLCON_IGNORE);
-  if (!names.has(MANIFEST)) return hasMarker && hasData ? "" : undefined;
+  const has = (wanted: string): boolean =>
+    entries.some(({ name, kind }) => name === wanted && kind !== "directory");
+  const hasSnapshot = Object.values(SNAPSHOT_FILES).some(has);
+  const hasData = hasSnapshot || has(LOG), hasMarker = has(COLCON_IGNORE);
+  if (!has(MANIFEST)) return hasSnapshot || (hasMarker && hasData) ? "" : undefined;
 
   const manifest = attempt(() => readManifest(host, folder));
   if (manifest instanceof WaybillError) {

@@ -16,6 +16,13 @@ export interface Offender {
 /** The offender for an entry that the system would not let us read. */
 export function unreadable(path: string, error: WaybillError): Offender {
   if (!(error instanceof HostError)) throw error;
+  if (error.errno === "EILSEQ") {
+    return {
+      path,
+      problem: "it is a link to a name that is not UTF-8",
+      remedy: "Remove it, or point it elsewhere",
+    };
+  }
   return error.errno === "ENOENT"
     ? { path, problem: "it vanished during the scan", remedy: "Repeat once the tree is at rest" }
     : { path, problem: error.reason, remedy: error.remedy };

@@ -12,7 +12,7 @@ import { summarizeTests, type TestSummary } from "./results/summary.ts";
  * - `changed`: files or settings differ, between the snapshots or since `finish`.
  * - `incomplete`: waybill could not judge, and `observed.reasons` says why.
  */
-export type RecordStatus = "open" | "consistent" | "changed" | "incomplete";
+type RecordStatus = "open" | "consistent" | "changed" | "incomplete";
 
 /** The caller's claims, as far as they are known. waybill checks none of them. */
 export interface Declared extends Partial<DeclaredResult> {

@@ -41,7 +41,7 @@ function scanKey(workspace: string, scope: Scope): string {
 
 async function scan(host: Host, workspace: string, scope: Scope): Promise<Scan> {
   using queue = await host.hashQueue();
-  const table = new EntryTable(workspace, queue);
+  const table = new EntryTable(queue);
   walk(host, workspace, scope, table);
   await queue.drain();
   const offenders = table.offenders();
@@ -60,11 +60,11 @@ class EntryTable implements Visitor, Scan {
   readonly #links = new Map<number, Link>();
   readonly #refused: Offender[] = [];
 
-  constructor(private readonly workspace: string, private readonly queue: HashQueue) {}
+  constructor(private readonly queue: HashQueue) {}
 
-  file(folder: string, name: string): void {
+  file(folder: string, name: string, real: string): void {
     this.fileCount++;
-    this.#add(folder, name, this.queue.add(join(this.workspace, join(folder, name))));
+    this.#add(folder, name, this.queue.add(real));
   }
 
   directory(folder: string, name: string, mode: number): void {
@@ -73,7 +73,7 @@ class EntryTable implements Visitor, Scan {
 
   link(folder: string, name: string, link: Link): void {
     this.#links.set(this.#names.length, link);
-    if (link.leadsTo === "file") return this.file(folder, name);
+    if (link.leadsTo === "file") return this.file(folder, name, link.real ?? "");
     if (link.real) this.linkedFolders.set(join(folder, name), link.real);
     this.#add(folder, name, ~0);
   }

@@ -65,6 +65,10 @@ const ROS_PRESET = {
   ],
   env: [
     ...["LD_LIBRARY_PATH", "ROS_DISCOVERY_SERVER", "ROS_SECURITY_*", "ZENOH_*", "RMW_ZENOH_*"],
+    // Named too, because Deno 2 leaves a variable out of a listing if its value is not UTF-8.
+    ...["ROS_SECURITY_ENABLE", "ROS_SECURITY_STRATEGY", "ROS_SECURITY_KEYSTORE"],
+    ...["ROS_SECURITY_ENCLAVE_OVERRIDE", "ZENOH_CONFIG", "ZENOH_CONFIG_OVERRIDE"],
+    ...["ZENOH_ROUTER_CONFIG_URI", "ZENOH_SESSION_CONFIG_URI", "ZENOH_ROUTER_CHECK_ATTEMPTS"],
     ...["PYTEST_ADDOPTS", "GTEST_FILTER"],
   ],
   envFiles: [

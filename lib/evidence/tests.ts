@@ -9,7 +9,7 @@ import type { TestCounts } from "./results/model.ts";
 
 /** The options of `evidence tests`. */
 export interface TestsOptions extends InspectOptions {
-  /** Judges only these packages, each of which must have run a test. */
+  /** Packages that must each have run a test. A failure in any other still counts. */
   packages?: string[];
 }
 
@@ -22,8 +22,6 @@ export interface TestsReport extends EvidenceReport {
    */
   tests_status: "no-failures" | "failures" | "inconclusive";
   tests_reasons: string[];
-  /** The packages that were judged; empty for all. */
-  tests_packages: string[];
 }
 
 export async function tests(host: Host, options: TestsOptions): Promise<TestsReport> {
@@ -33,7 +31,6 @@ export async function tests(host: Host, options: TestsOptions): Promise<TestsRep
 export function judgeTests(report: EvidenceReport, packages: readonly string[] = []): TestsReport {
   const { tests, notes } = report.observed;
   const reasons: string[] = [];
-  let failed = false;
   if (report.record_status !== "consistent") {
     reasons.push(`The record is ${report.record_status}, so its results may not apply.`);
   }
@@ -49,15 +46,13 @@ export function judgeTests(report: EvidenceReport, packages: readonly string[] =
     for (const [where, counts] of judged) {
       if (!counts?.total) reasons.push(`No test ran${where}.`);
       else if (counts.total === counts.skipped) reasons.push(`Every test was skipped${where}.`);
-      else if (counts.failed > 0) failed = true;
     }
   } else if (report.record_status !== "incomplete") {
     reasons.push("The record holds no test results: it was finished without --test-results.");
   }
   return {
-    tests_status: reasons.length > 0 ? "inconclusive" : failed ? "failures" : "no-failures",
+    tests_status: reasons.length > 0 ? "inconclusive" : tests?.failed ? "failures" : "no-failures",
     tests_reasons: reasons,
-    tests_packages: [...packages],
     ...report,
   };
 }

@@ -1,8 +1,8 @@
 // Walks the watched paths once, in code point order of whole paths, so no sort is needed after.
 
-import { attempt, WaybillError } from "../core/errors.ts";
+import { attempt, quote, WaybillError } from "../core/errors.ts";
 import type { DirectoryEntry, Host } from "../core/host.ts";
-import { formatCount } from "../core/limits.ts";
+import { formatCount, pastLimit } from "../core/limits.ts";
 import { byCodePoint } from "../core/order.ts";
 import { join } from "../core/paths.ts";
 import { compileExcludes, type Excluder, isAlwaysExcluded } from "./excludes.ts";
@@ -12,7 +12,7 @@ import type { Scope } from "./scope.ts";
 
 /** Receives each entry as its workspace-relative folder and its name. */
 export interface Visitor {
-  file(folder: string, name: string): void;
+  file(folder: string, name: string, real: string): void;
   directory(folder: string, name: string, mode: number): void;
   link(folder: string, name: string, link: Link): void;
   refuse(offender: Offender): void;
@@ -38,6 +38,8 @@ type Step = { key: string; take: () => void };
 
 /** Linux's own limit, which a path through links could otherwise pass. */
 const MAX_PATH_LENGTH = 4096;
+/** A few dozen links can lead to one folder in a billion ways. */
+const MAX_VISITS = 10_000;
 
 const OR_EXCLUDE = "leave it out with `begin --exclude`";
 const ALLOW_LINKS = `Remove it, record links with \`begin --links record\`, or ${OR_EXCLUDE}`;
@@ -60,6 +62,7 @@ export function walk(host: Host, workspace: string, scope: Scope, visitor: Visit
 class Walk {
   readonly #isExcluded: Excluder;
   readonly #entered: string[] = [];
+  readonly #visits = new Map<string, number>();
 
   constructor(
     private readonly host: Host,
@@ -125,7 +128,7 @@ class Walk {
         if (mode === undefined) return refuse("it changed during the scan", "Repeat the command");
         record(() => visitor.directory(folder.path, name, mode));
       }
-      if (name !== ".") descend(here, watched);
+      if (here !== this.workspace) descend(here, watched);
     } else if (kind === "symlink") {
       const link = followLink(this.host, here, this.#entered);
       if (this.scope.links === "refuse") {
@@ -136,11 +139,19 @@ class Walk {
       }
       if (!watched && link.leadsTo === "file") return;
       record(() => visitor.link(folder.path, name, link));
-      if (link.leadsTo === "directory") descend(link.real ?? here, watched);
+      if (link.leadsTo === "directory") descend(this.#countVisit(link.real ?? here), watched);
       else if (link.leadsTo === "loop" && route?.next.size) descend(here, false);
     } else if (!watched) return;
-    else if (kind === "file") record(() => visitor.file(folder.path, name));
+    else if (kind === "file") record(() => visitor.file(folder.path, name, here));
     else refuse("it is a FIFO, socket or device", `Remove it, or ${OR_EXCLUDE}`);
+  }
+
+  #countVisit(real: string): string {
+    const visits = (this.#visits.get(real) ?? 0) + 1;
+    this.#visits.set(real, visits);
+    if (visits <= MAX_VISITS) return real;
+    const subject = `The number of ways by which links lead to ${quote(real)}`;
+    throw pastLimit(subject, formatCount(MAX_VISITS), `Remove such links, or ${OR_EXCLUDE}`);
   }
 
   #modeOf(path: string): number | undefined {

@@ -39,6 +39,13 @@ export function normalizeWatch(host: Host, roots: Roots, paths: readonly string[
   }));
 }
 
+/** Turns an exclude that starts with the workspace's absolute path into one anchored at its top. */
+export function anchorInWorkspace(pattern: string, roots: Roots): string {
+  const root = roots.find((root) => pattern.startsWith(`${root}/`));
+  // In a workspace named /src, the pattern /src/x is anchored already.
+  return root && dirname(root) !== "/" ? pattern.slice(root.length) : pattern;
+}
+
 /**
  * Resolves an absolute path that need not exist.
  *

@@ -8,7 +8,7 @@ function kindOf(info: Pick<Deno.DirEntry, "isFile" | "isDirectory" | "isSymlink"
   return info.isDirectory ? "directory" : info.isSymlink ? "symlink" : "other";
 }
 
-export function toFileInfo(info: Deno.FileInfo): FileInfo {
+function toFileInfo(info: Deno.FileInfo): FileInfo {
   return {
     kind: kindOf(info),
     size: info.size,

@@ -5,7 +5,7 @@ import { errnoError, hostError } from "./errno.ts";
 const buffer = new Uint8Array(256 * 1024);
 
 /** Told of each read before it is hashed: the file's size, and how much of it came before. */
-export type ReadListener = (size: number, offset: number) => void;
+type ReadListener = (size: number, offset: number) => void;
 
 /**
  * Hashes a file that a listing showed to be regular.

@@ -1,7 +1,10 @@
 // The process around the command line: its arguments, its output streams and its exit code.
 
-import { HostError } from "../core/errors.ts";
+import { HostError, WaybillError } from "../core/errors.ts";
 import { hostError } from "./errno.ts";
+
+const LOST_OUTPUT =
+  "Send it elsewhere. Only the output was lost: what the command stores is stored";
 
 export interface Stream {
   readonly isTerminal: boolean;
@@ -20,7 +23,7 @@ function stream(target: typeof Deno.stdout, name: string): Stream {
         } catch (cause) {
           const error = hostError("write", name, cause);
           if (error instanceof HostError && error.errno === "EPIPE") closed = true;
-          else throw error;
+          else throw new WaybillError("io", error.message, { cause, remedy: LOST_OUTPUT });
         }
       }
     },

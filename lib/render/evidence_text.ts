@@ -5,7 +5,7 @@ import { formatCount, plural } from "../core/limits.ts";
 import type { EnvironmentChange } from "../evidence/compare.ts";
 import type { Declared, EvidenceReport, Observed } from "../evidence/report.ts";
 import type { TestCounts } from "../evidence/results/model.ts";
-import type { TestSummary } from "../evidence/results/summary.ts";
+import { describeUnreadable, type TestSummary } from "../evidence/results/summary.ts";
 import type { TestsReport } from "../evidence/tests.ts";
 import { byFolder, byPhaseAndKind, PHASE_TITLES, type PhaseChanges } from "./evidence_changes.ts";
 import { capped, columns, indent, paragraphs, printable, shorten, type Style } from "./text.ts";
@@ -21,21 +21,31 @@ export function evidenceText(report: EvidenceReport, folder: string, style: Styl
   );
 }
 
+/** For `begin` or `finish` when it could not do its work, which says nothing against the record. */
+export function refusalText(report: EvidenceReport, command: string, style: Style): string {
+  return paragraphs(
+    [
+      `${style.bad("incomplete")}: ${command} did not succeed`,
+      ...indent(report.observed.reasons.map(printable)),
+    ],
+    ["A record that was open is still open, and no new one is left half written."],
+  );
+}
+
 export function testsText(report: TestsReport, folder: string, style: Style): string {
-  const { tests_status: status, tests_packages: packages } = report;
+  const status = report.tests_status;
   const word = status === "no-failures"
     ? style.good("no failures")
     : status === "failures"
     ? style.warn("tests failed")
     : style.bad("inconclusive");
-  const only = packages.length > 0 ? ` in ${printable(packages.join(", "))}` : "";
   const next = {
     "no-failures": "These tests ran on the watched files as they are now. Others may exist.",
     failures: "Next: read the failing tests' output in the record's command.log.",
     inconclusive: "Next: do not rely on this run until the causes above are settled.",
   };
   return paragraphs(
-    [`${word}${only}`, ...indent(report.tests_reasons.map(printable))],
+    [word, ...indent(report.tests_reasons.map(printable))],
     [verdict(report, folder, style)],
     ...body(report, style),
     [next[status]],
@@ -142,14 +152,13 @@ function testLines(tests: TestSummary): string[] {
   const packages = Object.entries(tests.packages).sort(([, a], [, b]) => b.failed - a.failed);
   const labelled = (label: string, texts: readonly string[]): string[] =>
     capped(texts, MOST_ROWS, (text) => label.padEnd(12) + printable(text));
-  const causes = tests.unreadable.map((path, at) => `${path}: ${tests.unreadable_reasons[at]}`);
   return [
     describeCounts(tests),
     ...indent(
       capped(packages, MOST_ROWS, ([name, own]) => `${printable(name)}: ${describeCounts(own)}`),
     ),
     ...labelled("failed", tests.failures),
-    ...labelled("unreadable", causes),
+    ...labelled("unreadable", describeUnreadable(tests)),
     ...labelled("stale", tests.stale),
   ];
 }

@@ -4,6 +4,7 @@ import { explain } from "../core/errors.ts";
 import { formatCount } from "../core/limits.ts";
 import { dirname, isWithin, join, relative, resolve } from "../core/paths.ts";
 import type { EnvironmentChange } from "../evidence/compare.ts";
+import { describeUnreadable } from "../evidence/results/summary.ts";
 import { changesOf } from "../skills/judge.ts";
 import {
   type EvidenceItem,
@@ -12,7 +13,13 @@ import {
   skillReports,
   type VerifyItem,
 } from "../verify/report.ts";
-import { byFolder, byPhaseAndKind, FILE_CHANGES, PHASE_TITLES } from "./evidence_changes.ts";
+import {
+  byFolder,
+  byPhaseAndKind,
+  FILE_CHANGES,
+  type PathGroup,
+  PHASE_TITLES,
+} from "./evidence_changes.ts";
 
 /** All its text is unescaped. */
 export interface Row {
@@ -54,10 +61,7 @@ function evidenceRows({ report }: EvidenceItem, foldAbove: number): Row[] {
   const stale = new Set("tests_reasons" in report ? report.tests_reasons : []);
   return [
     ...[...observed.reasons, ...stale].map((reason) => incomplete(reason)),
-    ...(tests?.unreadable ?? []).map((path, at) => ({
-      ...incomplete(`unreadable: ${tests?.unreadable_reasons[at]}`),
-      subject: path,
-    })),
+    ...(tests ? describeUnreadable(tests) : []).map((cause) => incomplete(`Cannot read ${cause}`)),
     ...(tests?.failures ?? []).map((subject): Row => ({
       rule: "test-failed",
       level: "error",
@@ -66,7 +70,7 @@ function evidenceRows({ report }: EvidenceItem, foldAbove: number): Row[] {
     })),
     ...phases.flatMap(({ phase, files }) =>
       files.flatMap(({ change, paths }) =>
-        byFolder(paths, foldAbove).map(({ label, count }): Row => ({
+        foldedPaths(paths, foldAbove).map(({ label, count }): Row => ({
           rule: "file-changed",
           level: change === "mode" ? "warning" : "error",
           subject: label,
@@ -104,6 +108,13 @@ function evidenceRows({ report }: EvidenceItem, foldAbove: number): Row[] {
       ]
       : [],
   ];
+}
+
+/** Every kind of change gets a few rows at most, so that a common one crowds out no other. */
+function foldedPaths(paths: readonly string[], most: number): PathGroup[] {
+  const groups = byFolder(paths, most), rest = groups.splice(most);
+  const count = rest.reduce((sum, group) => sum + group.count, 0);
+  return rest.length > 1 ? [...groups, { label: "elsewhere", count }] : [...groups, ...rest];
 }
 
 function describeValue({ before, after, came = [], went = [] }: EnvironmentChange): string {

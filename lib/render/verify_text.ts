@@ -5,7 +5,7 @@ import { placeOf, type Row, rowsOf } from "./rows.ts";
 import { headline, HOLDS_CAVEAT, overview, signatureSentence, worstFirst } from "./summary.ts";
 import { capped, indent, paragraphs, printable, type Style } from "./text.ts";
 
-const MOST_ITEMS = 100, MOST_ROWS = 12, MOST_FILES = 6;
+const MOST_ITEMS = 100, MOST_ROWS = 20, MOST_FILES = 5;
 
 const NEXT: Readonly<Record<VerifyStatus, string>> = {
   holds: HOLDS_CAVEAT,

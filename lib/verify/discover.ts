@@ -70,9 +70,7 @@ function* search(host: Host, top: string): Generator<Sighting | WaybillError> {
     }
     host.progress(() => `Searching: ${formatCount(entryCount)} entries`);
 
-    const items = attempt(() =>
-      itemsIn(host, path, real, new Set(entries.map(({ name }) => name)))
-    );
+    const items = attempt(() => itemsIn(host, path, real, entries));
     if (items instanceof WaybillError) yield items;
     else yield* items;
     for (const entry of entries.sort((a, b) => byCodePoint(b.name, a.name))) {
@@ -105,13 +103,20 @@ function folderBehind(
   return isWithin(target, real) ? undefined : target;
 }
 
-function itemsIn(host: Host, path: string, real: string, names: ReadonlySet<string>): Sighting[] {
+function itemsIn(
+  host: Host,
+  path: string,
+  real: string,
+  entries: readonly DirectoryEntry[],
+): Sighting[] {
   const sightings: Sighting[] = [];
-  const scanKey = recognizeRecord(host, path, names);
+  const scanKey = recognizeRecord(host, path, entries);
   if (scanKey !== undefined) {
     sightings.push({ item: { kind: "evidence", path, scanKey }, identity: `evidence ${real}` });
   }
-  for (const name of [BASELINE_NAME, LOCK_NAME].filter((name) => names.has(name))) {
+  for (
+    const { name } of entries.filter(({ name }) => name === BASELINE_NAME || name === LOCK_NAME)
+  ) {
     sightings.push({
       item: { kind: "skill", path: join(path, name) },
       identity: `${name} ${real}`,

@@ -12,7 +12,7 @@ import { judgeSkill, skillBeside } from "../skills/check.ts";
 import type { Found } from "./discover.ts";
 import { evidenceItem, handoffItem, skillItem, type VerifyItem } from "./report.ts";
 
-export interface Terms {
+interface Terms {
   workspace?: string;
   strict?: boolean;
 }

@@ -7,7 +7,7 @@ import type { HandoffReport } from "../handoff/audit/report.ts";
 import type { SkillFolderReport, SkillReport } from "../skills/types.ts";
 import type { Signer } from "./signature/check.ts";
 
-/** From the best to the worst. Each one's index is its exit code. */
+/** From the best to the worst, as the exit codes 0, 1 and 2. */
 export const STATUSES = ["holds", "differs", "incomplete"] as const;
 
 /** `holds` says that nothing differs, never that a command or its tests went well. */

@@ -1,8 +1,9 @@
 import { sha256Hex } from "../core/digest.ts";
 import { attempt, explain, quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
-import { join, normalize } from "../core/paths.ts";
+import { basename, join, normalize } from "../core/paths.ts";
 import { readBytes } from "../core/read.ts";
+import { MANIFEST } from "../evidence/record/model.ts";
 import { discover, type Discovery } from "./discover.ts";
 import { judgeAll, type Task } from "./judge.ts";
 import { isGzip } from "./pack/gzip.ts";
@@ -82,7 +83,7 @@ function classify(host: Host, path: string, options: VerifyOptions): "folder" | 
     const start = new Uint8Array(2);
     reader.read(start);
     if (isGzip(start) || /\.(tar\.gz|tgz)$/i.test(path)) kind = "pack";
-    else kind = /\.(json|lock)$/.test(path) ? "skill" : undefined;
+    else kind = /\.(json|lock)$/.test(path) && basename(path) !== MANIFEST ? "skill" : undefined;
   }
   if (kind !== "pack" && options.allowedSigners !== undefined) {
     throw new WaybillError(

@@ -174,3 +174,21 @@ workspaceTest("text sets a few real changes apart from thousands of others", asy
   match(stdout, /Environment since finish\n +PYTHONPATH:\n +\+ \/c\n +- \/a\n/);
   ok(stdout.split("\n").length < 30);
 });
+
+workspaceTest("a link to the repository that holds the workspace is hashed through", async (ws) => {
+  ws.write("package/node.py", "A = 1\n");
+  ws.link("ws/src/repo", "../..");
+  await ws.begin(ROS, { record: "ws/rec" });
+  await ws.run(["evidence", "finish", "ws/rec", "--exit-code=0", "--log=/dev/null"], { exit: 0 });
+  ws.write("package/node.py", "A = 2\n");
+  const report = await ws.json(["evidence", "inspect", "ws/rec"], { exit: 1 });
+  deepEqual(changes(report), ["content src/repo/package/node.py"]);
+});
+
+workspaceTest("what a run excludes does not make its build stale", async (ws) => {
+  await ws.record();
+  ws.write("ws/src/arm/.pytest_cache/v", "");
+  ws.write("ws/src/arm/generated.hpp", "");
+  const args = [...ROS, "--follows=rec", "--exclude", ws.path("ws/src/arm/*.hpp")];
+  deepEqual(noteCodes(await ws.begin(args, { record: "test" })), []);
+});

@@ -223,18 +223,22 @@ workspaceTest("a log may come from standard input, and a long one by its end", a
     const stored = ws.read(`${record}/command.log`);
     deepEqual([stored.length, stored.slice(-5)], [16 * 2 ** 20, "..end"]);
   }
-  await ws.begin();
-  ws.write("rec/command.log", long);
-  const args = [
-    "evidence",
-    "finish",
-    "rec",
-    "--exit-code=0",
-    "--log=rec/command.log",
-    "--log-tail",
-  ];
-  match(reasons(await ws.json(args, { exit: 2 })), /would cut/);
-  equal(Deno.statSync(ws.path("rec/command.log")).size, size);
+});
+
+workspaceTest("a command.log that the stored log replaces is kept", async (ws) => {
+  const long = "x".repeat(16 * 2 ** 20 + 1);
+  for (
+    const [record, content, args, exit] of [
+      ["hung", "precious", ["--outcome=timeout"], 2],
+      ["long", long, ["--exit-code=0", "--log=long/command.log", "--log-tail"], 0],
+    ]
+  ) {
+    await ws.begin([], { record });
+    ws.write(`${record}/command.log`, content);
+    await ws.run(["evidence", "finish", record, ...args], { exit });
+    ok(ws.load(`${record}/manifest.json`).complete);
+    ok(ws.read(`${record}/command-${sha256(content).slice(0, 12)}.log`) === content);
+  }
 });
 
 workspaceTest("--expect accepts one manifest only", async (ws) => {

@@ -46,7 +46,7 @@ if (Deno.build.os === "linux") {
     workspaceTest(`${what} that is not UTF-8 is refused`, async (ws) => {
       await ws.record(["--links=record"]);
       await ws.sh(`cd ws/src; ${script}`);
-      match(reasons(await ws.inspect(2)), /"src\/caf.*not (valid )?UTF-8/);
+      match(reasons(await ws.inspect(2)), /"src\/caf.*not UTF-8/);
       await ws.begin(["--exclude=caf*"], { record: "without" });
     });
   }

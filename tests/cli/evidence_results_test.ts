@@ -1,6 +1,6 @@
 // Whether tests really ran.
 
-import { deepEqual, equal, match } from "node:assert/strict";
+import { deepEqual, match } from "node:assert/strict";
 import { noteCodes, workspaceTest } from "../support/evidence.ts";
 
 const suite = (...cases) => `<testsuites><testsuite>${cases.join("")}</testsuite></testsuites>`;
@@ -80,16 +80,22 @@ workspaceTest("results from before begin are set apart, and none is counted twic
   }]);
 });
 
-workspaceTest("named packages must each have run, and are judged alone", async (ws) => {
-  await runTests(ws, { "a/x.xml": suite(OK), "__proto__/x.xml": suite(OK), "c/x.xml": suite(BAD) });
-  const judge = (exit, ...names) =>
-    ws.json(["evidence", "tests", "rec", "--packages", ...names], { exit });
-  deepEqual((await judge(0, "a", "__proto__")).observed.tests.failures, ["arm.bad"]);
-  equal((await judge(1, "a", "c")).tests_status, "failures");
-  deepEqual((await judge(2, "c", "constructor")).tests_reasons, [
-    'No test ran in the package "constructor".',
-  ]);
-});
+workspaceTest(
+  "named packages must each have run, and a failure in any other still counts",
+  async (ws) => {
+    await runTests(ws, {
+      "a/x.xml": suite(OK),
+      "__proto__/x.xml": suite(OK),
+      "c/x.xml": suite(BAD),
+    });
+    const judge = (exit, ...names) =>
+      ws.json(["evidence", "tests", "rec", "--packages", ...names], { exit });
+    deepEqual((await judge(1, "a", "__proto__")).observed.tests.failures, ["arm.bad"]);
+    deepEqual((await judge(2, "c", "constructor")).tests_reasons, [
+      'No test ran in the package "constructor".',
+    ]);
+  },
+);
 
 workspaceTest("good results do not hold for a changed tree or a stale build", async (ws) => {
   await ws.begin([], { record: "built" });
@@ -111,3 +117,23 @@ workspaceTest("good results do not hold for a changed tree or a stale build", as
     /other sources/,
   );
 });
+
+workspaceTest(
+  "a result that is linked, missing or from the future is not overlooked",
+  async (ws) => {
+    const later = new Date(Date.now() + 3_600_000);
+    Deno.utimeSync(ws.write("ws/build/a/future.xml", suite(OK)), later, later);
+    await ws.begin(["--exclude=results"]);
+    ws.write("ws/src/arm/results/r.xml", suite(BAD));
+    ws.link("ws/build/a/test_results", "../../src/arm/results");
+    ws.link("ws/build/a/gone.xml", "nowhere");
+    ws.link("ws/build/b/Testing/TAG", "nowhere");
+    const { tests } = (await ws.finish(["--test-results=ws/build"])).observed;
+    deepEqual([tests.total, tests.failed], [1, 1]);
+    deepEqual(tests.unreadable.sort(), [
+      "build/a/future.xml",
+      "build/a/gone.xml",
+      "build/b/Testing/TAG",
+    ]);
+  },
+);

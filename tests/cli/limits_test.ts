@@ -35,3 +35,12 @@ handoverTest("a chain of links cannot make a path without end", async (project) 
   const report = await project.begin(["--links=record"], { exit: 2, record: "deep" });
   match(report.observed.reasons[0], /path is longer than 4,096/);
 });
+
+handoverTest("links that multiply the ways to a folder are refused", async (project) => {
+  for (let n = 0; n < 30; n++) {
+    for (const name of "ab") project.link(`far/${n}/${name}`, `../${n + 1}`);
+  }
+  project.link("ws/src/far", "../../far/0");
+  const report = await project.begin(["--links=record"], { exit: 2, record: "wide" });
+  match(report.observed.reasons[0], /ways by which links lead.*limit of 10,000/);
+});

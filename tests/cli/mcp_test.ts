@@ -39,6 +39,7 @@ scratchTest(
       "handoff_observe",
     ]);
     ok(!names(all).includes("handoff_hook"));
+    ok(!("report" in some.find(({ name }) => name === "skill_check").inputSchema.properties));
     const finish = some.find(({ name }) => name === "evidence_finish");
     match(finish.description, /environment of the MCP server/);
     deepEqual(finish.inputSchema.required, ["record"]);

@@ -159,3 +159,17 @@ handoverTest("thousands of changes fit each format's limit, and bury nothing", a
   );
   ok(results.every(({ ruleId }) => tool.driver.rules.some(({ id }) => id === ruleId)));
 });
+
+handoverTest("--output never replaces what was judged", async (project) => {
+  await project.setUp("pack @/rec --output @/p.tar.gz");
+  for (const output of ["p.tar.gz", "rec/manifest.json", "skills/waybill.lock"]) {
+    match(
+      (await project.run(["verify", ".", "p.tar.gz", "--output", output], { exit: 2 })).stderr,
+      /reads that file/,
+    );
+  }
+  match(
+    (await project.run(["verify", ".", "p.tar.gz", "--output=-"], { exit: 0 })).stdout,
+    /4 items hold/,
+  );
+});

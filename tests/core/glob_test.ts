@@ -15,6 +15,8 @@ Deno.test("globs match whole paths", () => {
       ["?.md", "🤖.md", true],
       ["[a-c][!0-9]", "bx", true],
       ["[a-c][!0-9]", "b1", false],
+      ["[[:digit:]_][![:upper:]]", "7a", true],
+      ["[[:digit:]_][![:upper:]]", "_A", false],
       ["[]-]", "-", true],
       ["[open", "[open", true],
       ["\\*", "*", true],

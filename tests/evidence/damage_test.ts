@@ -122,6 +122,8 @@ workspaceTest("a manifest that evidence.py would misjudge is refused", async (ws
       [(m) => delete m.after.environment.ROS_DISTRO, /ROS_DISTRO is missing/],
       [(m) => m.after.files.srcs = m.after.files.src, /outside the watched paths/],
       [(m) => m.after.files["src/../x"] = m.after.files.src, /not plain and relative/],
+      [(m) => m.watch = ["src", "src"], /sorted and unique/],
+      [(m) => m.result_declared.log_source = null, /log_source must be/],
       [(m) => m.watch = [], /watch is empty/],
       [(m) => m.watch = ["/etc"], /inside the workspace/],
       [(m) => m.result_declared.exit_code = 256, /from 0 to 255/],

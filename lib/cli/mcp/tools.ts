@@ -2,7 +2,7 @@
 
 import { asWaybillError, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
-import type { Command, Option, Outcome } from "../command.ts";
+import type { Command, Option, Options, Outcome } from "../command.ts";
 import { COMMANDS } from "../table.ts";
 import { checkValues } from "../values.ts";
 
@@ -17,8 +17,12 @@ export function offeredTools(all: boolean): Map<string, Command> {
   return new Map(offered.map((command) => [command.name.replace(/[ -]/g, "_"), command]));
 }
 
+function inputsOf({ options }: Command): Options {
+  return Object.fromEntries(Object.entries(options).filter(([, option]) => !option.notInMcp));
+}
+
 export function describeTool(name: string, command: Command): Json {
-  const options = Object.entries(command.options);
+  const options = Object.entries(inputsOf(command));
   const seesEnvironment = /^(evidence |verify$)/.test(command.name);
   return {
     name,
@@ -68,7 +72,7 @@ export async function callTool(host: Host, command: Command, input: unknown): Pr
 
 /** Standard input and output carry the protocol, so a tool gets neither. */
 async function run(host: Host, command: Command, input: unknown): Promise<Outcome> {
-  const values = checkValues(command.options, input, {
+  const values = checkValues(inputsOf(command), input, {
     name: (key) => key,
     remedy: "See the tool's input schema",
   });

@@ -13,23 +13,29 @@ import type { Outcome } from "../command.ts";
 const EXIT_CODES = { open: 0, consistent: 0, changed: 1, incomplete: 2 } as const;
 const TESTS_EXIT_CODES = { "no-failures": 0, failures: 1, inconclusive: 2 } as const;
 
-function outcome(report: EvidenceReport, folder: string): Outcome {
+/** @param writer The command, if it is one that writes. */
+function outcome(report: EvidenceReport, folder: string, writer?: string): Outcome {
+  const wasRefused = report.observed.started_at === undefined;
   return {
     exitCode: EXIT_CODES[report.record_status],
     data: report,
-    render: async (_format, style) =>
-      (await import("../../render/evidence_text.ts")).evidenceText(report, folder, style),
+    async render(_format, style) {
+      const { evidenceText, refusalText } = await import("../../render/evidence_text.ts");
+      return writer && wasRefused
+        ? refusalText(report, writer, style)
+        : evidenceText(report, folder, style);
+    },
   };
 }
 
 export async function begin(host: Host, options: BeginOptions): Promise<Outcome> {
   const { begin } = await import("../../evidence/begin.ts");
-  return outcome(await begin(host, options), options.output);
+  return outcome(await begin(host, options), options.output, "begin");
 }
 
 export async function finish(host: Host, options: FinishOptions): Promise<Outcome> {
   const { finish } = await import("../../evidence/finish.ts");
-  return outcome(await finish(host, options), options.record);
+  return outcome(await finish(host, options), options.record, "finish");
 }
 
 export async function inspect(host: Host, options: InspectOptions): Promise<Outcome> {

@@ -133,7 +133,7 @@ const tests = defineCommand({
       label: "NAME",
       many: true,
       greedy: true,
-      help: "Judge only these packages, each of which must have run a test",
+      help: "Packages that must each have run a test; give DIR before this flag",
     },
     ...WHERE_AND_WHICH,
   },

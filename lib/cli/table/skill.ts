@@ -57,6 +57,7 @@ const check = defineCommand({
     report: {
       type: "path",
       label: "FILE",
+      notInMcp: true,
       help: "Write the report here (default for a file: ./evolveguard-report.json)",
     },
     ...POLICY,

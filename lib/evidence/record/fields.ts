@@ -1,19 +1,14 @@
 // The fields that both record versions store alike, and their checks.
 
-import { isSha256Hex } from "../../core/digest.ts";
 import { quote } from "../../core/errors.ts";
 import type { Field } from "../../core/json.ts";
+import { isPlainRelative } from "../../core/paths.ts";
 import { type Entry, type Environment, LINK_ENDS } from "../snapshot.ts";
 import { STANDARD_VARIABLES } from "../environment.ts";
 import type { Scope } from "../scope.ts";
 
-export function decodeSha256(field: Field): string {
-  if (!isSha256Hex(field.string())) throw field.invalid("must be 64 lower-case hex digits");
-  return field.string();
-}
-
 export function isRelativePath(path: string): boolean {
-  return path === "." || !/(^|\/)\.{0,2}(\/|$)|\0/.test(path);
+  return path === "." || isPlainRelative(path);
 }
 
 export function refuseOtherKeys(field: Field, allowed: readonly string[]): void {
@@ -23,7 +18,7 @@ export function refuseOtherKeys(field: Field, allowed: readonly string[]): void 
 }
 
 /** Decodes the entry at a path, which must be one that the scope can hold. */
-export type EntryDecoder = (path: string, field: Field, stamp: string | undefined) => Entry;
+type EntryDecoder = (path: string, field: Field, stamp: string | undefined) => Entry;
 
 /** @param storageKeys Keys that the format keeps beside those of the entry. */
 export function entryDecoder(scope: Scope, storageKeys: readonly string[]): EntryDecoder {
@@ -55,7 +50,7 @@ export function entryDecoder(scope: Scope, storageKeys: readonly string[]): Entr
       return { path, kind, mode: toDirectory ? mode() : undefined, target, leadsTo };
     }
     refuseOtherKeys(field, kind === "file" ? allowed.file : allowed.fileLink);
-    return { path, kind, mode: mode(), sha256: decodeSha256(field.get("sha256")), target, stamp };
+    return { path, kind, mode: mode(), sha256: field.get("sha256").sha256(), target, stamp };
   };
 }
 

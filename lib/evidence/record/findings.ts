@@ -3,7 +3,6 @@
 import type { Field } from "../../core/json.ts";
 import type { Tally } from "../compare.ts";
 import type { ResultFile, StoredTests } from "../results/model.ts";
-import { decodeSha256 } from "./fields.ts";
 import { type DeclaredResult, type Findings, type FollowedBuild, OUTCOMES } from "./model.ts";
 
 export function decodeFindings(field: Field | undefined): Findings {
@@ -59,7 +58,7 @@ function decodeResultFile(field: Field): ResultFile {
   const total = field.get("total").integer(), failed = field.get("failed").integer(0, total);
   return {
     path: field.get("path").string(),
-    sha256: decodeSha256(field.get("sha256")),
+    sha256: field.get("sha256").sha256(),
     package: field.get("package").string(),
     total,
     failed,

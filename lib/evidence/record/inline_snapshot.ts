@@ -10,7 +10,7 @@ import { asciiJson, decodeEnvironment, entryDecoder, refuseOtherKeys } from "./f
 /** No entry for a file is shorter than this. */
 export const LEAST_FILE_SIZE = 150;
 
-export interface InlineSnapshot {
+interface InlineSnapshot {
   json: string;
   /** One for each file, in order. An entry may hold no other key, so they are stored apart. */
   stamps: string;

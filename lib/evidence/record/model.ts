@@ -16,6 +16,14 @@ export const SNAPSHOT_FILES = {
   after: "snapshot-after.jsonl",
 } as const;
 
+/** Every name that can be a part of a record. */
+export const RECORD_FILES: readonly string[] = [
+  COLCON_IGNORE,
+  MANIFEST,
+  LOG,
+  ...Object.values(SNAPSHOT_FILES),
+];
+
 export type Side = keyof typeof SNAPSHOT_FILES;
 
 export const MAX_MANIFEST_SIZE: number = 16 * MIB;
@@ -28,7 +36,7 @@ export interface DeclaredResult {
   outcome: typeof OUTCOMES[number];
   /** Null unless the outcome is `exited`. */
   exit_code: number | null;
-  /** The log's absolute path, `-` for standard input, or null for no log. */
+  /** The log's absolute path, which is `/dev/stdin` for standard input, or null for no log. */
   log_source: string | null;
 }
 

@@ -4,13 +4,14 @@ import { sha256Hex } from "../../core/digest.ts";
 import { quote, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { type Field, parseJson } from "../../core/json.ts";
+import { sortedUnique } from "../../core/order.ts";
 import { join, normalize } from "../../core/paths.ts";
 import { readBytes } from "../../core/read.ts";
 import { decodeText } from "../../core/text.ts";
 import { isVariablePattern, MAX_SCOPE_ITEMS, plainScope, type Scope } from "../scope.ts";
 import type { Snapshot } from "../snapshot.ts";
 import type { Roots } from "../workspace.ts";
-import { asciiJson, decodeSha256, isRelativePath } from "./fields.ts";
+import { asciiJson, isRelativePath } from "./fields.ts";
 import { decodeFindings, decodeOutcome } from "./findings.ts";
 import { decodeInline } from "./inline_snapshot.ts";
 import {
@@ -37,7 +38,7 @@ const OWN_KEYS: readonly string[] = [
 ];
 
 /** A manifest that is JSON, and no more is known of it yet. */
-export interface Manifest {
+interface Manifest {
   folder: string;
   digest: string;
   text: string;
@@ -57,7 +58,7 @@ export function readManifestBytes(
   const path = join(normalize(folder), MANIFEST);
   if (!host.lstat(path)) {
     throw new WaybillError("not-found", `${quote(folder)} is no record: it has no ${MANIFEST}`, {
-      remedy: "Name the folder that `begin` was given as --output",
+      remedy: "Name the record's folder, which `begin` was given as --output",
     });
   }
   const bytes = readBytes(host, path, MAX_MANIFEST_SIZE);
@@ -78,18 +79,24 @@ export function decodeRecord(host: Host, manifest: Manifest): StoredRecord {
   ];
   const extras = root.get("waybill").optional();
 
+  const part = (name: string): string => requirePart(host, join(folder, name));
   const snapshot = (side: Side, stamps?: string): Snapshot =>
     options
-      ? decodeStreamed(host, join(folder, SNAPSHOT_FILES[side]), root.get(side), scope, roots)
+      ? decodeStreamed(host, part(SNAPSHOT_FILES[side]), root.get(side), scope, roots)
       : decodeInline(root.get(side), scope, roots, stamps);
   const ending = (): Ending => {
-    const logSha256 = decodeSha256(root.get("log_sha256")), log = join(folder, LOG);
-    requireDigest(log, sha256Hex(host, readLog(host, log)), logSha256);
+    const logSha256 = root.get("log_sha256").sha256(), log = part(LOG);
+    const bytes = readBytes(host, log, MAX_LOG_SIZE),
+      result = decodeResult(root.get("result_declared"));
+    requireDigest(log, sha256Hex(host, bytes), logSha256);
+    if (result.log_source === null && bytes.length > 0) {
+      throw root.get("result_declared").invalid("names no log, but the stored one is not empty");
+    }
     return {
       after: snapshot("after"),
       finishedAt: decodeTime(root.get("finished_at")),
       logSha256,
-      result: decodeResult(root.get("result_declared")),
+      result,
     };
   };
   return {
@@ -128,14 +135,15 @@ export function recordFiles(record: StoredRecord): string[] {
 }
 
 export function decodeResult(field: Field): DeclaredResult {
-  const source = field.get("log_source");
-  return { ...decodeOutcome(field), log_source: source.value === null ? null : source.string() };
+  const result = decodeOutcome(field), source = field.get("log_source");
+  const hasNoLog = source.value === null && result.outcome !== "exited";
+  return { ...result, log_source: hasNoLog ? null : decodeAbsolute(source) };
 }
 
-function readLog(host: Host, path: string): Uint8Array {
-  if (host.lstat(path)) return readBytes(host, path, MAX_LOG_SIZE);
-  throw new WaybillError("not-found", `The log ${quote(path)} is missing`, {
-    remedy: `${RESTORE}. A .gitignore with *.log may have kept it out of version control`,
+function requirePart(host: Host, path: string): string {
+  if (host.lstat(path)) return path;
+  throw new WaybillError("not-found", `The record's file ${quote(path)} is missing`, {
+    remedy: `${RESTORE}. A .gitignore may have kept it out of version control`,
   });
 }
 
@@ -161,7 +169,11 @@ function decodePaths(field: Field): string[] {
   if (items.length > MAX_SCOPE_ITEMS) throw field.invalid("has more paths than `begin` accepts");
   const wrong = items.find((item) => !isRelativePath(item.string()));
   if (wrong) throw wrong.invalid("must be a plain path inside the workspace");
-  return field.strings();
+  const paths = field.strings();
+  if (sortedUnique(paths).join("\0") !== paths.join("\0")) {
+    throw field.invalid("must be sorted and unique");
+  }
+  return paths;
 }
 
 function decodeAbsolute(field: Field): string {

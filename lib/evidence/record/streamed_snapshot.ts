@@ -11,7 +11,7 @@ import { chunks, lines } from "../../core/read.ts";
 import { toBytes } from "../../core/write.ts";
 import type { Scope } from "../scope.ts";
 import { type Entry, MAX_ENTRIES, type Snapshot } from "../snapshot.ts";
-import { decodeEnvironment, decodeSha256, entryDecoder } from "./fields.ts";
+import { decodeEnvironment, entryDecoder } from "./fields.ts";
 
 /** Above two paths of the system's longest, with every character escaped. */
 const MAX_LINE_LENGTH = 64 * KIB;
@@ -41,7 +41,7 @@ export function decodeStreamed(
   scope: Scope,
   roots: readonly string[],
 ): Snapshot {
-  const digest = decodeSha256(field.get("sha256"));
+  const digest = field.get("sha256").sha256();
   const environment = decodeEnvironment(field.get("environment"), scope);
   using reader = host.open(path);
   requireDigest(path, sha256Hex(host, chunks(reader)), digest);

@@ -15,8 +15,8 @@ export interface Candidate {
   /** The results folder, and the package's folder in or at it. */
   top: string;
   packageFolder: string;
-  /** When CTest began the run that this file should hold. */
-  taggedAt?: number;
+  /** When the file was announced, by CTest's tag or by a link, in case it is missing. */
+  promisedAt?: number;
 }
 
 export interface Discovery {
@@ -67,13 +67,20 @@ export function discover(
         const kind = kindThroughLink(host, path, entry);
         if (kind === "directory" && !name.startsWith(".")) {
           const inner = entry.kind === "symlink" ? host.realPath(path) : join(real, name);
-          const leadsOut = entry.kind === "symlink" && (isWithin(inner, top) ||
-            sources.some((source) => isWithin(source, inner) && !isWithin(source, top)));
+          const leadsOut = entry.kind === "symlink" && !INSIDE_A_PACKAGE.includes(name) &&
+            (isWithin(inner, top) ||
+              sources.some((source) => isWithin(source, inner) && !isWithin(source, top)));
           const startsPackage = folder === top && !isPackage && !INSIDE_A_PACKAGE.includes(name);
           if (!leadsOut) search(top, path, inner, startsPackage ? path : packageFolder);
-        } else if (kind && kind !== "directory" && /\.xml$/i.test(name)) {
-          found.candidates.push({ format: "junit", path, top, packageFolder });
-        } else if (kind === "file" && name === "TAG" && basename(folder) === "Testing") {
+        } else if (kind !== "directory" && /\.xml$/i.test(name)) {
+          found.candidates.push({
+            format: "junit",
+            path,
+            top,
+            packageFolder,
+            promisedAt: kind ? undefined : host.lstat(path)?.mtime,
+          });
+        } else if (kind !== "directory" && name === "TAG" && basename(folder) === "Testing") {
           found.candidates.push({ format: "ctest", top, packageFolder, ...readTag(host, folder) });
         }
       });
@@ -84,7 +91,7 @@ export function discover(
   return found;
 }
 
-/** `undefined` for what cannot hold results: a link that dangles or loops. */
+/** `undefined` for a link that dangles or loops. */
 function kindThroughLink(host: Host, path: string, entry: DirectoryEntry): string | undefined {
   if (entry.undecodable) {
     if (entry.kind === "file" && !/\.xml$/i.test(entry.name)) return undefined;
@@ -94,11 +101,11 @@ function kindThroughLink(host: Host, path: string, entry: DirectoryEntry): strin
 }
 
 /** The first line of `Testing/TAG` names the folder of CTest's latest run. */
-function readTag(host: Host, testing: string): Pick<Candidate, "path" | "taggedAt"> {
+function readTag(host: Host, testing: string): Pick<Candidate, "path" | "promisedAt"> {
   const file = join(testing, "TAG");
   const tag = readText(host, file, 64 * KIB).split("\n")[0]?.trim() ?? "";
   if (!/^[\w-][\w.-]*$/.test(tag)) {
     throw new WaybillError("malformed", "its first line names no run", { remedy: "Remove it" });
   }
-  return { path: join(testing, `${tag}/Test.xml`), taggedAt: host.stat(file)?.mtime };
+  return { path: join(testing, `${tag}/Test.xml`), promisedAt: host.stat(file)?.mtime };
 }

@@ -15,6 +15,8 @@ import { readRootName, readXml } from "./xml.ts";
 import { decodeXml, xmlError } from "./xml_input.ts";
 
 const MAX_RESULT_FILES = 20_000;
+/** How far ahead a file server's clock may be. */
+const CLOCK_SKEW_MS = 5000;
 
 interface Run {
   workspace: string;
@@ -45,12 +47,15 @@ export function gatherResults(host: Host, folders: readonly string[], run: Run):
   for (const file of [...candidates.filter(({ path }) => !ctestPaths.has(path)), ...ctest]) {
     const error = attempt(() => {
       const info = host.stat(file.path);
-      const isFresh = (info?.mtime ?? file.taggedAt ?? Infinity) > run.started;
+      const isFresh = (info?.mtime ?? file.promisedAt ?? Infinity) > run.started;
       if (!info && !isFresh) return;
-      if (!info) throw xmlError("CTest began a run, but left no result");
+      if (!info) throw xmlError("it is missing, although CTest's tag or a link names it");
       const identity = host.realPath(file.path);
       if (read.has(identity) || (file.format === "junit" && !mayBeJunit(host, file.path))) return;
       read.add(identity);
+      if (info.mtime > host.now().getTime() + CLOCK_SKEW_MS) {
+        throw xmlError("it is dated in the future, so it may be an older run's");
+      }
       if (isFresh) tests.files.push({ path: shown(file.path), ...readResult(host, file, counter) });
       else tests.stale.push(shown(file.path));
     });

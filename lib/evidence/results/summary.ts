@@ -14,6 +14,11 @@ export interface TestSummary extends TestCounts {
   unreadable_reasons: string[];
 }
 
+/** Each unreadable file with its reason. */
+export function describeUnreadable(tests: TestSummary): string[] {
+  return tests.unreadable.map((path, at) => `${path}: ${tests.unreadable_reasons[at]}`);
+}
+
 export function summarizeTests({ files, stale, unreadable }: StoredTests): TestSummary {
   const none = (): TestCounts => ({ total: 0, failed: 0, skipped: 0 });
   const all = none(), packages = new Map<string, TestCounts>();

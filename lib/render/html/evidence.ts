@@ -2,7 +2,7 @@
 
 import { plural } from "../../core/limits.ts";
 import type { EnvironmentChange } from "../../evidence/compare.ts";
-import type { TestSummary } from "../../evidence/results/summary.ts";
+import { describeUnreadable, type TestSummary } from "../../evidence/results/summary.ts";
 import type { EvidenceItem } from "../../verify/report.ts";
 import { byPhaseAndKind, PHASE_TITLES } from "../evidence_changes.ts";
 import { describeCounts } from "../evidence_text.ts";
@@ -84,7 +84,7 @@ function tests(summary: TestSummary): Child {
     marked(
       "span.chip.removed",
       "unreadable",
-      summary.unreadable.map((path, at) => `${path}: ${summary.unreadable_reasons[at]}`),
+      describeUnreadable(summary),
     ),
     list(
       "ul.plain",

@@ -1,6 +1,7 @@
 // gzip through the Web's streams. Their header holds no name and no time.
 
-import { formatSize, KIB, pastLimit } from "../../core/limits.ts";
+import { KIB } from "../../core/limits.ts";
+import { MAX_UNPACKED_SIZE, packTooLarge } from "./index.ts";
 import { badPack } from "./tar.ts";
 
 /** Deflate can expand a thousandfold, so small steps keep a bomb's output in bounds. */
@@ -15,8 +16,8 @@ export function gzip(source: Iterable<Uint8Array>): Promise<Uint8Array[]> {
   return Array.fromAsync(streamOf(source).pipeThrough(new CompressionStream("gzip")));
 }
 
-/** Refuses more than `limit` bytes of output, a wrong checksum, and anything after the stream. */
-export async function* gunzip(bytes: Uint8Array, limit: number): AsyncGenerator<Uint8Array> {
+/** Refuses too much output, a wrong checksum, and anything after the stream. */
+export async function* gunzip(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
   function* steps(): Generator<Uint8Array> {
     for (let at = 0; at < bytes.length; at += INFLATE_STEP) {
       yield bytes.subarray(at, at + INFLATE_STEP);
@@ -25,16 +26,12 @@ export async function* gunzip(bytes: Uint8Array, limit: number): AsyncGenerator<
   let size = 0;
   try {
     for await (const chunk of streamOf(steps()).pipeThrough(new DecompressionStream("gzip"))) {
-      if ((size += chunk.length) > limit) throw tooLarge(limit);
+      if ((size += chunk.length) > MAX_UNPACKED_SIZE) throw packTooLarge();
       yield chunk;
     }
   } catch (error) {
     throw error instanceof TypeError ? badPack("its gzip stream is cut or corrupt") : error;
   }
-}
-
-export function tooLarge(limit: number): Error {
-  return pastLimit("The pack's unpacked size", formatSize(limit), "Split it into several packs");
 }
 
 function streamOf(source: Iterable<Uint8Array>): ReadableStream<BufferSource> {

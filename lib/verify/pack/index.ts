@@ -1,8 +1,9 @@
 // The index of a pack: what it carries, and each file's digest.
 
-import { isSha256Hex } from "../../core/digest.ts";
+import type { WaybillError } from "../../core/errors.ts";
 import { type Field, parseJson } from "../../core/json.ts";
-import { MIB } from "../../core/limits.ts";
+import { formatSize, MIB, pastLimit } from "../../core/limits.ts";
+import { isPlainRelative } from "../../core/paths.ts";
 
 export const INDEX_NAME = "waybill-pack.json";
 export const PACK_VERSION = 1;
@@ -13,6 +14,13 @@ export const MAX_UNPACKED_SIZE: number = 1024 * MIB;
 export const MAX_MEMBERS = 50_000;
 export const MAX_INDEX_SIZE: number = 16 * MIB;
 
+export function packTooLarge(
+  subject = "The pack's unpacked size",
+  limit: string = formatSize(MAX_UNPACKED_SIZE),
+): WaybillError {
+  return pastLimit(subject, limit, "Split it into several packs");
+}
+
 export interface PackIndex {
   pack_version: number;
   items: { kind: "evidence" | "handoff"; path: string }[];
@@ -21,7 +29,7 @@ export interface PackIndex {
 
 /** Whether a member's name stays inside the archive, and is spelled in the one plain way. */
 export function isMemberName(name: string): boolean {
-  return name.length <= 1024 && !/(^|\/)\.{0,2}(\/|$)|\0/.test(name);
+  return name.length <= 1024 && isPlainRelative(name);
 }
 
 export function decodeIndex(text: string, path: string): PackIndex {
@@ -29,10 +37,6 @@ export function decodeIndex(text: string, path: string): PackIndex {
   const name = (entry: Field): string => {
     const field = entry.get("path");
     if (!isMemberName(field.string())) throw field.invalid("leaves the archive");
-    return field.string();
-  };
-  const digest = (field: Field): string => {
-    if (!isSha256Hex(field.string())) throw field.invalid("must be a SHA-256");
     return field.string();
   };
   return {
@@ -44,7 +48,7 @@ export function decodeIndex(text: string, path: string): PackIndex {
     files: root.get("files").items().map((file) => ({
       path: name(file),
       size: file.get("size").integer(),
-      sha256: digest(file.get("sha256")),
+      sha256: file.get("sha256").sha256(),
     })),
   };
 }

@@ -2,7 +2,7 @@ import { hashing, sha256Hex } from "../../core/digest.ts";
 import { quote, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { formatJson } from "../../core/json.ts";
-import { formatCount, formatSize, pastLimit } from "../../core/limits.ts";
+import { formatCount, formatSize } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { dirname, isWithin, join, normalize, relative, resolve } from "../../core/paths.ts";
 import { chunks } from "../../core/read.ts";
@@ -17,7 +17,7 @@ import {
 } from "../../evidence/record/read.ts";
 import { delegationFiles } from "../../handoff/folder.ts";
 import { discover } from "../discover.ts";
-import { gzip, tooLarge } from "./gzip.ts";
+import { gzip } from "./gzip.ts";
 import {
   INDEX_NAME,
   isMemberName,
@@ -27,6 +27,7 @@ import {
   MAX_UNPACKED_SIZE,
   PACK_VERSION,
   type PackIndex,
+  packTooLarge,
 } from "./index.ts";
 import { type TarMember, writeTar } from "./tar.ts";
 
@@ -51,8 +52,6 @@ export interface PackReport {
 
 type PackedFile = PackIndex["files"][number] & { source: string };
 
-const SPLIT = "Split it into several packs";
-
 export async function pack(host: Host, { paths, output }: PackOptions): Promise<PackReport> {
   if (!/\.(tar\.gz|tgz)$/i.test(output)) {
     throw new WaybillError("usage", `The pack's name ${quote(output)} does not end in .tar.gz`, {
@@ -72,7 +71,7 @@ export async function pack(host: Host, { paths, output }: PackOptions): Promise<
     formatJson({ pack_version: PACK_VERSION, items, files: listed } satisfies PackIndex),
   );
   if (files.length >= MAX_MEMBERS || index.length > MAX_INDEX_SIZE) {
-    throw pastLimit("The number of files to pack", formatCount(MAX_MEMBERS), SPLIT);
+    throw packTooLarge("The number of files to pack", formatCount(MAX_MEMBERS));
   }
 
   const members: TarMember[] = [
@@ -81,7 +80,7 @@ export async function pack(host: Host, { paths, output }: PackOptions): Promise<
   ];
   const packed = await gzip(withinLimit(writeTar(members)));
   const size = packed.reduce((sum, chunk) => sum + chunk.length, 0);
-  if (size > MAX_PACK_SIZE) throw pastLimit("The pack's size", formatSize(MAX_PACK_SIZE), SPLIT);
+  if (size > MAX_PACK_SIZE) throw packTooLarge("The pack's size", formatSize(MAX_PACK_SIZE));
   replaceFile(host, output, packed);
   return { output, sha256: sha256Hex(host, packed), size, items, left_out: leftOut };
 }
@@ -135,7 +134,7 @@ function describe(host: Host, source: string, path: string): PackedFile {
     });
   }
   using reader = host.open(source);
-  if (reader.info.size > MAX_UNPACKED_SIZE) throw tooLarge(MAX_UNPACKED_SIZE);
+  if (reader.info.size > MAX_UNPACKED_SIZE) throw packTooLarge();
   return { source, path, size: reader.info.size, sha256: sha256Hex(host, chunks(reader)) };
 }
 
@@ -159,7 +158,7 @@ function* contentOf(host: Host, { source, size, sha256 }: PackedFile): Generator
 function* withinLimit(tar: Iterable<Uint8Array>): Generator<Uint8Array> {
   let size = 0;
   for (const chunk of tar) {
-    if ((size += chunk.length) > MAX_UNPACKED_SIZE) throw tooLarge(MAX_UNPACKED_SIZE);
+    if ((size += chunk.length) > MAX_UNPACKED_SIZE) throw packTooLarge();
     yield chunk;
   }
 }

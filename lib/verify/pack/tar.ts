@@ -78,7 +78,7 @@ function padding(size: number): Uint8Array {
   return new Uint8Array(paddingSize(size));
 }
 
-export interface TarEntry {
+interface TarEntry {
   name: string;
   kind: "file" | "directory";
   size: number;

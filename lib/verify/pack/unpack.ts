@@ -1,13 +1,15 @@
 // Unpacks a pack into a private folder, and holds it to its index.
 
-import { quote } from "../../core/errors.ts";
-import type { Host } from "../../core/host.ts";
-import { formatCount, pastLimit } from "../../core/limits.ts";
+import { HostError, quote } from "../../core/errors.ts";
+import type { Host, Writer } from "../../core/host.ts";
+import { formatCount } from "../../core/limits.ts";
 import { dirname, join } from "../../core/paths.ts";
 import { readText } from "../../core/read.ts";
 import { recognizeRecord } from "../../evidence/recognize.ts";
+import { RECORD_FILES } from "../../evidence/record/model.ts";
+import { delegationFiles } from "../../handoff/folder.ts";
 import type { Found } from "../discover.ts";
-import { gunzip, tooLarge } from "./gzip.ts";
+import { gunzip } from "./gzip.ts";
 import {
   decodeIndex,
   INDEX_NAME,
@@ -16,6 +18,7 @@ import {
   MAX_MEMBERS,
   MAX_UNPACKED_SIZE,
   type PackIndex,
+  packTooLarge,
 } from "./index.ts";
 import { badPack, readTar } from "./tar.ts";
 
@@ -43,25 +46,22 @@ export async function unpack(
   const text = readText(host, join(folder, INDEX_NAME), MAX_INDEX_SIZE);
   const index = decodeIndex(text, join(name, INDEX_NAME));
   requireMatch(index, members);
+  requireAllJudged(host, folder, index);
   return index.items.map(({ kind, path }) => {
     if (kind === "handoff") return { kind, path };
-    const record = join(folder, path), names = new Set(host.list(record).map(({ name }) => name));
-    return { kind, path, scanKey: recognizeRecord(host, record, names) ?? "" };
+    const record = join(folder, path), entries = host.list(record);
+    return { kind, path, scanKey: recognizeRecord(host, record, entries) ?? "" };
   });
 }
 
 async function extract(host: Host, bytes: Uint8Array, folder: string): Promise<Members> {
   const members: Members = { files: new Map(), folders: [] };
   let total = 0;
-  for await (const entry of readTar(gunzip(bytes, MAX_UNPACKED_SIZE))) {
+  for await (const entry of readTar(gunzip(bytes))) {
     if (members.files.size + members.folders.length >= MAX_MEMBERS) {
-      throw pastLimit(
-        "The number of members",
-        formatCount(MAX_MEMBERS),
-        "Split it into several packs",
-      );
+      throw packTooLarge("The number of members", formatCount(MAX_MEMBERS));
     }
-    if ((total += entry.size) > MAX_UNPACKED_SIZE) throw tooLarge(MAX_UNPACKED_SIZE);
+    if ((total += entry.size) > MAX_UNPACKED_SIZE) throw packTooLarge();
     // `tar -C DIR .` spells names this way, and lists the folders too.
     const name = entry.name.replace(/^\.\/(?=.)/s, "");
     if (entry.kind === "directory") {
@@ -70,8 +70,7 @@ async function extract(host: Host, bytes: Uint8Array, folder: string): Promise<M
     }
     if (!isMemberName(name)) throw badPack(`the member ${quote(entry.name)} leaves the archive`);
     if (members.files.has(name)) throw badPack(`the member ${quote(name)} is there twice`);
-    host.makeDirectory(dirname(join(folder, name)));
-    using writer = host.create(join(folder, name));
+    using writer = createMember(host, folder, name);
     const hasher = host.sha256();
     for await (const piece of entry.content) {
       hasher.update(piece);
@@ -83,8 +82,21 @@ async function extract(host: Host, bytes: Uint8Array, folder: string): Promise<M
   return members;
 }
 
+function createMember(host: Host, folder: string, name: string): Writer {
+  try {
+    host.makeDirectory(dirname(join(folder, name)));
+    return host.create(join(folder, name));
+  } catch (error) {
+    const isNameAtFault = error instanceof HostError &&
+      ["EEXIST", "ENOTDIR", "ENAMETOOLONG"].includes(error.errno);
+    throw isNameAtFault
+      ? badPack(`the name ${quote(name)} is too long, or clashes with another`)
+      : error;
+  }
+}
+
 function requireMatch({ items, files }: PackIndex, members: Members): void {
-  const itemPaths = new Set(items.map(({ path }) => path)), folders = new Set(["."]);
+  const folders = new Set(["."]);
   for (const { path, size, sha256 } of files) {
     const member = members.files.get(path);
     if (!member) throw badPack(`the member ${quote(path)} is missing`);
@@ -92,21 +104,34 @@ function requireMatch({ items, files }: PackIndex, members: Members): void {
       throw badPack(`the member ${quote(path)} does not have the digest in the index`);
     }
     members.files.delete(path);
-    let owned = false;
-    for (let above = dirname(path); above !== "."; above = dirname(above)) {
-      folders.add(above);
-      owned ||= itemPaths.has(above);
-    }
-    if (!owned) {
-      throw badPack(`the member ${quote(path)} belongs to no item, and would go unjudged`);
-    }
+    for (let above = dirname(path); !folders.has(above); above = dirname(above)) folders.add(above);
   }
-  const extra =
-    [...members.files.keys(), ...members.folders.filter((name) => !folders.has(name))][0];
+  const [extra] = [
+    ...members.files.keys(),
+    ...members.folders.filter((name) => !folders.has(name)),
+  ];
   if (extra !== undefined) {
     throw badPack(`the member ${quote(extra)} is extra: it is not in the index`);
   }
   const hollow = items.find(({ path }) => !folders.has(path));
   if (hollow) throw badPack(`the item ${quote(hollow.path)} has no files`);
+}
+
+/** A pack that holds must not have carried anything past the judging. */
+function requireAllJudged(host: Host, folder: string, { items, files }: PackIndex): void {
+  if (new Set(items.map(({ kind, path }) => `${kind} ${path}`)).size < items.length) {
+    throw badPack("its index lists an item twice");
+  }
+  const judged = new Set(
+    items.flatMap(({ kind, path }) =>
+      (kind === "evidence" ? RECORD_FILES : delegationFiles(host, join(folder, path))).map((name) =>
+        join(path, name)
+      )
+    ),
+  );
+  const stray = files.find(({ path }) => !judged.has(path));
+  if (stray) {
+    throw badPack(`the member ${quote(stray.path)} belongs to no item, and would go unjudged`);
+  }
   if (items.length === 0) throw badPack("it carries nothing");
 }

@@ -4,7 +4,7 @@ import { quote, WaybillError } from "../../core/errors.ts";
 import { compileWildcard } from "../../core/glob.ts";
 import { decodeBase64, encodeBase64 } from "./sshsig.ts";
 
-export interface AllowedSigner {
+interface AllowedSigner {
   principals: string;
   /** The public key, in canonical base64. */
   key: string;

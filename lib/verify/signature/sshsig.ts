@@ -7,7 +7,7 @@ import { utf8 } from "../../core/text.ts";
 const MAGIC = "SSHSIG";
 const HASHES = new Map([["sha512", "SHA-512"], ["sha256", "SHA-256"]]);
 
-export interface SshSignature {
+interface SshSignature {
   /** The signer's public key, as `allowed_signers` encodes it. It proves nothing by itself. */
   publicKey: Uint8Array;
   keyType: string;
