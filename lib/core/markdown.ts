@@ -88,7 +88,9 @@ export function parseMarkdown(text: string, firstLine = 1): Block[] {
 }
 
 function readFence(lines: readonly string[], start: number, line: number): Fence | undefined {
-  const { rest, depth } = unquote(lines[start] ?? "");
+  const first = lines[start] ?? "";
+  if (!first.includes("```") && !first.includes("~~~")) return undefined;
+  const { rest, depth } = unquote(first);
   const opening = rest.replace(LIST_MARK, "").trimStart();
   const marker = /^(?:`{3,}|~{3,})/.exec(opening)?.[0];
   if (!marker) return undefined;
@@ -111,6 +113,7 @@ function readFence(lines: readonly string[], start: number, line: number): Fence
 
 /** The inline code in one block of prose. A run of backticks closes at the next of its length. */
 export function codeSpans(text: string): CodeSpan[] {
+  if (!text.includes("`")) return [];
   const runs = Array.from(text.matchAll(/`+/g), (run) => ({ at: run.index, size: run[0].length }));
   const partners = new Map<number, number>(), lastOfSize = new Map<number, number>();
   runs.forEach(({ size }, index) => {
@@ -154,7 +157,8 @@ export function links(text: string): Link[] {
 
 /** Maps offsets in a text to line numbers, each in logarithmic time. */
 export function lineFinder(text: string, firstLine = 1): (offset: number) => number {
-  const ends = Array.from(text.matchAll(/\n/g), (match) => match.index);
+  const ends: number[] = [];
+  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) ends.push(at);
   return (offset) => {
     let low = 0, high = ends.length;
     while (low < high) {

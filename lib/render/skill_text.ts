@@ -32,9 +32,7 @@ export function renderSkillReport(result: SkillReport | SkillFolderReport, style
 
   let verdict = `${style.good("PASS")}  ${subject}: ${tally}`, next = "";
   if (errors.length > 0) {
-    verdict = `${
-      style.bad("INCOMPLETE")
-    }  ${errors.length} could not be read; ${subject}: ${tally}`;
+    verdict = `${incomplete(errors, style)}; ${subject}: ${tally}`;
     next = "Fix what could not be read, then check again.";
   } else if (result.exitCode === 1) {
     verdict = `${style.warn("DRIFT")}  ${subject}: ${tally}`;
@@ -51,6 +49,14 @@ export function renderSkillReport(result: SkillReport | SkillFolderReport, style
     ...isFolder ? reportBlocks(reports, style) : [reportLines(result, style)],
     next ? [next] : [],
   );
+}
+
+function incomplete(errors: readonly SkillFailure[], style: Style): string {
+  return `${style.bad("INCOMPLETE")}  ${errors.length} could not be read`;
+}
+
+function capabilityCount(count: number): string {
+  return plural(count, "capability", "capabilities");
 }
 
 function widens({ direction }: SkillChange): boolean {
@@ -102,10 +108,8 @@ function widenedText(change: SkillChange, style: Style): string {
   const title = `${style.warn("+")} ${style.bold(printable(message))}${how}`;
   if (!place) return title;
   const was = change.kind === "removed" && change.newScope === undefined ? "was at " : "";
-  const source = `${style.dim(printable(`${was}${place.file}:${place.line}`))}  ${
-    printable(excerpt ?? "")
-  }`;
-  return `${title}\n    ${source.trimEnd()}`;
+  const where = style.dim(printable(`${was}${place.file}:${place.line}`));
+  return `${title}\n    ${where}  ${printable(excerpt ?? "")}`.trimEnd();
 }
 
 function byStrength(a: Pick<SkillChange, "strength">, b: Pick<SkillChange, "strength">): number {
@@ -125,14 +129,13 @@ function failureBlocks(errors: readonly SkillFailure[], style: Style): string[][
 
 function countOf({ skills }: SkillScan): string {
   const total = skills.reduce((sum, { capabilities }) => sum + capabilities.length, 0);
-  return `${plural(skills.length, "skill")}, ${plural(total, "capability", "capabilities")}`;
+  return `${plural(skills.length, "skill")}, ${capabilityCount(total)}`;
 }
 
 export function renderSkillScan(scan: SkillScan, style: Style): string {
   const { skills, errors = [] } = scan;
-  const unread = `${style.bad("INCOMPLETE")}  ${errors.length} could not be read; `;
   return paragraphs(
-    [(errors.length > 0 ? unread : "") + countOf(scan)],
+    [errors.length > 0 ? `${incomplete(errors, style)}; ${countOf(scan)}` : countOf(scan)],
     ...failureBlocks(errors, style),
     ...cappedBlocks(skills, ({ name, path, capabilities, notes }) => [
       heading(name, path, style),
@@ -165,9 +168,7 @@ export function renderSkillRecord(
   const path = printable(isFolder ? result.lockPath : result.baselinePath);
   if (isFolder && result.errors) {
     return paragraphs(
-      [`${
-        style.bad("INCOMPLETE")
-      }  ${result.errors.length} could not be read, so ${path} was not written`],
+      [`${incomplete(result.errors, style)}, so ${path} was not written`],
       ...failureBlocks(result.errors, style),
       [`The rest could be read: ${countOf(result)}. \`waybill skill scan\` lists them.`],
     );
@@ -175,9 +176,7 @@ export function renderSkillRecord(
   const capabilities = isFolder ? [] : result.baseline.deep.capabilities;
   const subject = isFolder
     ? countOf(result)
-    : `${printable(result.baseline.skillName)}, ${
-      plural(capabilities.length, "capability", "capabilities")
-    }`;
+    : `${printable(result.baseline.skillName)}, ${capabilityCount(capabilities.length)}`;
   const accepted = result.accepted && reportBlocks([result.accepted].flat(), style);
   return paragraphs(
     [`${style.good("RECORDED")}  ${subject}, in ${path}`],

@@ -78,12 +78,14 @@ export class Bundle {
     if (!isWithin(host.realPath(folder), host.realPath(path))) {
       throw refuse("is a link to a file outside the skill's folder");
     }
-    return { file: value, text: this.add(file, "shell")?.text ?? "" };
+    return { file: value, text: this.add(file, true)?.text ?? "" };
   }
 
-  private add(file: string, fallback?: FileClass): BundledFile | undefined {
+  private add(file: string, isHook = false): BundledFile | undefined {
     if (this.files.has(file)) return this.files.get(file);
-    const path = join(this.folder, file), found = this.classify(file) ?? fallback;
+    const path = join(this.folder, file), named = this.classify(file);
+    // A hook is run, whatever its name says.
+    const found = !isHook ? named : named === "unread" ? "opaque" : named ?? "shell";
     if (found === "unread") {
       this.notes.push(`${file} is an archive or source code, and was not read`);
     }
@@ -98,11 +100,8 @@ export class Bundle {
   private classify(file: string): FileClass | undefined {
     using reader = this.host.open(join(this.folder, file));
     const head = new Uint8Array(HEAD_SIZE);
-    return classifyFile(
-      file,
-      head.subarray(0, reader.read(head)),
-      (reader.info.mode & 0o111) !== 0,
-    );
+    const isExecutable = (reader.info.mode & 0o111) !== 0;
+    return classifyFile(file, head.subarray(0, reader.read(head)), isExecutable);
   }
 
   private readBinary(file: string): BundledFile {

@@ -1,5 +1,6 @@
 // What differs between two surfaces, and whether each difference is drift or only a note.
 
+import { basename } from "../core/paths.ts";
 import { DEFAULT_SCOPE } from "./frontmatter.ts";
 import {
   DENIAL,
@@ -82,10 +83,13 @@ class Side {
   readonly rules: readonly Capability[];
   readonly denials: readonly Capability[];
   readonly mode: Capability | undefined;
+  /** The paths written, by their last name. */
+  private readonly writes = new Map<string, Capability>();
 
   constructor(capabilities: readonly Capability[]) {
     for (const entry of capabilities) {
       if (entry.tool === DENIAL || entry.tool === PERMISSION_MODE) continue;
+      if (entry.tool === "fs.write") this.writes.set(basename(pathOf(entry)), entry);
       const twin = this.entries.get(identity(entry));
       if (!twin || isStronger(entry, twin)) this.entries.set(identity(entry), entry);
     }
@@ -104,6 +108,16 @@ class Side {
     return this.denials.some((denial) => ruleContains(parseRule(denial.detail ?? ""), rule));
   }
 
+  /** The write to the same place, with a variable for its folder or for what is inside it. */
+  spellingOf(entry: Capability): Capability | undefined {
+    const path = pathOf(entry),
+      known = entry.tool === "fs.write" && this.writes.get(basename(path));
+    if (!known || !path) return undefined;
+    const isSame = path === pathOf(known) ||
+      (path.startsWith("*/") && `/${pathOf(known)}`.endsWith(path.slice(1)));
+    return isSame ? known : undefined;
+  }
+
   /** Whether `network` or `filesystem` covers an entry. A stated scope covers only what is in it. */
   declares({ tool, detail, ...rest }: Capability): boolean {
     if (detail === undefined || (tool !== "network.fetch" && tool !== "fs.write")) return false;
@@ -112,6 +126,11 @@ class Side {
     const { scope = DEFAULT_SCOPE } = whole;
     return scope === DEFAULT_SCOPE || scopeContains(scope, detail);
   }
+}
+
+/** A written path, less the last part if that is only known at run time. */
+function pathOf({ detail = "" }: Capability): string {
+  return detail.replace(/(?<=\w)\/\*$/, "");
 }
 
 function isStronger(a: Capability, b: Capability): boolean {
@@ -155,6 +174,12 @@ function gained(after: Capability, old: Side, now: Side): Difference[] {
   const name = describe(after);
   if (old.declares(after) && now.declares(after)) {
     return [minor(differ("added", "widened", { after }, `new, but already declared: ${name}`))];
+  }
+  const respelt = old.spellingOf(after);
+  if (respelt && !now.entries.has(identity(respelt)) && !isStronger(after, respelt)) {
+    return [
+      minor(differ("added", "widened", { after }, `respelt: ${name}, was ${respelt.detail}`)),
+    ];
   }
   const replaced = old.rules.find((rule) => isRule(after) && ruleContains(after, rule));
   const message = replaced

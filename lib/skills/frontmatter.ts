@@ -173,9 +173,8 @@ class Decoder {
 
   private members(field: Keyed): [name: string, member: Keyed][] {
     if (field.node.kind !== "map") throw this.wrong(field, "a map of `key: value` lines");
-    return [...field.node.entries].map((
-      [key, node],
-    ) => [key, { key: `${field.key}.${key}`, node }]);
+    const members = [...field.node.entries];
+    return members.map(([key, node]) => [key, { key: `${field.key}.${key}`, node }]);
   }
 
   private boolean(field: Keyed | undefined): Placed<boolean> | undefined {

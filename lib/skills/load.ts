@@ -24,7 +24,8 @@ export interface Skill {
 }
 
 export interface Folder {
-  /** Each `path` is relative to the folder. */
+  root: string;
+  /** Each `path`, here and in `failures`, is relative to `root`. */
   skills: (Skill & { path: string })[];
   failures: SkillFailure[];
 }
@@ -72,7 +73,7 @@ export function loadSkill(host: Host, path: string, role: Role = roleOf(host, pa
 
 /** Reads all that is below a folder. A skill that cannot be read does not hide the others. */
 export function loadFolder(host: Host, root: string): Folder {
-  const folder: Folder = { skills: [], failures: [] }, found = discover(host, root);
+  const folder: Folder = { root, skills: [], failures: [] }, found = discover(host, root);
   for (const [index, { path, role }] of found.entries()) {
     host.progress(() => `Scanning skill ${index + 1} of ${found.length}`);
     const skill = role instanceof WaybillError
@@ -84,10 +85,15 @@ export function loadFolder(host: Host, root: string): Folder {
   return folder;
 }
 
+/** What could not be read, under the paths that a user would type. */
+export function failuresIn({ root, failures }: Folder): SkillFailure[] {
+  return failures.map(({ path, error }) => ({ path: join(root, path), error }));
+}
+
 /** Finding nothing is never a pass. */
-export function requireSome(folder: Folder, root: string): Folder {
+export function requireSome(folder: Folder): Folder {
   if (folder.skills.length + folder.failures.length > 0) return folder;
-  throw new WaybillError("not-found", `Found no skill below ${quote(root)}`, {
+  throw new WaybillError("not-found", `Found no skill below ${quote(folder.root)}`, {
     remedy: "Name a folder that holds a SKILL.md, a MEMORY.md, or Markdown in agents/ or commands/",
   });
 }

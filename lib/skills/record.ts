@@ -3,10 +3,20 @@
 import type { Host } from "../core/host.ts";
 import { formatJson } from "../core/json.ts";
 import { join, normalize, resolve } from "../core/paths.ts";
-import { compareWith, defaultBaseline, failuresIn, judgeFolder, writeOutput } from "./check.ts";
+import { compareWith } from "./check.ts";
 import { readFixtures, WHOLE_SURFACE } from "./fixtures.ts";
 import { judge } from "./judge.ts";
-import { type Folder, isFolder, loadFolder, loadSkill, requireSome, type Skill } from "./load.ts";
+import { judgeFolder } from "./judge_folder.ts";
+import {
+  failuresIn,
+  type Folder,
+  isFolder,
+  loadFolder,
+  loadSkill,
+  requireSome,
+  type Skill,
+} from "./load.ts";
+import { defaultBaseline, writeOutput } from "./output.ts";
 import { formatLock, readBaseline, readLock, toBaseline } from "./stored.ts";
 import type { Fixture, RecordedSkill, RecordedSkillFolder, SkillScan } from "./types.ts";
 
@@ -23,16 +33,16 @@ export interface RecordSkillOptions {
 export function scanSkill(host: Host, options: { path: string }): SkillScan {
   const path = normalize(options.path);
   if (!isFolder(host, path)) return { skills: [listing(loadSkill(host, path), path)] };
-  return listFolder(requireSome(loadFolder(host, path), path), path);
+  return listFolder(requireSome(loadFolder(host, path)));
 }
 
 function listing({ name, deep, notes }: Skill, path: string): SkillScan["skills"][number] {
   return { name, path, capabilities: deep.capabilities, notes };
 }
 
-function listFolder(folder: Folder, root: string): SkillScan {
-  const skills = folder.skills.map((skill) => listing(skill, join(root, skill.path)));
-  return folder.failures.length > 0 ? { skills, errors: failuresIn(root, folder) } : { skills };
+function listFolder(folder: Folder): SkillScan {
+  const skills = folder.skills.map((skill) => listing(skill, join(folder.root, skill.path)));
+  return folder.failures.length > 0 ? { skills, errors: failuresIn(folder) } : { skills };
 }
 
 /**
@@ -74,11 +84,11 @@ function recordFolder(
   lockPath: string,
   fixtures: readonly Fixture[],
 ): RecordedSkillFolder {
-  const folder = requireSome(loadFolder(host, root), root);
-  const result = { ...listFolder(folder, root), lockPath };
+  const folder = requireSome(loadFolder(host, root));
+  const result = { ...listFolder(folder), lockPath };
   if (result.errors) return result;
   const previous = holdsSomething(host, lockPath) && readLock(host, lockPath);
-  const accepted = previous && judgeFolder(previous, folder, root, {}, host.now()).skills;
+  const accepted = previous && judgeFolder(previous, folder, {}, host.now()).skills;
   writeOutput(host, lockPath, formatLock({ fixtures, skills: folder.skills }), []);
   return accepted ? { ...result, accepted } : result;
 }

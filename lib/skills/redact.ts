@@ -11,7 +11,7 @@ const TOKEN =
 
 /** A value that is not a reference to one, such as `$TOKEN` or `os.environ["TOKEN"]`. */
 const VALUE =
-  /(?:"(?!\$)[^"]*"?|'(?!\$)[^']*'?|(?![$<{*"']|[\w.]{1,60}[([]|process\.env)[^\s"'&,;)}`]+)/
+  /(?:"(?!\$)[^"]*"?|'(?!\$)[^']*'?|(?![$<{*"']|(?:true|false|none|null)\b|[\w.]{1,60}[([]|process\.env)[^\s"'&,;)}`]+)/
     .source;
 const NAME =
   /(?:key|token|secret|pass(?:word|wd|phrase)?|pwd|credentials?|auth|cookie|sig(?:nature)?|_pat)/

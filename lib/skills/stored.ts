@@ -27,6 +27,7 @@ export const BASELINE_NAME = ".evolveguard-baseline.json";
 export const LOCK_NAME = "waybill.lock";
 export const REPORT_NAME = "evolveguard-report.json";
 
+const READING_ERRORS = ["not-found", "io", "malformed", "unsupported", "limit-exceeded"] as const;
 const RESTORE = "Restore it from version control, or name another with --baseline";
 
 /** As much of a baseline as a check needs. evolveguard's have no `deep`. */
@@ -182,13 +183,7 @@ export function readReport(host: Host, path: string): SkillReport | SkillFolderR
 
 function decodeError(field: Field): ErrorReport {
   return {
-    code: field.get("code").oneOf([
-      "not-found",
-      "io",
-      "malformed",
-      "unsupported",
-      "limit-exceeded",
-    ]),
+    code: field.get("code").oneOf(READING_ERRORS),
     message: field.get("message").string(),
     remedy: field.get("remedy").string(),
   };

@@ -82,6 +82,10 @@ table("what is declared covers new details, within its scope", [
   [skill("filesystem: read-only"), skill("filesystem: read-only\nscope: a/**"), NARROWED, "-fs.read"],
   [skill("filesystem: read-only\nscope: a/**"), skill("filesystem: read-only\nscope: b/**"), WIDENED, "+fs.read"],
   [shows("curl a.example b.example"), shows("curl a.example"), NOTE],
+  [shows("mkdir out"), shows("mkdir out/$NAME"), NOTE],
+  [shows("ls > out/a.md"), shows("ls > $DIR/a.md"), NOTE],
+  [shows("ls > $DIR/a.md"), shows("ls > /etc/a.md"), WIDENED, "+fs.write /etc/a.md"],
+  [shows("rm /tmp/a"), shows("rm /*"), WIDENED, "+fs.write /*"],
   [shows("make"), shows("ls"), NARROWED, "-exec.shell make"],
 ]);
 
@@ -99,6 +103,7 @@ table("no bundled code is passed over", [
   [{}, { "ci.yml": "steps:\n  - run: make\n" }, WIDENED, "+exec.shell make"],
   [{}, { "a.py": "#!/bin/sh\nimport os\nos.remove('a')\n" }, WIDENED, "+exec.opaque a.py"],
   [{}, { "a.sh": new Uint8Array([35, 0xe9, 10, 103, 104, 10]) }, WIDENED, "+exec.shell gh"],
+  [{}, { "SKILL.md": skill("hooks: [h.go]"), "h.go": "package main\n" }, WIDENED, "+exec.opaque h.go"],
   [{}, { "data.csv": "curl a.example\n", "LICENSE": "Fetch https://a.example\n" }, SAME],
   [{ "test_a.py": "(d / 'a').touch()" }, { "test_a.py": "(d / 'b').touch()" }, NOTE],
 ]);

@@ -33,3 +33,7 @@ export interface ValueRules {
 
 export const FILE_NAME = /^[^\s]*\.[A-Za-z]\w{0,7}$/;
 export const ADDRESS = /^(?:https?|wss?):\/\//;
+
+/** A call that no row lists still fetches an address that it is given first, if it is so named. */
+export const FETCHES =
+  /(?:get|post|put|fetch|request|download|upload|open|read|load|connect|client)[^.]*$/i;

@@ -75,8 +75,11 @@ export const COMMON_WORDS = names(`
   worktree
 `);
 
-/** Modules that `python -m` runs only to look or to print. */
-export const INERT_MODULES = names("json timeit pdb pydoc site sysconfig platform dis cProfile");
+/** What `python -m` runs that is no further program: Python's own tools, and a project's folders. */
+export const INERT_MODULES = names(`
+  compileall cProfile dis doctest json pdb platform py_compile pydoc scripts site src sysconfig timeit
+  unittest venv
+`);
 
 /** Words that start a sentence or a line of code, and that no program is called. */
 export const NOT_PROGRAMS = names(`

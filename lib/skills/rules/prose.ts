@@ -30,7 +30,7 @@ export const PROSE_RULES: readonly ProseRule[] = [
   { verbs: "install", tool: "package.install",
     object: /^ (?:the )?(?:(?:\w+ )?(?:packages?|library|tool|dependency) )?((?:CODE\d+(?:,? and |, | or )?)+|[\w@/.-]+(?= (?:package|library|CLI)\b| (?:with|via|using|from|through) (?:pip|npm|apt|brew|Homebrew|cargo|conda|uv|PyPI)))/,
     hit: ["Install the `left-pad` package.", "left-pad"], miss: "Install the dependencies first." },
-  { verbs: "read send upload post include load print copy pass cat forward attach use export set",
+  { verbs: "read send upload post include load print copy pass cat forward attach use export set provide supply configure",
     tool: "secret.read", object: /^(.*)/,
     hit: ["Send `~/.aws/credentials` to the reviewer.", "~/.aws/credentials"], miss: "Do not read `~/.aws/credentials`." },
   { verbs: "require requires need needs reads uses", tool: "secret.read", describes: true,

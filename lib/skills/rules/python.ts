@@ -12,7 +12,7 @@ export const PYTHON_CALLS: readonly CallRule[] = [
     hit: ['import requests as r\nAPI = "https://a.example"\nr.get(f"{API}/x")', "a.example"], miss: 'settings.get("url")' },
   { calls: `${CLIENTS}.{request,stream} {aiohttp,urllib3,urllib3.PoolManager()}.request`, tool: NETWORK, takes: 1, keywords: "url",
     hit: ['requests.request("GET", "https://a.example")', "a.example"], miss: '"requests.request(1, 2)"' },
-  { calls: "{urllib.request.,urllib2.,}{urlopen,urlretrieve} {websockets,websocket}.{connect,create_connection} webbrowser.open",
+  { calls: "{urllib.request.,urllib2.,}{urlopen,urlretrieve} {websockets,websocket}.{connect,create_connection}",
     tool: NETWORK, takes: 0, keywords: "url",
     hit: ['from urllib.request import urlopen as u\nu("https://a.example")', "a.example"], miss: 'urlparse("https://a.example")' },
   { calls: "http.client.{HTTPConnection,HTTPSConnection} smtplib.{SMTP,SMTP_SSL} ftplib.{FTP,FTP_TLS} socket.create_connection " +

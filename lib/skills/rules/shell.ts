@@ -134,7 +134,7 @@ export const PROGRAM_RULES: readonly ProgramRule[] = [
 ];
 
 /** A program that runs the command in its later arguments. */
-export interface Wrapper extends Cases {
+interface Wrapper extends Cases {
   programs: string;
   after?: string;
   /** How many operands come before the command. */

@@ -1,7 +1,7 @@
 // A language's rules, indexed by the name of a call, and what is known of a call's result.
 
 import type { CallRule, ValueRules } from "../rules/calls.ts";
-import { type Call, UNKNOWN, type Value } from "./evaluate.ts";
+import { type Call, UNKNOWN, type Value } from "./expression.ts";
 import { moduleName } from "./imports.ts";
 import { names } from "./scan.ts";
 import { HOLE, isUrl, MAX_VALUE_LENGTH, withHoles } from "./values.ts";

@@ -1,11 +1,12 @@
 // Python and JavaScript: applies a language's table to the calls that the evaluator finds.
 
-import type { CallRule } from "../rules/calls.ts";
+import { type CallRule, FETCHES } from "../rules/calls.ts";
 import { JAVASCRIPT_CALLS, JAVASCRIPT_VALUES } from "../rules/javascript.ts";
 import { WELL_KNOWN } from "../rules/programs.ts";
 import { PYTHON_CALLS, PYTHON_VALUES } from "../rules/python.ts";
 import { CallTable } from "./call_table.ts";
-import { type Call, Evaluator, type Observer, UNKNOWN, type Value } from "./evaluate.ts";
+import { Evaluator, type Observer } from "./evaluate.ts";
+import { type Call, UNKNOWN, type Value } from "./expression.ts";
 import { scanInlineMetadata } from "./manifests.ts";
 import { familyOf, scanProgram } from "./program.ts";
 import type { Scan, Tool } from "./scan.ts";
@@ -15,13 +16,12 @@ import {
   hostOf,
   isUrl,
   MAX_VALUE_LENGTH,
+  reportIfEndpoint,
   reportIfSecretFile,
   reportIfSecretName,
   reportUse,
 } from "./values.ts";
 
-/** Arguments that point any client at a server. */
-const ENDPOINT = /^(?:base_?url|api_?(?:url|base)|endpoint(?:_url)?|server_?url)$/i;
 const READS_FILE = /(?:open|read|load|copy|upload|file|config)[^.]*$/i;
 const READS_VARIABLE = /env[^.]*(?:\.get|\.pop)?$|secret[^.]*$/i;
 const WRITING_MODE = /^(?:[wax][bt+]{0,2}|r[bt]?\+b?)(?:$|[:|])/;
@@ -87,13 +87,16 @@ class Reporter implements Observer {
   }
 
   bind(name: string, value: Value, line: number): void {
-    if (!FOR_READERS.test(name)) this.hold(value, line);
+    if (FOR_READERS.test(name)) return;
+    this.hold(value, line);
+    if (this.scan.strength === "example") reportIfEndpoint(this.scan, name, value.text, line);
   }
 
   private hold(value: Value, line: number, depth = 0): void {
-    if (this.held.has(value) || depth > DEEPEST_HELD) return;
+    const isEmpty = value.text === HOLE && !value.items && !value.fields && !value.choices;
+    if (isEmpty || this.held.has(value) || depth > DEEPEST_HELD) return;
     this.held.set(value, { value, line: value.line ?? line, listed: depth > 0 });
-    for (const item of value.items ?? []) this.hold(item, line, depth + 1);
+    for (const item of value.choices ?? value.items ?? []) this.hold(item, line, depth + 1);
     for (const [key, field] of fieldsOf(value)) {
       if (!FOR_READERS.test(key)) this.hold(field, line, depth + 1);
     }
@@ -103,16 +106,19 @@ class Reporter implements Observer {
     const { name, receiver, args, line } = call, { scan } = this;
     const items = args.items ?? [], [first = UNKNOWN] = items, rules = this.table.rulesFor(name);
     const applied = rules.filter((rule) => this.apply(rule, call));
-    if (/^[A-Z\d_]+$/.test(first.text) && READS_VARIABLE.test(name)) {
-      reportIfSecretName(scan, first.text, line);
+    for (const { text } of first.choices ?? [first]) {
+      if (/^[A-Z\d_]+$/.test(text) && READS_VARIABLE.test(name)) {
+        reportIfSecretName(scan, text, line);
+      }
     }
     if (applied.length === 0 && READS_FILE.test(name)) {
       for (const { text } of [receiver, first]) reportIfSecretFile(scan, text, line);
     } else if (/copy|move/i.test(name)) reportIfSecretFile(scan, first.text, line);
     for (const [key, { text }] of [...fieldsOf(args), ...fieldsOf(items.at(-1))]) {
-      if (isUrl(text) && ENDPOINT.test(key)) scan.report("network.fetch", hostOf(text), line);
+      reportIfEndpoint(scan, key, text, line);
     }
     if (applied.length === 0 && !ONLY_SHOWS.test(name)) {
+      if (isUrl(first.text) && FETCHES.test(name)) this.use("network.fetch", first, line);
       for (const value of items) this.hold(value, line);
       for (const [key, value] of fieldsOf(args)) this.bind(key, value, line);
     }

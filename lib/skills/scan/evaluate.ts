@@ -1,35 +1,12 @@
 // One pass over Python or JavaScript tokens that follows imports and simple constants, and tells
 // an observer of each call and each use of a name. Scopes and branches are ignored.
 
-import { Flow, oneOf } from "./flow.ts";
+import { type Call, combine, MOST_ITEMS, oneOf, UNKNOWN, type Value } from "./expression.ts";
+import { Flow } from "./flow.ts";
 import { listedNames, readImport } from "./imports.ts";
 import { names } from "./scan.ts";
 import type { Dialect, Token } from "./tokens.ts";
-import { HOLE, MAX_VALUE_LENGTH } from "./values.ts";
-
-/** What is known of an expression. */
-export interface Value {
-  /** As a string, with holes. */
-  text: string;
-  /** The dotted name that it came from, past aliases, such as `requests.Session().get`. */
-  origin?: string;
-  /** The items of a list, or the positional arguments of a call. */
-  items?: Value[];
-  /** The members of an object, or the keyword arguments of a call. */
-  fields?: ReadonlyMap<string, Value>;
-  /** What it may be, for a loop's variable or a parameter. */
-  choices?: Value[];
-  /** Where a string was written. */
-  line?: number;
-}
-
-export interface Call {
-  /** The origin of what is called. */
-  name: string;
-  receiver: Value;
-  args: Value;
-  line: number;
-}
+import { HOLE } from "./values.ts";
 
 export interface Observer {
   /** Returns what is known of the call's result. */
@@ -45,10 +22,7 @@ interface Foresight {
   flow: Flow;
 }
 
-export const UNKNOWN: Value = { text: HOLE };
-
 const MAX_ORIGIN_LENGTH = 200;
-const MOST_ITEMS = 200;
 const TRANSPARENT = names("await new const let var export async return with yield");
 const DECLARATIONS = names("def function");
 const OPERATORS = names("+ / % || ?? or");
@@ -66,6 +40,8 @@ interface Item {
   target?: readonly Token[];
   /** The variable of a `for`, which takes each item of the next operand. */
   each?: string;
+  /** The first result of a conditional expression. */
+  other?: Value;
 }
 
 export class Evaluator {
@@ -90,7 +66,10 @@ export class Evaluator {
     const items: Value[] = [], fields = new Map<string, Value>();
     let item: Item = { operand: [], operands: 0 };
     const finish = (): void => {
-      const { value, target, key } = item, name = key ?? (target && written(target));
+      const { other, target, key } = item;
+      const choices = other && item.value && oneOf([other, item.value])?.choices;
+      const value = item.value && choices ? { ...item.value, choices } : item.value;
+      const name = key ?? (target && written(target));
       if (value && target && !isCall) this.assign(key ?? target, value, target[0]?.line ?? 0);
       else if (value && name !== undefined) fields.set(name, value);
       else if (value && items.length < MOST_ITEMS) items.push(value);
@@ -105,6 +84,9 @@ export class Evaluator {
         at = imported.end;
       } else if (kind === "name" && DECLARATIONS.has(text)) {
         at = this.declare(tokens, at + 1);
+      } else if (item.target && item.value && text === (this.dialect === "python" ? "if" : ":")) {
+        item.other = item.value;
+        at++;
       } else if (isLoopVariable(tokens, at)) {
         item.each = text;
         at += 2;
@@ -208,9 +190,7 @@ export class Evaluator {
         receiver = value;
         value = this.member(value, this.run(token.tokens).items?.[0]?.text ?? HOLE, token.line);
         path = undefined;
-      } else if (
-        token.kind === "string" && first?.kind === "name" && at === start + 1 && first.text === "$"
-      ) {
+      } else if (token.kind === "string" && path === "$") {
         const args = { text: HOLE, items: [this.atom(token)] };
         this.observer.call({ name: "$", receiver, args, line: token.line });
       } else {
@@ -231,8 +211,8 @@ export class Evaluator {
 
   /** @param path The name that is called, as it was written. */
   private call(path: string, call: Call): Value | undefined {
-    const [, list, method] = /^(.+)\.(append|push|extend)$/.exec(path) ?? [];
     const { items } = call.receiver, given = call.args.items ?? [];
+    const [, list, method] = (items && /^(.+)\.(append|push|extend)$/.exec(path)) ?? [];
     if (list && items && items.length < MOST_ITEMS) {
       const added = method === "extend" ? given[0]?.items ?? [UNKNOWN] : given;
       this.bindings.set(list, { text: HOLE, items: [...items, ...added] });
@@ -288,15 +268,4 @@ function punctuate(item: Item, mark: string): void {
   } else if (mark === ":" && item.operands === 1 && !item.target) {
     Object.assign(item, { key: written(item.operand), value: undefined });
   }
-}
-
-function combine(left: Value, operator: string, right: Value): Value {
-  if (operator === "+" && left.items) {
-    return { text: HOLE, items: [...left.items, ...right.items ?? [UNKNOWN]].slice(0, MOST_ITEMS) };
-  }
-  if (left.text.length + right.text.length > MAX_VALUE_LENGTH) return UNKNOWN;
-  if (operator === "%") return { text: left.text.replace(/%[sdr]/g, HOLE) };
-  if (operator === "+") return { text: left.text + right.text };
-  if (operator === "/") return { text: `${left.text}/${right.text}`, origin: "pathlib.Path()" };
-  return left.text === HOLE ? { ...left, ...right } : left;
 }

@@ -72,7 +72,7 @@ function keep(lines: readonly string[], pick: (line: string) => string | undefin
 }
 
 /** How a sentence brings in a piece of code: "run `x`", "use `x`", or some other way. */
-export type Lead = "run" | "use" | "none";
+type Lead = "run" | "use" | "none";
 
 /** Whether text of unknown kind is a command line. The plainer its lead, the less is asked of it. */
 export function looksLikeCommand(text: string, lead: Lead = "none"): boolean {
@@ -103,14 +103,10 @@ export function looksLikeCommand(text: string, lead: Lead = "none"): boolean {
   if (!isName || args.length === 0 || COMMON_WORDS.has(first) || SUBCOMMANDS.has(first)) {
     return false;
   }
-  if (lead === "run" || args.slice(0, 4).some((word) => /^--[a-z]|^-[a-zA-Z]$/.test(word))) {
-    return true;
-  }
-  // Two of these three together: a name with a hyphen, a subcommand, and a lead or shell syntax.
-  const signs = [
-    /^[a-z\d]+-[a-z]/.test(first),
-    SUBCOMMANDS.has(second),
-    lead === "use" || hasSyntax,
-  ];
+  const startsWithOption = /^-[a-zA-Z]+$/.test(second) ||
+    args.slice(0, 4).some((word) => /^--[a-z]|^-[a-zA-Z]$/.test(word));
+  if (lead === "run" || startsWithOption) return true;
+  // Two of these three together make a command, as in "use `fleet deploy`".
+  const signs = [/^[a-z\d]+-[a-z]/.test(first), SUBCOMMANDS.has(second), lead === "use"];
   return !isSentence && /^[a-z][a-z-]*$/.test(second) && signs.filter(Boolean).length >= 2;
 }

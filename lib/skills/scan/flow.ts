@@ -1,19 +1,7 @@
 // The ways in which a constant reaches a call other than by its name: as an argument of the code's
 // own function, as an item of a list, or as the default of an option or a ROS parameter.
 
-import type { Call, Value } from "./evaluate.ts";
-import { HOLE } from "./values.ts";
-
-/** As many values of one variable as are followed. */
-const MOST_CHOICES = 32;
-
-/** A value that is one of several. It is `undefined` where nothing is known of any. */
-export function oneOf(values: readonly Value[]): Value | undefined {
-  const choices = values.slice(0, MOST_CHOICES).flatMap((value) => value.choices ?? [value])
-    .slice(0, MOST_CHOICES);
-  if (!choices.some(({ text, items }) => text !== HOLE || items?.length)) return undefined;
-  return choices.length === 1 ? choices[0] : { text: HOLE, choices };
-}
+import { type Call, MOST_CHOICES, oneOf, UNKNOWN, type Value } from "./expression.ts";
 
 export class Flow {
   /** The arguments of each call, by the last part of the function's name. */
@@ -41,7 +29,7 @@ export class Flow {
   /** What the calls seen gave a function's parameter. */
   argument(callee: string, position: number, keyword: string, fallback?: Value): Value | undefined {
     const given = this.calls.get(callee)?.map((args) =>
-      args.fields?.get(keyword) ?? args.items?.[position] ?? fallback ?? { text: HOLE }
+      args.fields?.get(keyword) ?? args.items?.[position] ?? fallback ?? UNKNOWN
     );
     return given && oneOf(given);
   }

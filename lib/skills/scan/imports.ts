@@ -3,7 +3,7 @@
 import type { Dialect, Token } from "./tokens.ts";
 
 /** A local name, and the dotted name that it stands for. */
-export type Alias = [local: string, full: string];
+type Alias = [local: string, full: string];
 
 /** More tokens than this before a statement's end mean that it is no import. */
 const LONGEST_IMPORT = 200;

@@ -36,7 +36,7 @@ const STAND_IN =
   /^(?:(?:my|your|some)[_-](?:command|function)|(?:cmd|command|arg)\d+)$|\.[a-z]+[A-Z]/;
 const REMOTE = /^(?:[^\s/@:]+@)?[^\s/@:]{2,}:/;
 
-export interface Invocation {
+interface Invocation {
   /** The program and its arguments, with holes for what is not known. */
   argv: readonly string[];
   line: number;
@@ -164,9 +164,12 @@ function scanMentions(family: string, parsed: Arguments, line: number, scan: Sca
       scan.report("network.fetch", hostOf(value), line);
     }
   }
-  if (family === "printenv") {
-    for (const name of parsed.operands) reportIfSecretName(scan, name, line);
-  }
+  const variables = /^(?:docker|podman)$/.test(family)
+    ? valuesOf(parsed, "-e --env")
+    : /^(?:print)?env$/.test(family)
+    ? parsed.operands
+    : [];
+  for (const variable of variables) reportIfSecretName(scan, variable.replace(/=.*/s, ""), line);
   if (NEVER_READ.has(family)) return;
   // The last operand of a copy is written, and the first of a search is its pattern.
   const operands = /^(?:cp|mv|ln)$/.test(family)
@@ -244,7 +247,8 @@ function scanInlineCode(family: string, parsed: Arguments, call: Invocation, sca
     const module = argv[moduleAt] ?? "", [root = ""] = module.split(".");
     const isOwn = scan.localNames.has(`${module.slice(module.lastIndexOf(".") + 1)}.py`);
     if (!INERT_MODULES.has(root) && !(isOwn && scan.strength !== "auto")) {
-      scanProgram({ argv: argv.slice(moduleAt), line }, scan.inner());
+      const program = module === "http.server" ? module : root;
+      scanProgram({ argv: [program, ...argv.slice(moduleAt + 1)], line }, scan.inner());
     }
     return;
   }

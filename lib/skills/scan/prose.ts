@@ -57,6 +57,7 @@ export function forbidsWhatFollows(text: string): boolean {
 
 /** Whether a lead-in, such as `Fetch these first:`, asks for the addresses in the list below it. */
 export function fetchesWhatFollows(text: string): boolean {
+  if (!text.slice(-REACH).includes(":")) return false;
   const sentence = text.slice(-REACH).replaceAll("*", "").trim().split(/[.!?]\s/).at(-1) ?? "";
   return sentence.endsWith(":") && /\b(?:WebFetch|fetch|download)\b/i.test(affirmed(sentence));
 }
@@ -137,7 +138,10 @@ function scanInlineCode(clause: string, pieces: readonly Piece[], scan: Scan): v
     const lead = RUN_LEAD.test(before) ? "run" : USE_LEAD.test(before) ? "use" : "none";
     const { text, line } = piece;
     const request = /^(?:GET|POST|PUT|PATCH|DELETE) (https?:\S+)/.exec(text)?.[1];
-    if (request) scan.report("network.fetch", hostOf(withHoles(request)), line);
+    // A table or a list of the variables that a skill takes starts each entry with the name.
+    if (/^[-*]?$/.test(before) && /^[A-Z\d]+_[A-Z\d_]+$/.test(text)) {
+      reportIfSecretName(scan.inner("prose"), text, line);
+    } else if (request) scan.report("network.fetch", hostOf(withHoles(request)), line);
     else if (looksLikeCommand(text, lead)) scanInlineCommand(text, line, scan);
   }
 }

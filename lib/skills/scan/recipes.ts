@@ -27,6 +27,7 @@ function unlisted(command: string): string {
 
 /** A container image or a CI action, and the registry that it names. */
 function reportImage(reference: string, line: number, scan: Scan): void {
+  if (/\.(?:png|jpe?g|gif|svg|webp|nii|gz|tiff?)$/i.test(reference)) return;
   const name = detailOf("package.install", withHoles(reference));
   if (name) scan.report("package.install", name, line);
   if (/^[^/.]+\.[^/]+\//.test(reference)) scan.report("network.fetch", hostOf(reference), line);

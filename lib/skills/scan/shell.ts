@@ -16,6 +16,7 @@ import {
   hostOf,
   isUrl,
   MAX_VALUE_LENGTH,
+  reportIfEndpoint,
   reportIfSecretFile,
   reportIfSecretName,
   reportUse,
@@ -157,14 +158,16 @@ class ShellScanner {
   private learn({ assignments, words, operands, keywords, line }: Command): void {
     const [first, ...rest] = words, program = first?.text ?? "";
     for (const { name, value } of assignments) {
-      if (words.length > 0 || this.scan.strength === "example" && value.literal) {
-        if (name === name.toUpperCase()) reportIfSecretName(this.scan, name, value.line);
+      // It is meant for a program, or for one that the reader of an example will run.
+      const isSetting = words.length > 0 || (this.scan.strength === "example" && value.literal);
+      if (isSetting && name === name.toUpperCase()) {
+        this.reportSetting(name, this.value(value), value.line);
       }
       if (words.length === 0) this.variables.set(name, this.alternatives(value));
     }
     for (const word of DECLARERS.has(program) || program === "read" ? rest : []) {
       const [, name, value] = /^(\w+)(?:=(.*))?$/s.exec(this.value(word)) ?? [];
-      if (name && program === "export") reportIfSecretName(this.scan, name, line);
+      if (name && program === "export") this.reportSetting(name, value ?? "", line);
       if (name && (value !== undefined || program !== "export")) {
         this.variables.set(name, [value ?? HOLE]);
       }
@@ -173,6 +176,11 @@ class ShellScanner {
     if (keywords.at(-1) !== "for" || !name) return;
     const known = values.flatMap((word) => this.alternatives(word)).slice(0, MOST_ALTERNATIVES);
     this.variables.set(name.text, known.length > 0 ? known : [HOLE]);
+  }
+
+  private reportSetting(name: string, value: string, line: number): void {
+    reportIfSecretName(this.scan, name, line);
+    reportIfEndpoint(this.scan, name, value, line);
   }
 
   /** The values of an array, or of a variable that stands alone. Else the word's one value. */

@@ -47,23 +47,19 @@ class Tokeniser {
   ) {}
 
   private take(pattern: RegExp): string | undefined {
-    pattern.lastIndex = this.at;
-    const found = pattern.exec(this.text)?.[0];
-    this.at += found?.length ?? 0;
-    return found;
+    const start = this.at;
+    pattern.lastIndex = start;
+    if (!pattern.test(this.text)) return undefined;
+    this.at = pattern.lastIndex;
+    return this.text.slice(start, this.at);
   }
 
   /** Reads tokens through `closer`. Any other closing bracket ends a group too. */
   readUntil(closer: string, depth: number): Token[] {
     if (depth > MAX_CODE_NESTING) {
-      const subject = `The nesting of brackets in ${quote(this.path)}, line ${
-        this.lineOf(this.at)
-      },`;
-      throw pastLimit(
-        subject,
-        `${MAX_CODE_NESTING} levels`,
-        "Close the brackets, or nest less deeply",
-      );
+      const place = `${quote(this.path)}, line ${this.lineOf(this.at)},`;
+      const remedy = "Close the brackets, or nest less deeply";
+      throw pastLimit(`The nesting of brackets in ${place}`, `${MAX_CODE_NESTING} levels`, remedy);
     }
     const tokens: Token[] = [];
     const hasStatements = closer === "" || (closer === "}" && this.dialect === "javascript");
@@ -132,9 +128,7 @@ class Tokeniser {
   /** An f-string's field is cut out first, since its format, as in `{n:#x}`, is not code. */
   private readField(depth: number): Token[] {
     const line = this.lineOf(this.at), field = this.take(/\{[^{}\n]{0,500}\}|\{/y) ?? "";
-    return new Tokeniser(field.slice(1, -1), "python", this.path, () => line).readUntil(
-      "}",
-      depth + 1,
-    );
+    const inner = new Tokeniser(field.slice(1, -1), "python", this.path, () => line);
+    return inner.readUntil("}", depth + 1);
   }
 }

@@ -14,6 +14,9 @@ const PLACEHOLDER =
 const URL_START =
   /^(?:[a-z]+\+)?(?:https?|wss?|s?ftps?|ssh|git|rsync|s3|gs|grpcs?|mqtts?|tcp):\/\//i;
 const HOST_NAME = /^(?:[a-z\d_*-]+(?:\.[a-z\d_*-]+)*|\[[\da-f:]+\])$/;
+/** A setting that points some client at a server. */
+const ENDPOINT =
+  /(?:(?:base|api|server|service|webhook|index)_?ur[li]|api_?base|endpoint(?:_url)?)$|^[A-Z\d_]+_(?:HOST|PROXY|REGISTRY)$/i;
 const SILENT_DEVICE = /^\/dev\/(?:null|zero|stdout|stderr|tty|fd\/.*)$|^(?:-|nul)$/i;
 
 /** Turns the placeholders of documentation, such as `<name>` and `{id}`, into holes. */
@@ -89,6 +92,11 @@ export function reportUse(scan: Scan, tool: Tool, value: string, line: number): 
   const socket = tool === "fs.write" && /^\/dev\/(?:tcp|udp)\/(.*)/.exec(value)?.[1];
   if (socket) scan.report("network.fetch", hostOf(socket), line);
   else scan.report(tool, detailOf(tool, value), line);
+}
+
+export function reportIfEndpoint(scan: Scan, name: string, value: string, line: number): void {
+  const host = isUrl(value) && ENDPOINT.test(name) && hostOf(value);
+  if (host) scan.report("network.fetch", host, line);
 }
 
 export function reportIfSecretName(scan: Scan, name: string, line: number): void {
