@@ -22,7 +22,7 @@ import {
 import { fuzzTest } from "../support/fuzz.ts";
 
 /** Each case goes through the disk. */
-const COST = 5;
+const COST = 10;
 const RECORD = `${DIR}/handoffs/001.json`, RESPONSE = `${DIR}/r1-response.md`;
 
 /** A delegation in the fuzzer's scratch folder, with `a.md` supplied and claimed. */

@@ -23,6 +23,16 @@ delegationTest("an image may be larger than the limit of a line", (d) => {
   expectCredit(d, [...claude("Read", { file_path: "b.md" }, image), ...claudeRead(1, 2)], "1-2");
 });
 
+delegationTest("text where a name or a path should be is not stored", (d) => {
+  d.dispatch(["a.md"]);
+  const words = text("b", 1, 2);
+  d.observe([
+    ...claude(words, { uri: "a.md" }, "…"),
+    ...claude("Grep", { path: words }, "", { id: "t2" }),
+  ]);
+  deepEqual([d.credited(), JSON.stringify(d.events()).includes("Sentence")], ["?", false]);
+});
+
 delegationTable("Codex", CODEX, expectCredit);
 
 delegationTest("a file that a script read but did not print was not delivered", (d) => {

@@ -16,8 +16,8 @@ import type { CallStamp, Effect } from "./events.ts";
 import { Library } from "./library.ts";
 import { Witness } from "./witness.ts";
 
-/** A longer id, name or time is stored as its digest. */
-const MAX_LABEL_LENGTH = 256;
+/** Any other id or name could be a file's text, and is stored as its digest. */
+const LABEL = /^\S{0,256}$/;
 
 interface ResolverOptions {
   /** Where the agent ran. */
@@ -110,7 +110,7 @@ export class Resolver {
   }
 
   private label(text: string): string {
-    return text.length > MAX_LABEL_LENGTH ? this.digest(text) : text;
+    return LABEL.test(text) ? text : this.digest(text);
   }
 
   private apply(action: Action, witness: Witness, cwd: string, isOpen: boolean): void {

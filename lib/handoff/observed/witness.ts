@@ -58,6 +58,8 @@ export class Witness {
 
   private notesOf(given: string | undefined): Notes | undefined {
     if (given !== undefined && given.length > MAX_PATH_LENGTH) return undefined;
+    // Lines of text that name no file are someone's content, which is never stored.
+    if (given?.includes("\n") && !this.tree.kindOf(given)) return undefined;
     const file = given && this.tree.fileOf(given);
     let notes = this.notes.get(file);
     if (notes) return notes;
