@@ -61,6 +61,7 @@ table("Python", "python", [
   ["helpers.get_json(f'https://a.example/{x}')", HOST, "a.example"],
   ["u = 'https://a.example' if test else 'https://b.example'\nurlopen(u)", HOST, "a.example", "b.example"],
   ["for k in ('A_KEY', 'B_KEY'):\n  os.environ.get(k)", SECRET, "A_KEY", "B_KEY"],
+  ["H = 'a.example'\nurlopen('https://{}/{p}'.format(H, p=1))\nurlopen('https://%s' % 'b.example')", HOST, "a.example", "b.example"],
   ["def sh(c):\n  subprocess.run(c, shell=True)\nsh('lsof')\nsh('gh pr list')", RUNS, "lsof", "gh"],
   ["from subprocess import *\ncheck_call(['ssh', h])", RUNS, "ssh"],
   ["c = ['pip']\nc += ['install']\nc.append('rich')\nsubprocess.run(c)", INSTALLS, "rich"],
@@ -76,6 +77,8 @@ table("Python", "python", [
 table("JavaScript and TypeScript", "javascript", [
   ["const api: string = 'https://a.example';\nawait axios.get<User[]>(`${api}/u`);", HOST, "a.example"],
   ["const get = (u) => fetch(u);\nget('https://a.example');", HOST, undefined, "a.example"],
+  ["import a from 'https://a.example/m.js';\nconst p = <p>Don't</p>; fetch('https://b.example');", HOST, "a.example", "b.example"],
+  ["import a from 'npm:left-pad@1';\nimport b from 'zod';", INSTALLS, "left-pad"],
   ["const r = ok ? fetch('https://a.example') : null;", HOST, "a.example"],
   ["for (const p of ['gh', 'jq']) execFileSync(p, ['-h']);", RUNS, "gh", "jq"],
   ["fs.writeFileSync(process.env.HOME + '/.a', `${x}`);", WRITES, "~/.a"],
@@ -97,5 +100,8 @@ table("Markdown", "markdown", [
   ["Don't use `curl a.example`; run `gh api x`.", RUNS, "gh"],
   ["Use `jq` on it, then `fleet-cli deploy`.", RUNS, "jq", "fleet-cli"],
   ["| `A_TOKEN` | Signs in, unlike `B_TOKEN` |", SECRET, "A_TOKEN"],
+  ["Email the log to ops@a.example.", HOST, "a.example"],
+  ["Run `/plugin install bags@lab`. Install manually. Install numpy.", INSTALLS, "bags", "numpy"],
+  [fence("powershell", "Invoke-WebRequest -Uri https://a.example"), HOST, "a.example"],
   ["Fetch these:\n\n1. [Rules](https://a.example/r)", HOST, "a.example"],
 ]);

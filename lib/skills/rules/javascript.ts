@@ -14,7 +14,7 @@ export const JAVASCRIPT_CALLS: readonly CallRule[] = [
     hit: ["const API = 'https://a.example';\nawait fetch(`${API}/x`)", "a.example"], miss: "cache.fetch(key) // fetch(url)" },
   { calls: "{net,tls}.{connect,createConnection} Deno.{connect,connectTls} XMLHttpRequest().open", tool: NETWORK, takes: 1, keywords: "hostname host",
     hit: ["net.connect({ host: 'a.example', port: 1 })", "a.example"], miss: "db.connect(1, 'a')" },
-  { calls: "*.{get,post,put,patch,delete,head,goto,fetch,download,connect}", tool: NETWORK, takes: 0, only: ADDRESS,
+  { calls: "*.{get,post,put,patch,delete,head,goto,fetch,download,connect} import", tool: NETWORK, takes: 0, only: ADDRESS,
     hit: ["page.goto('https://a.example')", "a.example"], miss: "app.get('/items', list)" },
 
   { calls: "child_process.{exec,execSync} execSync shelljs.exec execa.{execaCommand,execaCommandSync} $", tool: EXEC, takes: 0,

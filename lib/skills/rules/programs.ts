@@ -27,25 +27,26 @@ export const WELL_KNOWN = names(`
   eslint ethtool exiftool fd ffmpeg ffprobe firebase flake8 flatpak flutter flyctl forge ftp fuser
   g++ gazebo gcc gcloud gdb gem gemini gh git gitleaks glab go gofmt golangci-lint goreleaser gpg
   gradle gradlew groupadd gst-launch-1.0 gsutil gunicorn gunzip gz gzip hadolint hatch helm heroku
-  hf hg huggingface-cli hugo ifconfig inkscape insmod ip iptables isort istioctl java javac jest jj
-  journalctl jq jupyter kaggle kill killall kubectl kustomize launchctl lcov ldconfig ldd
-  libreoffice lldb ln lsblk lscpu lsof lspci lsusb magick make mamba markdownlint maturin meson
-  micromamba minikube mise mkcert mkdir mkdocs mkfs mktemp mmdc mocha modprobe mongosh mosquitto_pub
-  mosquitto_sub mount mpirun mv mvn mypy mysql mysqldump nc ncat netcat netlify netstat ngrok ninja
-  nix nmap nmcli node nodemon nox npm npx nslookup nvcc nvidia-smi nvm nx objdump oc ollama open
-  openssl osascript packer pacman pandoc pbcopy pbpaste pdfimages pdfinfo pdflatex pdftk pdftoppm
-  pdftotext pdm perl pg_dump pg_restore pgrep php ping pip pip-audit pip-compile pipenv pipx pixi
-  pkg-config pkill playwright pm2 pnpm pnpx podman poetry powershell pre-commit prettier prisma
-  protoc psql pulumi pwsh pyenv pylint pyright pytest python qpdf rails rake rclone readelf reboot
-  redis-cli rm rmdir ros2 rosbag roscore rosdep roslaunch rosnode rosparam rosrun rosservice
-  rostopic rpm rqt rqt_graph Rscript rspec rsync rubocop ruby ruff rustc rustfmt rustup rviz rviz2
-  sbatch scoop scp screen security semgrep setcap sftp sh shellcheck shfmt shred shutdown snap snyk
-  socat soffice sops sox sphinx-build sqlite3 srun ssh ssh-add ssh-copy-id ssh-keygen ssh-keyscan
-  sshpass strace streamlit su sudo supabase svn swift swiftlint sysctl systemctl tailscale tar
-  tcpdump tee telnet terraform tesseract tlmgr tmux torchrun touch tox traceroute trivy truncate tsc
-  tshark tsx twine udevadm ufw umount unzip useradd usermod uv uvicorn uvx vagrant valgrind vault
-  vcs vercel virtualenv vite vitest wandb webpack wget winget wrangler xacro xattr xclip xcodebuild
-  xcrun xdg-open xelatex xhost xmllint yamllint yarn yq yt-dlp yum zip zsh zypper
+  hf hg huggingface-cli hugo ifconfig inkscape insmod ip iptables isort Invoke-RestMethod
+  Invoke-WebRequest irm istioctl iwr java javac jest jj journalctl jq jupyter kaggle kill killall
+  kubectl kustomize launchctl lcov ldconfig ldd libreoffice lldb ln lsblk lscpu lsof lspci lsusb
+  magick make mamba markdownlint maturin meson micromamba minikube mise mkcert mkdir mkdocs mkfs
+  mktemp mmdc mocha modprobe mongosh mosquitto_pub mosquitto_sub mount mpirun mv mvn mypy mysql
+  mysqldump nc ncat netcat netlify netstat ngrok ninja nix nmap nmcli node nodemon nox npm npx
+  nslookup nvcc nvidia-smi nvm nx objdump oc ollama open openssl osascript packer pacman pandoc
+  pbcopy pbpaste pdfimages pdfinfo pdflatex pdftk pdftoppm pdftotext pdm perl pg_dump pg_restore
+  pgrep php ping pip pip-audit pip-compile pipenv pipx pixi pkg-config pkill playwright pm2 pnpm
+  pnpx podman poetry powershell pre-commit prettier prisma protoc psql pulumi pwsh pyenv pylint
+  pyright pytest python qpdf rails rake rclone readelf reboot redis-cli rm rmdir ros2 rosbag roscore
+  rosdep roslaunch rosnode rosparam rosrun rosservice rostopic rpm rqt rqt_graph Rscript rspec rsync
+  rubocop ruby ruff rustc rustfmt rustup rviz rviz2 sbatch scoop scp screen security semgrep setcap
+  sftp sh shellcheck shfmt shred shutdown snap snyk socat soffice sops sox sphinx-build sqlite3 srun
+  ssh ssh-add ssh-copy-id ssh-keygen ssh-keyscan sshpass strace streamlit su sudo supabase svn swift
+  swiftlint sysctl systemctl tailscale tar tcpdump tee telnet terraform tesseract tlmgr tmux
+  torchrun touch tox traceroute trivy truncate tsc tshark tsx twine udevadm ufw umount unzip useradd
+  usermod uv uvicorn uvx vagrant valgrind vault vcs vercel virtualenv vite vitest wandb webpack wget
+  winget wrangler xacro xattr xclip xcodebuild xcrun xdg-open xelatex xhost xmllint yamllint yarn yq
+  yt-dlp yum zip zsh zypper
 `);
 
 /** Known programs that are everyday words too. They need a flag, a path or a subcommand. */

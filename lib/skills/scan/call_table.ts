@@ -1,10 +1,10 @@
 // A language's rules, indexed by the name of a call, and what is known of a call's result.
 
 import type { CallRule, ValueRules } from "../rules/calls.ts";
-import { type Call, UNKNOWN, type Value } from "./expression.ts";
+import { type Call, filled, UNKNOWN, type Value } from "./expression.ts";
 import { moduleName } from "./imports.ts";
 import { names } from "./scan.ts";
-import { HOLE, isUrl, MAX_VALUE_LENGTH, withHoles } from "./values.ts";
+import { HOLE, isUrl, MAX_VALUE_LENGTH } from "./values.ts";
 
 /** Expands `a.{b,c}` to `a.b` and `a.c`. */
 function expand(pattern: string): string[] {
@@ -57,7 +57,9 @@ export class CallTable {
       }
       case "keeps":
         if (isMethod) {
-          return name.endsWith(".format") ? { text: withHoles(receiver.text) } : receiver;
+          return name.endsWith(".format")
+            ? filled(receiver.text, /\{(\w*)(?:[!:.][^{}]{0,30})?\}/g, args)
+            : receiver;
         }
         return name === "URL" && second && !isUrl(first.text) ? { text: second.text } : first;
       case "home":

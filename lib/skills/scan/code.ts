@@ -10,7 +10,7 @@ import { type Call, UNKNOWN, type Value } from "./expression.ts";
 import { scanInlineMetadata } from "./manifests.ts";
 import { familyOf, scanProgram } from "./program.ts";
 import type { Scan, Tool } from "./scan.ts";
-import { type Dialect, tokenise } from "./tokens.ts";
+import { type Dialect, type Token, tokenise } from "./tokens.ts";
 import {
   HOLE,
   hostOf,
@@ -57,12 +57,23 @@ export function scanJavaScript(text: string, line: number, scan: Scan): void {
 
 function scanCode(dialect: Dialect, text: string, line: number, scan: Scan): void {
   const tokens = tokenise(text, dialect, scan.path, line), table = TABLES[dialect];
+  if (dialect === "javascript") scanRemoteImports(tokens, scan);
   // A function may use a constant or an argument that is given below it, so a silent pass is first.
   const rehearsal = new Evaluator(dialect, { call: (call) => table.resultOf(call) });
   if (scan.strength !== "example") rehearsal.run(tokens);
   const reporter = new Reporter(table, scan);
   new Evaluator(dialect, reporter, rehearsal.foresight()).run(tokens);
   reporter.finish();
+}
+
+/** Deno and Bun download what an import names. */
+function scanRemoteImports(tokens: readonly Token[], scan: Scan): void {
+  tokens.forEach((token, at) => {
+    if (token.kind !== "string" || !/^(?:from|import)$/.test(tokens[at - 1]?.text ?? "")) return;
+    const source = String(token.parts[0]);
+    if (isUrl(source)) reportUse(scan, "network.fetch", source, token.line);
+    else if (/^(?:npm|jsr):/.test(source)) reportUse(scan, "package.install", source, token.line);
+  });
 }
 
 /** An address or a command line that the code holds. */

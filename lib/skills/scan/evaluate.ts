@@ -190,7 +190,7 @@ export class Evaluator {
         receiver = value;
         value = this.member(value, this.run(token.tokens).items?.[0]?.text ?? HOLE, token.line);
         path = undefined;
-      } else if (token.kind === "string" && path === "$") {
+      } else if (token.kind === "string" && (path === "$" || path === "Bun.$")) {
         const args = { text: HOLE, items: [this.atom(token)] };
         this.observer.call({ name: "$", receiver, args, line: token.line });
       } else {

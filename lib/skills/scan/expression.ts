@@ -46,8 +46,20 @@ export function combine(left: Value, operator: string, right: Value): Value {
     return { text: HOLE, items: [...left.items, ...right.items ?? [UNKNOWN]].slice(0, MOST_ITEMS) };
   }
   if (left.text.length + right.text.length > MAX_VALUE_LENGTH) return UNKNOWN;
-  if (operator === "%") return { text: left.text.replace(/%[sdr]/g, HOLE) };
+  if (operator === "%") {
+    return filled(left.text, /%[sdr]/g, right.items ? right : { ...right, items: [right] });
+  }
   if (operator === "+") return { text: left.text + right.text };
   if (operator === "/") return { text: `${left.text}/${right.text}`, origin: "pathlib.Path()" };
   return left.text === HOLE ? { ...left, ...right } : left;
+}
+
+/** A format string with its arguments put in. The first group of `field` is a field's name. */
+export function filled(format: string, field: RegExp, { items, fields }: Value): Value {
+  let position = 0;
+  const text = format.slice(0, MAX_VALUE_LENGTH).replace(field, (_, name) => {
+    const value = fields?.get(name) ?? items?.[position++] ?? UNKNOWN;
+    return value.text.length > 512 ? HOLE : value.text;
+  });
+  return text.length > MAX_VALUE_LENGTH ? UNKNOWN : { text };
 }

@@ -34,7 +34,7 @@ const CONDITION =
 const MAY_NAME = /[`/]|[A-Z]_[A-Z]|\w\.\w|[Ii]nstall/;
 const MARKER = /\b(CODE|URL|LINK)(\d+)\b/g;
 const BARE_HOST =
-  /^(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|ai|app|co|cloud|gov|edu|xyz|info|example|test|internal)(?:[:/]|$)|^\d+\.\d+\.\d+\.\d+(?:[:/]|$)/;
+  /^(?:[\w.+-]+@)?(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|ai|app|co|cloud|gov|edu|xyz|info|example|test|internal)(?:[:/]|$)|^\d+\.\d+\.\d+\.\d+(?:[:/]|$)/;
 
 const RULES = PROSE_RULES.map((rule) => ({ rule, verbs: names(rule.verbs) }));
 const VERB = new RegExp(
@@ -138,10 +138,12 @@ function scanInlineCode(clause: string, pieces: readonly Piece[], scan: Scan): v
     const lead = RUN_LEAD.test(before) ? "run" : USE_LEAD.test(before) ? "use" : "none";
     const { text, line } = piece;
     const request = /^(?:GET|POST|PUT|PATCH|DELETE) (https?:\S+)/.exec(text)?.[1];
+    const plugin = /^\/plugin (?:install|marketplace add) (\S+)/.exec(text)?.[1];
     // A table or a list of the variables that a skill takes starts each entry with the name.
     if (/^[-*]?$/.test(before) && /^[A-Z\d]+_[A-Z\d_]+$/.test(text)) {
       reportIfSecretName(scan.inner("prose"), text, line);
     } else if (request) scan.report("network.fetch", hostOf(withHoles(request)), line);
+    else if (plugin) reportUse(scan, "package.install", withHoles(plugin), line);
     else if (looksLikeCommand(text, lead)) scanInlineCommand(text, line, scan);
   }
 }

@@ -24,7 +24,7 @@ import {
 } from "./values.ts";
 
 const DECLARERS = names("export local readonly declare typeset");
-const DOWNLOADERS = names("curl wget aria2c http xh");
+const DOWNLOADERS = names("curl wget aria2c http xh Invoke-RestMethod Invoke-WebRequest irm iwr");
 const RUNS_TEXT = names("eval source . perl ruby php iex pwsh");
 const WRITES = /^(?:>[>|]?|&>>?|<>)$/;
 /** As many values of a loop's variable as are followed. */

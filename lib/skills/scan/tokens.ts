@@ -22,7 +22,8 @@ const SKIPPED: Record<Dialect, RegExp> = {
 };
 const OPENING_QUOTE: Record<Dialect, RegExp> = {
   python: /[rRbBfFuUtT]{0,2}(?:"""|'''|["'])/y,
-  javascript: /["'`]/y,
+  // The `'` of `<p>Don't</p>` opens nothing.
+  javascript: /["`]|(?<![a-z])'|'(?!(?:t|s|re|ll|ve)[ <])/y,
 };
 const NAME = /[\p{L}_$#][\p{L}\p{N}_$]*/uy;
 const MARK = /=>|[=!<>+*/%|&:-]==?|\|\||\?\?|\?\.|\.\.\.|[^]/y;

@@ -1,0 +1,39 @@
+import { equal } from "node:assert/strict";
+import { attempt } from "../../lib/core/errors.ts";
+import { scanSkill } from "../../lib/skills/record.ts";
+import { scratchTest } from "../support/scratch.ts";
+import { host, put, skill } from "./support.ts";
+
+const many = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join("");
+
+scratchTest("input past a limit is refused by name", (s) => {
+  const inputs = {
+    "file size": skill("", "a".repeat(9 << 20)),
+    "frontmatter size": skill(`a: ${"b".repeat(300_000)}`),
+    "YAML nesting": skill(`a: ${"[".repeat(9999)}`),
+    "rules": skill(`allowed-tools: ${"A ".repeat(1001)}`),
+    "rule length": skill(`allowed-tools: Bash(${"a".repeat(2000)})`),
+    "shell nesting": { "a.sh": "$(".repeat(9999) },
+    "code nesting": { "a.py": "(".repeat(9999) },
+    "template nesting": { "a.js": "`${".repeat(9999) },
+    "code in code": { "a.sh": `${"sudo ".repeat(99)}a` },
+    "capabilities": { "a.sh": many(20_001, (index) => `a${index}\n`) },
+  };
+  for (const [name, files] of Object.entries(inputs)) {
+    equal(attempt(() => scanSkill(host, { path: put(s, files) })).code, "limit-exceeded", name);
+  }
+});
+
+scratchTest("values that double themselves stay small, and hide nothing after them", (s) => {
+  const doubling = {
+    "a.sh": `a=x\n${"a=$a$a\n".repeat(200)}gh`,
+    "a.py": `a='{}{}'\nl=[a]\n${
+      "a=a+a\na=a.format(a,a)\nl=[l,l]\nl+=l\n".repeat(200)
+    }os.system('gh')`,
+    "a.js": `a='x'\n${"a=`${a}${a}`\nb=c?b:a\n".repeat(200)}execSync('gh')`,
+  };
+  for (const [name, text] of Object.entries(doubling)) {
+    const [{ capabilities }] = scanSkill(host, { path: put(s, { [name]: text }) }).skills;
+    equal(capabilities.map(({ detail }) => detail).join(), "gh", name);
+  }
+});
