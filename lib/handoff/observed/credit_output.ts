@@ -53,7 +53,7 @@ class Reading {
     const shown = open.filter(({ path }) => !errors.has(basename(path)));
     if (!isTooMuch) shown.forEach((view) => this.takePart(view));
 
-    if (output.leftover().length > 0) {
+    if (output.leftover() > 0) {
       for (const view of shown) this.accountFor(view, isCut);
       const hasUnknown = isTooMuch || flow.unknown.length > 0 ||
         shown.some(({ path }) => this.mayBeCopy(path));
@@ -114,7 +114,7 @@ class Reading {
   }
 
   private takeRuns(index: RunIndex): void {
-    for (const numbered of [false, true]) {
+    for (const numbered of this.output.forms()) {
       if (this.mayBeSearch(numbered)) continue;
       for (const { file, range } of index.takeRuns(this.output, numbered)) {
         this.earn(file, [range], this.witness.check(file));
@@ -134,7 +134,7 @@ class Reading {
       this.takePart({ path: file, numbered: false });
     }
     this.takeRuns(index);
-    const left = this.output.leftover().length;
+    const left = this.output.leftover();
     if (left === 0) return;
     if (left >= MIN_RUN && unsearched.size > MAX_DOUBTS) this.doubtsAll = true;
     else if (left >= MIN_RUN) unsearched.forEach((file) => this.doubted.add(file));

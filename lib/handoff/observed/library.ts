@@ -39,7 +39,8 @@ export interface Checked {
 export function trimmedLines(text: string): string[] {
   const lines = text.split("\n");
   if (lines.at(-1) === "") lines.pop();
-  return lines.map((line) => line.trim());
+  lines.forEach((line, at) => lines[at] = line.trim());
+  return lines;
 }
 
 export class Library {

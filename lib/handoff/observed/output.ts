@@ -26,9 +26,14 @@ export class Output {
     return this.unnumbered ??= this.plain.map((line) => line && withoutNumber(line));
   }
 
-  /** The lines that are neither blank nor accounted for. */
-  leftover(): string[] {
-    return this.plain.filter((line): line is string => !!line);
+  /** The values of `numbered` that are worth a search. */
+  forms(): boolean[] {
+    return this.plain.some((line) => line && LINE_NUMBER.test(line)) ? [false, true] : [false];
+  }
+
+  /** How many lines are neither blank nor accounted for. */
+  leftover(): number {
+    return this.plain.reduce((count, line) => line ? count + 1 : count, 0);
   }
 
   isCut(): boolean {
@@ -96,7 +101,7 @@ export class Output {
 }
 
 function withoutNumber(line: string): string {
-  return line.charAt(0) > "9" ? line : line.replace(LINE_NUMBER, "").trim();
+  return line.replace(LINE_NUMBER, "").trim();
 }
 
 function marksCut(line: string | undefined): boolean {

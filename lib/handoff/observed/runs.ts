@@ -60,8 +60,8 @@ export class RunIndex {
    * because most of it is their lines.
    */
   suspects(output: Output): Set<string> {
-    const found = new Set<string>(), seen = new Set<number>(), leftover = output.leftover().length;
-    for (const numbered of [false, true]) {
+    const found = new Set<string>(), seen = new Set<number>(), leftover = output.leftover();
+    for (const numbered of output.forms()) {
       const shown = output.lines(numbered), hashes = hashLines(shown), strays: number[] = [];
       shown.forEach((line, at) => {
         const single = this.singles.get(hashes[at] ?? 0);
