@@ -1,6 +1,5 @@
 // Permission rules, such as `Bash(git add *)`: their one spelling, and which contains which.
 
-import { compileWildcard } from "../core/glob.ts";
 import { scopeContains } from "./scope.ts";
 
 export interface Rule {
@@ -79,8 +78,15 @@ export function formatRule({ tool, detail }: Rule): string {
 /** Matches with `*` as the only wildcard. A `*` in the text is then matched by nothing narrower. */
 function starMatches(pattern: string, text: string): boolean {
   if (!pattern.includes("*")) return pattern === text;
-  return text.startsWith(pattern.slice(0, pattern.indexOf("*"))) &&
-    compileWildcard(pattern.replace(/[?[\\]/g, "\\$&"))(text);
+  const [first = "", ...rest] = pattern.split("*"), last = rest.pop() ?? "";
+  if (!text.startsWith(first)) return false;
+  let at = first.length;
+  for (const piece of rest) {
+    const found = text.indexOf(piece, at);
+    if (found < 0) return false;
+    at = found + piece.length;
+  }
+  return text.length - last.length >= at && text.endsWith(last);
 }
 
 /** Whether `outer` allows everything that `inner` does. */
