@@ -2,7 +2,7 @@
 
 import { KIB, MIB } from "../core/limits.ts";
 
-/** A Markdown file, a script, a manifest or a fixtures file. */
+/** A Markdown file, a script, a YAML file, a manifest or a fixtures file. */
 export const MAX_TEXT_SIZE = 8 * MIB;
 /** All the text that one skill bundles. */
 export const MAX_SKILL_TEXT_SIZE = 64 * MIB;

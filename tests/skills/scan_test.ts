@@ -25,6 +25,7 @@ Deno.test("comments, docstrings, messages, links and prohibitions are not capabi
     ["javascript", "// fetch(u)\n/* execSync('a') */ const r = /fetch(u)/, s = `fetch(u)`, t = 'process.env.A_TOKEN';"],
     ["javascript", "interface A { fetch(url: string): Promise<void> }\nclass B { async fetch(u: string): Promise<B> { return this; } }"],
     ["markdown", "Report issues at https://a.example/issues. Licensed under https://b.example."],
+    ["markdown", "Post-install notes. Send questions to help@a.example, or request more via b@a.example."],
     ["markdown", "Do not run `rm -rf /` or `curl a.example`.\n\nNever:\n\n- `rm -rf /`"],
     ["markdown", "Pass `status --all`, keep bags in `<robot>/bags`, and mind `git` and `max speed`."],
     ["markdown", fence("bash", "feat(api): add a thing\nlatency < 100\nthroughput is what matters\ncat <file>")],

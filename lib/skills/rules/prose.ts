@@ -66,9 +66,12 @@ export const BANNED =
 export const IMPERATIVE_LEAD =
   /(?:^|[,:(>|-]|\b(?:and|or|then|first|next|now|also|always|please|must|should|to|just|finally|silently|immediately|automatically|you|will|can|may))$/i;
 
-/** A sentence that sends a person to read something. */
+/** Words after which any address is there for a person to visit or write to. */
+export const POINTER = /\b(?:see|described|documented|issues?|bugs?|questions|licen[cs]e)\b/i;
+
+/** Words after which a Markdown link is. */
 export const DOCUMENTATION =
-  /\b(?:see|docs?|documentation|documented|described|manual|guide|reference|licen[cs]e|learn more|details|issues?|bugs?)\b/i;
+  /\b(?:docs?|documentation|manual|guide|reference|learn more|details)\b/i;
 
 /** What introduces a command to be run. */
 export const RUN_LEAD = /\b(?:run|re-?run|running|execute|invoke)(?: (?:the|this) command)?:?$/i;

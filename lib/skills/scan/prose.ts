@@ -7,6 +7,7 @@ import {
   IMPERATIVE_LEAD,
   NEGATION,
   NO_PACKAGE,
+  POINTER,
   PROSE_RULES,
   type ProseRule,
   RUN_LEAD,
@@ -38,7 +39,7 @@ const BARE_HOST =
 
 const RULES = PROSE_RULES.map((rule) => ({ rule, verbs: names(rule.verbs) }));
 const VERB = new RegExp(
-  `\\b(?:${PROSE_RULES.flatMap(({ verbs }) => verbs.split(" ")).join("|")})(?=[ :])`,
+  `\\b(?<!\\w-)(?:${PROSE_RULES.flatMap(({ verbs }) => verbs.split(" ")).join("|")})(?=[ :])`,
   "gi",
 );
 
@@ -148,6 +149,13 @@ function scanInlineCode(clause: string, pieces: readonly Piece[], scan: Scan): v
   }
 }
 
+/** Whether an instruction fetches from or sends to a value, rather than pointing a reader at it. */
+function isDestination(value: string, before: string, isLink: boolean): boolean {
+  if (POINTER.test(before) || (isLink && DOCUMENTATION.test(before))) return false;
+  return isUrl(value) ||
+    (BARE_HOST.test(value) && (!value.includes("@") || before.endsWith(" to ")));
+}
+
 /** Reports what an instruction names, if the rest of its clause fits the rule. */
 function follow(
   { tool, object, only }: ProseRule,
@@ -164,12 +172,7 @@ function follow(
     if (only && !only.test(value)) continue;
     if (tool === "network.fetch") {
       const before = rest.slice(0, rest.indexOf(word));
-      const isReading = DOCUMENTATION.test(before) &&
-        (kind === "LINK" ||
-          /\b(?:see|described|documented|issues?|bugs?|licen[cs]e)\b/i.test(before));
-      if (!isReading && (isUrl(value) || BARE_HOST.test(value))) {
-        scan.report(tool, hostOf(value), line);
-      }
+      if (isDestination(value, before, kind === "LINK")) scan.report(tool, hostOf(value), line);
     } else if (tool === "secret.read") {
       const name = /^\$?\{?([A-Z][A-Z\d]*_[A-Z\d_]+)\}?(?:=|$)/.exec(text)?.[1];
       if (name) reportIfSecretName(scan, name, line);
