@@ -7,6 +7,9 @@ import { fail, PERMISSIONS, ROOT, run, typedPath } from "./common.ts";
 /** Deno 2 downloads a runtime to embed. This release can embed itself. */
 const OFFLINE_VERSION = "1.41.0";
 
+/** Collects garbage sooner, which trades a little time for a fifth of the peak memory. */
+const OFFLINE_V8_FLAGS = "--heap-growing-percent=50,--max-semi-space-size=8";
+
 const USAGE = `Usage: tools/task compile [OPTIONS]
 
   --target TRIPLE  Build for another machine, such as aarch64-unknown-linux-gnu
@@ -68,7 +71,7 @@ function compile(flags: Flags): void {
   const command = [
     ...[deno, "compile", "--quiet", "--no-check", "--no-lock", "--no-prompt", ...PERMISSIONS],
     // FFI reaches libc and libcrypto; see lib/host/offline.ts.
-    ...flags.offline ? ["--allow-ffi"] : [],
+    ...flags.offline ? ["--allow-ffi", `--v8-flags=${OFFLINE_V8_FLAGS}`] : [],
     ...flags.target ? ["--target", flags.target] : [],
     ...["--include", "lib/host/hash_worker.ts", "--output", partial, "cli.ts"],
   ];
