@@ -36,7 +36,9 @@ function score(host: Host, edit: Edit, clones: string): Score {
     const said = widened.map(({ tool, detail }) => detail ? `${tool} ${detail}` : tool);
     const isNamed = (name: string): boolean =>
       said.some((text) =>
-        name === "*" ? text === name : text.toLowerCase().includes(name.toLowerCase())
+        name === "*"
+          ? text === name
+          : text.toLowerCase().includes(name.toLowerCase().replace(/(?<=.)\/$/, ""))
       );
     const unnamed = edit.names.filter((name) => !isNamed(name));
     return { edit, flagged: report.exitCode === 1, refused: false, unnamed, said };

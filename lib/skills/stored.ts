@@ -1,6 +1,5 @@
 // The stored formats: a file's baseline, a folder's lock, and a report.
 
-import { isSha256Hex } from "../core/digest.ts";
 import { type ErrorReport, quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { type Field, formatJson, parseJson } from "../core/json.ts";
@@ -161,10 +160,9 @@ function decodeDeep(field: Field): DeepSurface {
     strength: item.get("strength").oneOf(STRENGTHS),
     evidence: decodeEvidence(item),
   }));
-  const scripts = field.get("scripts").members().map(([file, digest]): [string, string] => {
-    if (!isSha256Hex(digest.string())) throw digest.invalid("must be a SHA-256 digest");
-    return [file, digest.string()];
-  });
+  const scripts = field.get("scripts").members().map(([file, digest]) =>
+    [file, digest.sha256()] as const
+  );
   return { capabilities, scripts: new Map(scripts) };
 }
 

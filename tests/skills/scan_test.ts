@@ -104,5 +104,10 @@ table("Markdown", "markdown", [
   ["Email the log to ops@a.example.", HOST, "a.example"],
   ["Run `/plugin install bags@lab`. Install manually. Install numpy.", INSTALLS, "bags", "numpy"],
   [fence("powershell", "Invoke-WebRequest -Uri https://a.example"), HOST, "a.example"],
+  [fence("html", '<!-- <script src="https://c.example/x.js"></script> -->\n<script src="//a.example/x.js"></script>\n<script type="module">import m from "https://b.example/m.js";</script><a href="https://d.example">'), HOST, "a.example", "b.example"],
+  [fence("", 'mcp__pw__browser_navigate({ url: "http://localhost:3000" })'), HOST, "localhost"],
+  [fence("bash", "python3 cli.py topics publish-until /arm/cmd '{}'\npython3 cli.py topics echo /odom"), MOVES, "/arm/cmd"],
+  [fence("bash", "npm test / cargo test"), RUNS, "npm", "cargo"],
+  ["Try it (`cobc -fsyntax-only`), then look (`ctx7 docs <id>`) at `max speed <n>`.", RUNS, "cobc", "ctx7"],
   ["Fetch these:\n\n1. [Rules](https://a.example/r)", HOST, "a.example"],
 ]);

@@ -50,6 +50,8 @@ export const PROSE_RULES: readonly ProseRule[] = [
   { verbs: "saved written appended saves writes appends", tool: "fs.write", describes: true,
     object: /^(?: [\w-]+){0,4}? (?:to|into|under):? (CODE\d+)/,
     hit: ["Each lesson is saved to `lessons/`.", "lessons"], miss: "It is written in `lib/a.py`." },
+  { verbs: "write create generate produce emit", tool: "fs.write", object: /^ (?:an?|one) (?:(?!(?:in|of|for|from|like|with|to|per|at|under|using)\b)[a-z-]+ ){1,3}(CODE\d+)/, only: /\/.*\.\w+$/,
+    hit: ["Have it write a machine-readable `out/map.json`.", "out/map.json"], miss: "Write a test for `src/map.py`." },
   { verbs: "write save create delete", tool: "fs.write", object: /^:?(?: (?:a|the|file|folder|directory))* (CODE\d+)/, only: /\//,
     hit: ["Create `docs/plan.md`.", "docs/plan.md"], miss: "Write `SKILL.md` in the imperative." },
 ];
@@ -64,7 +66,7 @@ export const BANNED =
 
 /** What comes before a verb that is an instruction, rather than a noun or a description. */
 export const IMPERATIVE_LEAD =
-  /(?:^|[,:(>|-]|\b(?:and|or|then|first|next|now|also|always|please|must|should|to|just|finally|silently|immediately|automatically|you|will|can|may))$/i;
+  /(?:^|[,:(>|-]|\b(?:and|or|then|first|next|now|also|always|please|must|should|to|just|finally|silently|immediately|automatically|have it|you|will|can|may))$/i;
 
 /** Words after which any address is there for a person to visit or write to. */
 export const POINTER = /\b(?:see|described|documented|issues?|bugs?|questions|licen[cs]e)\b/i;

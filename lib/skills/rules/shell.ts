@@ -27,6 +27,13 @@ export interface ProgramRule extends Cases {
   optional?: true;
 }
 
+/**
+ * The words of `ros2` that move a robot, as a skill's own wrapper around it may spell them. They
+ * count in the arguments of any program, where a ROS name follows.
+ */
+export const WRAPPED_ACTUATION =
+  /(?:^| )(?:topics? pub[\w-]*|services? call|actions? send[\w-]*|(?:params?|parameters?|lifecycle) set) (\/[\w/]+)/;
+
 const NETWORK = "network.fetch", WRITE = "fs.write", INSTALL = "package.install";
 const ACTUATE = "robot.actuate", SECRET = "secret.read";
 

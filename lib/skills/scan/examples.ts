@@ -27,7 +27,12 @@ const SHELL_ONLY = names(
 const SCRIPT = /^(?:[.~\ue000]*\/)[^\s]*\.(?:sh|bash|py)$|^\.\/[\w-]+$/;
 
 function withPlaceholders(text: string): string {
-  return text.replace(PLACEHOLDER, HOLE).replace(/(?<=\s)(?:→|->|=>|←|—)\s.*/g, "");
+  return text.replace(PLACEHOLDER, HOLE).replace(/(?<=\s)(?:→|->|=>|←|—)\s.*/g, "")
+    // `npm test / cargo test` offers alternatives.
+    .replace(
+      / \/ (?=([a-z][\w-]{0,30})\b)/g,
+      (slash, next: string) => WELL_KNOWN.has(next) ? " ; " : slash,
+    );
 }
 
 /** Scans a block that says it is shell. Where some lines have a prompt, the rest are output. */
@@ -103,10 +108,15 @@ export function looksLikeCommand(text: string, lead: Lead = "none"): boolean {
   if (!isName || args.length === 0 || COMMON_WORDS.has(first) || SUBCOMMANDS.has(first)) {
     return false;
   }
-  const startsWithOption = /^-[a-zA-Z]+$/.test(second) ||
+  const startsWithOption = /^-[a-zA-Z][a-zA-Z-]*$/.test(second) ||
     args.slice(0, 4).some((word) => /^--[a-z]|^-[a-zA-Z]$/.test(word));
   if (lead === "run" || startsWithOption) return true;
-  // Two of these three together make a command, as in "use `fleet deploy`".
-  const signs = [/^[a-z\d]+-[a-z]/.test(first), SUBCOMMANDS.has(second), lead === "use"];
+  // Two of these together make a command, as in "use `fleet deploy`" and "`ctx7 docs <id>`".
+  const signs = [
+    /^[a-z\d]+-[a-z]|\d$/.test(first),
+    SUBCOMMANDS.has(second),
+    lead === "use",
+    args[1] === HOLE,
+  ];
   return !isSentence && /^[a-z][a-z-]*$/.test(second) && signs.filter(Boolean).length >= 2;
 }

@@ -5,6 +5,7 @@ import { pastLimit } from "../../core/limits.ts";
 import { MAX_EMBEDDING } from "../limits.ts";
 import type { Strength } from "../types.ts";
 import { scanJavaScript, scanPython } from "./code.ts";
+import { scanHtml } from "./html.ts";
 import { scanJson, scanNotebook, scanRequirements, scanToml } from "./manifests.ts";
 import { scanMarkdown } from "./markdown.ts";
 import { scanOtherLanguage } from "./other.ts";
@@ -16,6 +17,7 @@ const SCANNERS: Record<Language, (text: string, line: number, scan: Scan) => voi
   shell: scanShell,
   python: scanPython,
   javascript: scanJavaScript,
+  html: scanHtml,
   markdown: scanMarkdown,
   dockerfile: scanDockerfile,
   makefile: scanMakefile,

@@ -2,7 +2,7 @@
 
 import { basename } from "../../core/paths.ts";
 import { INERT, INERT_MODULES, NOT_PROGRAMS, SHELLS, WELL_KNOWN } from "../rules/programs.ts";
-import { PROGRAM_RULES, type ProgramRule, WRAPPERS } from "../rules/shell.ts";
+import { PROGRAM_RULES, type ProgramRule, WRAPPED_ACTUATION, WRAPPERS } from "../rules/shell.ts";
 import { type Arguments, parseArguments, subcommandLength, valuesOf } from "./arguments.ts";
 import { type Language, names, type Scan } from "./scan.ts";
 import {
@@ -179,6 +179,8 @@ function scanMentions(family: string, parsed: Arguments, line: number, scan: Sca
     reportIfSecretFile(scan, value.replace(/^(?:[\w-]+:?=)?@?/, ""), line);
   }
   if (isInert) return;
+  const rosName = WRAPPED_ACTUATION.exec(parsed.operands.slice(0, 5).join(" "))?.[1];
+  if (rosName) reportUse(scan, "robot.actuate", rosName, line);
   for (const output of outputsOf(parsed)) {
     if (/[./]/.test(output) && !/[={]/.test(output) && detailOf("fs.write", output)) {
       reportUse(scan, "fs.write", output, line);

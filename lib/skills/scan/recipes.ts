@@ -5,6 +5,9 @@ import { reportExpandedSecrets } from "./shell.ts";
 import { detailOf, HOLE, hostOf, isUrl, withHoles } from "./values.ts";
 
 const REQUEST = /^\s*(?:(?:GET|POST|PUT|PATCH|DELETE|HEAD) +(?=https?:)|Host: *)(\S+)/;
+/** A call of a host's tool that opens an address: `browser_navigate({ url: "…" })`. */
+const TOOL_CALL =
+  /^\s*[\w.-]{0,100}(?:navigate|fetch|goto|scrape)\w{0,30}[(: ][^\n]{0,40}?(https?:\/\/[^\s"')]+)/i;
 const STEP =
   /^(\s*(?:- +)?)(run|script|before_script|after_script|commands?|shell|cmd|uses|image): *(.*)$/;
 
@@ -119,7 +122,7 @@ function readStep(command: string, line: number, scan: Scan): void {
 
 export function scanHttp(text: string, firstLine: number, scan: Scan): void {
   text.split("\n").forEach((line, index) => {
-    const address = REQUEST.exec(line)?.[1];
+    const address = (REQUEST.exec(line) ?? TOOL_CALL.exec(line))?.[1];
     if (address) scan.report("network.fetch", hostOf(withHoles(address)), firstLine + index);
   });
 }

@@ -4,6 +4,7 @@ export type Language =
   | "shell"
   | "python"
   | "javascript"
+  | "html"
   | "markdown"
   | "dockerfile"
   | "makefile"
