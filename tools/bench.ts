@@ -7,8 +7,8 @@ import { cpus } from "node:os";
 import { dirname } from "node:path";
 import { KIB, MIB } from "../lib/core/limits.ts";
 import { columns } from "../lib/render/text.ts";
-import { fail, FROM_SOURCE, ROOT, run } from "./common.ts";
-import { formatMemory, inTemporaryFolder, measure, type Sample } from "./measure.ts";
+import { fail, FROM_SOURCE, inTemporaryFolder, ROOT, run } from "./common.ts";
+import { formatMemory, measure, type Sample } from "./measure.ts";
 
 interface Workload {
   files: number;

@@ -46,3 +46,13 @@ export function run(
     throw error;
   }
 }
+
+/** Runs `work` in a new folder, which is then removed. */
+export function inTemporaryFolder<T>(work: (folder: string) => T): T {
+  const folder = Deno.makeTempDirSync({ prefix: "waybill-" });
+  try {
+    return work(folder);
+  } finally {
+    Deno.removeSync(folder, { recursive: true });
+  }
+}

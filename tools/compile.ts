@@ -2,13 +2,17 @@
 
 import { dirname } from "node:path";
 import { parseArgs } from "node:util";
-import { fail, PERMISSIONS, ROOT, run, typedPath } from "./common.ts";
+import { fail, inTemporaryFolder, PERMISSIONS, ROOT, run, typedPath } from "./common.ts";
+import { writeJavaScript } from "./plain_javascript.ts";
 
 /** Deno 2 downloads a runtime to embed. This release can embed itself. */
 const OFFLINE_VERSION = "1.41.0";
 
 /** Collects garbage sooner, which trades a little time for a fifth of the peak memory. */
 const OFFLINE_V8_FLAGS = "--heap-growing-percent=50,--max-semi-space-size=8";
+
+/** The worker, which nothing imports, and then the program. */
+const ENTRIES = ["lib/host/hash_worker.ts", "cli.ts"];
 
 const USAGE = `Usage: tools/task compile [OPTIONS]
 
@@ -73,12 +77,16 @@ function compile(flags: Flags): void {
     // FFI reaches libc and libcrypto; see lib/host/offline.ts.
     ...flags.offline ? ["--allow-ffi", `--v8-flags=${OFFLINE_V8_FLAGS}`] : [],
     ...flags.target ? ["--target", flags.target] : [],
-    ...["--include", "lib/host/hash_worker.ts", "--output", partial, "cli.ts"],
+    ...["--output", partial, "--include"],
+    ...ENTRIES.map((entry) => flags.offline ? entry.replace(/ts$/, "js") : entry),
   ];
   if (flags["dry-run"]) return console.log(command.join(" "));
 
   Deno.mkdirSync(dirname(output), { recursive: true });
-  const done = run(command, { cwd: ROOT, env: flags.offline ? { DENORT_BIN: deno } : {} });
+  const done = !flags.offline ? run(command, { cwd: ROOT }) : inTemporaryFolder((folder) => {
+    writeJavaScript(deno, ENTRIES, folder);
+    return run(command, { cwd: folder, env: { DENORT_BIN: deno } });
+  });
   if (done?.code !== 0) {
     const needsNetwork = !flags.offline &&
       /download|sending request|dns|connect/i.test(done?.stderr ?? "");

@@ -28,13 +28,3 @@ export function measure(command: readonly string[], cwd: string, exit = 0): Samp
 export function formatMemory(mebibytes: number): string {
   return Number.isNaN(mebibytes) ? "unknown" : `${Math.round(mebibytes)} MiB`;
 }
-
-/** Runs `work` in a new folder, which is then removed. */
-export function inTemporaryFolder<T>(work: (folder: string) => T): T {
-  const folder = Deno.makeTempDirSync({ prefix: "waybill-bench-" });
-  try {
-    return work(folder);
-  } finally {
-    Deno.removeSync(folder, { recursive: true });
-  }
-}

@@ -5,8 +5,8 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { columns } from "../lib/render/text.ts";
-import { FROM_SOURCE, ROOT } from "./common.ts";
-import { formatMemory, inTemporaryFolder, measure, type Sample } from "./measure.ts";
+import { FROM_SOURCE, inTemporaryFolder, ROOT } from "./common.ts";
+import { formatMemory, measure, type Sample } from "./measure.ts";
 
 const FACTOR = 10;
 /** Allows for a noisy machine. Quadratic growth would be a hundredfold. */
