@@ -109,5 +109,7 @@ table("Markdown", "markdown", [
   [fence("bash", "python3 cli.py topics publish-until /arm/cmd '{}'\npython3 cli.py topics echo /odom"), MOVES, "/arm/cmd"],
   [fence("bash", "npm test / cargo test"), RUNS, "npm", "cargo"],
   ["Try it (`cobc -fsyntax-only`), then look (`ctx7 docs <id>`) at `max speed <n>`.", RUNS, "cobc", "ctx7"],
+  ["Write the design to the project's `docs/a.md`. Local → write one file under `b/c.md`.", WRITES, "docs/a.md", "b/c.md"],
+  ["Sign in first to obtain a valid `A_TOKEN`.", SECRET, "A_TOKEN"],
   ["Fetch these:\n\n1. [Rules](https://a.example/r)", HOST, "a.example"],
 ]);
