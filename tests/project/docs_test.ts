@@ -45,7 +45,9 @@ scratchTest("every other command line in the docs and in --help parses", async (
     ...PAGES.flatMap(({ text }) => blocks(text, /^(text|yaml)$/)).flatMap((block) =>
       block.replaceAll("\\\n", "").split("\n")
     ),
-  ].flatMap((line) => /(?:^|\$ +|run: |<\()waybill ([^[|<>)#]*)(?:$|[|<>)#])/.exec(line)?.[1] ?? []);
+  ].flatMap((line) =>
+    /(?:^|\$ +|run: |<\()waybill ([^[|<>)#]*)(?:$|[|<>)#])/.exec(line)?.[1] ?? []
+  );
   ok(lines.length > COMMANDS.length);
   const { stdout } = await scratch.sh(
     `set -f\n${lines.map((line) => `printf '%s\\t' ${line}; echo`).join("\n")}`,
