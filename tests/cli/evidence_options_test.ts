@@ -1,6 +1,6 @@
 // The options that real ROS workspaces need, and the notes.
 
-import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { deepEqual, equal, match, ok } from "../support/assert.ts";
 import { changes, noteCodes, reasons, workspaceTest } from "../support/evidence.ts";
 
 const ROS = ["--preset", "ros"];

@@ -1,7 +1,7 @@
 // The life of a record: begin, finish and inspect.
 
-import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { createHash } from "node:crypto";
+import { deepEqual, equal, match, ok } from "../support/assert.ts";
 import { changes, reasons, workspaceTest } from "../support/evidence.ts";
 
 const sha256 = (content) => createHash("sha256").update(content).digest("hex");

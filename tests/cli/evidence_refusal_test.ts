@@ -1,6 +1,6 @@
 // What cannot be looked at is refused by name, never skipped.
 
-import { deepEqual, equal, match } from "node:assert/strict";
+import { deepEqual, equal, match } from "../support/assert.ts";
 import { reasons, workspaceTest } from "../support/evidence.ts";
 import { asOrdinaryUser } from "../support/unprivileged.ts";
 

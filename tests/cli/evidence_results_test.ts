@@ -1,6 +1,6 @@
 // Whether tests really ran.
 
-import { deepEqual, match } from "node:assert/strict";
+import { deepEqual, match } from "../support/assert.ts";
 import { noteCodes, workspaceTest } from "../support/evidence.ts";
 
 const suite = (...cases) => `<testsuites><testsuite>${cases.join("")}</testsuite></testsuites>`;

@@ -1,6 +1,6 @@
 // What a release stored must open in every later one. These fixtures are never edited.
 
-import { deepEqual, equal } from "node:assert/strict";
+import { deepEqual, equal } from "../support/assert.ts";
 import { statuses } from "../support/handover.ts";
 import { REPOSITORY, scratchTest } from "../support/scratch.ts";
 

@@ -1,9 +1,9 @@
 // What every command shares: parsing, help, errors and output.
 
-import { deepEqual, equal, match, ok } from "node:assert/strict";
 import { jsonOutput } from "../../lib/cli/json_output.ts";
 import { createProgress } from "../../lib/cli/progress.ts";
 import { COMMANDS, GROUPS } from "../../lib/cli/table.ts";
+import { deepEqual, equal, match, ok } from "../support/assert.ts";
 import { workspaceTest } from "../support/evidence.ts";
 import { Random } from "../support/random.ts";
 import { scratchTest } from "../support/scratch.ts";

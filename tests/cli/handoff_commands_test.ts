@@ -1,4 +1,3 @@
-import { deepEqual, equal, match, ok } from "node:assert/strict";
 import {
   claudeHook,
   claudeRead,
@@ -8,6 +7,7 @@ import {
   jsonLines,
   LOG,
 } from "../handoff/support.ts";
+import { deepEqual, equal, match, ok } from "../support/assert.ts";
 import { REPOSITORY, scratchTest } from "../support/scratch.ts";
 
 const FIXTURES = `${REPOSITORY}/fixtures/handoff`;

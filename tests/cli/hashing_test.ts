@@ -1,6 +1,6 @@
 // Every way of hashing gives the digests of the standard, and the same snapshot.
 
-import { deepEqual, equal, match } from "node:assert/strict";
+import { deepEqual, equal, match } from "../support/assert.ts";
 import { reasons, workspaceTest } from "../support/evidence.ts";
 import { Random } from "../support/random.ts";
 

@@ -1,6 +1,6 @@
 // An input past its limit is refused by name. The large files are sparse, and cost no disk.
 
-import { match } from "node:assert/strict";
+import { match } from "../support/assert.ts";
 import { handoverTest } from "../support/handover.ts";
 
 handoverTest("a file of 4 GiB is refused wherever a small one belongs", async (project) => {

@@ -1,6 +1,6 @@
 // The MCP server, in both styles of the protocol.
 
-import { deepEqual, equal, match, ok } from "node:assert/strict";
+import { deepEqual, equal, match, ok } from "../support/assert.ts";
 import { handoverTest } from "../support/handover.ts";
 import { scratchTest } from "../support/scratch.ts";
 

@@ -1,10 +1,14 @@
 // Packs, and their signatures.
 
-import { deepEqual, equal, match } from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { gzipSync } from "node:zlib";
+import { deepEqual, equal, match } from "../support/assert.ts";
 import { handoverTest, statuses } from "../support/handover.ts";
 import { membersOf, packOf, sshKey, tarOf } from "../support/packs.ts";
+
+/** The offline runtime makes an empty folder of its own at every start. */
+const leftovers = (project) =>
+  project.list("tmp").filter((name) => !name.startsWith("deno-compile-"));
 
 handoverTest(
   "a pack is reproducible, opens with tar, and is judged against the local tree",
@@ -31,7 +35,7 @@ handoverTest(
     match(stdout, /no signature was checked/);
     project.write("far/src/arm/limits.yaml", "");
     await project.run(["verify", "a.tar.gz", "--workspace=far"], { ...options, exit: 1 });
-    deepEqual(project.list("tmp"), []);
+    deepEqual(leftovers(project), []);
   },
 );
 
@@ -94,7 +98,7 @@ handoverTest("a bad archive is exit 2 with the cause, and writes nowhere else", 
     env,
   });
   cases.forEach(([, expected], at) => match(report.reasons[at], expected));
-  deepEqual([report.items, project.list(), project.list("tmp")], [[], before, []]);
+  deepEqual([report.items, project.list(), leftovers(project)], [[], before, []]);
 });
 
 handoverTest("only a good signature by an allowed key opens a pack", async (project) => {

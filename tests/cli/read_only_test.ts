@@ -1,6 +1,6 @@
 // Every writing command, in a folder that its user may not write.
 
-import { equal, match } from "node:assert/strict";
+import { equal, match } from "../support/assert.ts";
 import { asOrdinaryUser } from "../support/unprivileged.ts";
 import { scratchTest } from "../support/scratch.ts";
 import { Stage, WRITERS } from "../support/writers.ts";

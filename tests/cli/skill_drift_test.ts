@@ -1,4 +1,4 @@
-import { deepEqual, equal, match } from "node:assert/strict";
+import { deepEqual, equal, match } from "../support/assert.ts";
 import { REPOSITORY, scratchTest } from "../support/scratch.ts";
 
 const FIXTURES = `${REPOSITORY}/fixtures/skills`;

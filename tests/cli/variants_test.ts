@@ -1,7 +1,7 @@
 // Files as people save them read like the clean ones, or get a message that names the cause.
 
-import { deepEqual, equal, match } from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { deepEqual, equal, match } from "../support/assert.ts";
 import { handoverTest } from "../support/handover.ts";
 import { sshKey } from "../support/packs.ts";
 

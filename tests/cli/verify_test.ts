@@ -1,6 +1,6 @@
 // One verdict over everything that can be found.
 
-import { deepEqual, doesNotMatch, equal, match, ok } from "node:assert/strict";
+import { deepEqual, doesNotMatch, equal, match, ok } from "../support/assert.ts";
 import { handoverTest, statuses } from "../support/handover.ts";
 import { REAL_HOST, runInProcess } from "../support/in_process.ts";
 import { asOrdinaryUser } from "../support/unprivileged.ts";

@@ -1,5 +1,5 @@
-import { equal, throws } from "node:assert/strict";
 import { compileGlob, compileWildcard } from "../../lib/core/glob.ts";
+import { equal, throws } from "../support/assert.ts";
 import { Random } from "../support/random.ts";
 
 Deno.test("globs match whole paths", () => {

@@ -1,5 +1,5 @@
-import { deepEqual } from "node:assert/strict";
 import { codeSpans, links, parseMarkdown } from "../../lib/core/markdown.ts";
+import { deepEqual } from "../support/assert.ts";
 
 Deno.test("fences are found in lists and quotes, with their lines", () => {
   const blocks = parseMarkdown("a\n- ```Bash x\n  b\n  ```\n> ~~~\n> c\nd");

@@ -1,5 +1,5 @@
-import { deepEqual, throws } from "node:assert/strict";
 import { allCommands, parseShell } from "../../lib/core/shell.ts";
+import { deepEqual, throws } from "../support/assert.ts";
 
 Deno.test("parseShell finds each command and its words", () => {
   for (

@@ -1,4 +1,3 @@
-import { deepEqual, equal, throws } from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { posix } from "node:path";
 import { parseJson } from "../../lib/core/json.ts";
@@ -6,6 +5,7 @@ import { byCodePoint } from "../../lib/core/order.ts";
 import { isWithin, relative, resolve } from "../../lib/core/paths.ts";
 import { lines } from "../../lib/core/read.ts";
 import { decodeText } from "../../lib/core/text.ts";
+import { deepEqual, equal, throws } from "../support/assert.ts";
 import { Random } from "../support/random.ts";
 
 const SAVED = {

@@ -1,7 +1,7 @@
 // A damaged record is incomplete, and any change to a tree is found.
 
-import { deepEqual, equal, match, notEqual } from "node:assert/strict";
 import { beginEvidence, finishEvidence, inspectEvidence } from "../../mod.ts";
+import { deepEqual, equal, match, notEqual } from "../support/assert.ts";
 import { reasons, workspaceTest } from "../support/evidence.ts";
 import { Random } from "../support/random.ts";
 

@@ -1,7 +1,7 @@
 // A record is version 1 for as long as evidence.py could finish and read it.
 
-import { deepEqual, equal, ok } from "node:assert/strict";
 import { beginEvidence, finishEvidence, inspectEvidence } from "../../mod.ts";
+import { deepEqual, equal, ok } from "../support/assert.ts";
 import { workspaceTest } from "../support/evidence.ts";
 
 /** A manifest spends six bytes on each of these characters, so few files make it large. */

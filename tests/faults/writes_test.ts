@@ -1,7 +1,7 @@
 // Fails, or dies at, each call by which a command changes the disk.
 
-import { deepEqual, equal, ok } from "node:assert/strict";
 import { errnoError } from "../../lib/host/errno.ts";
+import { deepEqual, equal, ok } from "../support/assert.ts";
 import { REAL_HOST } from "../support/in_process.ts";
 import { recoveryCheck, Stage, WRITERS } from "../support/writers.ts";
 

@@ -1,4 +1,3 @@
-import { equal, ok } from "node:assert/strict";
 import { compileGlob } from "../../lib/core/glob.ts";
 import { sha256Hex } from "../../lib/core/digest.ts";
 import { compileExcludes } from "../../lib/evidence/excludes.ts";
@@ -7,6 +6,7 @@ import { junitCases } from "../../lib/evidence/results/junit.ts";
 import { readXml } from "../../lib/evidence/results/xml.ts";
 import { decodeXml } from "../../lib/evidence/results/xml_input.ts";
 import { renderReport, verify } from "../../mod.ts";
+import { equal, ok } from "../support/assert.ts";
 import { fuzzTest } from "../support/fuzz.ts";
 import { REAL_HOST } from "../support/in_process.ts";
 import { REPOSITORY } from "../support/scratch.ts";

@@ -1,4 +1,3 @@
-import { deepEqual, equal, ok } from "node:assert/strict";
 import { parseMarkdown } from "../../lib/core/markdown.ts";
 import { decodeText } from "../../lib/core/text.ts";
 import { recordHook } from "../../lib/handoff/hook.ts";
@@ -19,6 +18,7 @@ import {
   LOG,
   text,
 } from "../handoff/support.ts";
+import { deepEqual, equal, ok } from "../support/assert.ts";
 import { fuzzTest } from "../support/fuzz.ts";
 
 /** Each case goes through the disk. */

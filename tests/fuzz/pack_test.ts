@@ -1,9 +1,9 @@
-import { deepEqual, equal } from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { decodeIndex } from "../../lib/verify/pack/index.ts";
 import { readTar } from "../../lib/verify/pack/tar.ts";
 import { objection, parseAllowedSigners } from "../../lib/verify/signature/allowed_signers.ts";
 import { parseSignature } from "../../lib/verify/signature/sshsig.ts";
+import { deepEqual, equal } from "../support/assert.ts";
 import { fuzzTest } from "../support/fuzz.ts";
 import { armour, membersOf, packOf, sshKey, tarOf } from "../support/packs.ts";
 import { Random } from "../support/random.ts";

@@ -1,4 +1,3 @@
-import { deepEqual, ok } from "node:assert/strict";
 import { codeSpans, links, parseMarkdown } from "../../lib/core/markdown.ts";
 import { allCommands, parseShell } from "../../lib/core/shell.ts";
 import { renderSkillReport } from "../../lib/render/skill_text.ts";
@@ -14,6 +13,7 @@ import { PROSE_RULES } from "../../lib/skills/rules/prose.ts";
 import { PYTHON_CALLS } from "../../lib/skills/rules/python.ts";
 import { PROGRAM_RULES, WRAPPERS } from "../../lib/skills/rules/shell.ts";
 import { fence, findings, host, skill } from "../skills/support.ts";
+import { deepEqual, ok } from "../support/assert.ts";
 import { fuzzTest } from "../support/fuzz.ts";
 import { REPOSITORY } from "../support/scratch.ts";
 

@@ -1,6 +1,6 @@
-import { deepEqual, equal, match, throws } from "node:assert/strict";
 import { claimedLines } from "../../lib/handoff/audit/report.ts";
 import { delegationFiles } from "../../lib/handoff/folder.ts";
+import { deepEqual, equal, match, throws } from "../support/assert.ts";
 import {
   claudeRead,
   delegationTable,

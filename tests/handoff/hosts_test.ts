@@ -1,4 +1,4 @@
-import { deepEqual, equal, ok, throws } from "node:assert/strict";
+import { deepEqual, equal, ok, throws } from "../support/assert.ts";
 import { around, CLAUDE, CODEX, executed, GEMINI, STRACE, wrapped } from "./samples.ts";
 import {
   claude,

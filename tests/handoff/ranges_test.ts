@@ -1,4 +1,3 @@
-import { deepEqual, equal } from "node:assert/strict";
 import {
   formatRanges,
   mergeRanges,
@@ -7,6 +6,7 @@ import {
   subtractRanges,
 } from "../../lib/handoff/ranges.ts";
 import { scopeRanges } from "../../lib/handoff/reported/scope.ts";
+import { deepEqual, equal } from "../support/assert.ts";
 import { Random } from "../support/random.ts";
 
 Deno.test("a scope's line ranges are told from its other numbers", () => {

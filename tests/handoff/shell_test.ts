@@ -1,4 +1,4 @@
-import { deepEqual, equal, ok } from "node:assert/strict";
+import { deepEqual, equal, ok } from "../support/assert.ts";
 import { Random } from "../support/random.ts";
 import { codexShell, delegationTable, delegationTest, LOG, text } from "./support.ts";
 

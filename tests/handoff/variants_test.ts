@@ -1,7 +1,7 @@
 // Files as people and their editors save them read like the clean ones, or name the cause.
 
-import { deepEqual, equal, match, throws } from "node:assert/strict";
 import { Buffer } from "node:buffer";
+import { deepEqual, equal, match, throws } from "../support/assert.ts";
 import {
   claudeRead,
   codexShell,

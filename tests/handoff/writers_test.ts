@@ -1,5 +1,5 @@
-import { deepEqual, equal, match, ok, throws } from "node:assert/strict";
 import { attempt, HostError } from "../../lib/core/errors.ts";
+import { deepEqual, equal, match, ok, throws } from "../support/assert.ts";
 import {
   claude,
   claudeHook,

@@ -1,8 +1,8 @@
-import { deepEqual, equal, match, ok, throws } from "node:assert/strict";
 import { sha256Hex } from "../../lib/core/digest.ts";
 import { hashFile } from "../../lib/host/hash_file.ts";
 import { SharedHashQueue } from "../../lib/host/hash_queue.ts";
 import { createHost } from "../../lib/host/host.ts";
+import { deepEqual, equal, match, ok, throws } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";
 
 const host = await createHost();

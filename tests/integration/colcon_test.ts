@@ -1,7 +1,7 @@
 // The recipe of docs/colcon.md, run as written against the real colcon.
 
-import { deepEqual, equal, match } from "node:assert/strict";
 import { cpSync } from "node:fs";
+import { deepEqual, equal, match } from "../support/assert.ts";
 import { noteCodes } from "../support/evidence.ts";
 import { REPOSITORY, Scratch } from "../support/scratch.ts";
 

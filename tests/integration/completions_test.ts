@@ -1,6 +1,6 @@
 // Each shell loads its script and completes real command lines.
 
-import { match } from "node:assert/strict";
+import { match } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";
 
 /** What is typed before Tab, and what must come of it. */

@@ -1,6 +1,6 @@
 // Real signals and a really full disk. strace delivers a signal on entering a chosen system call.
 
-import { equal, match, ok } from "node:assert/strict";
+import { equal, match, ok } from "../support/assert.ts";
 import { PROGRAM } from "../support/scratch.ts";
 import { recoveryCheck, Stage, WRITERS } from "../support/writers.ts";
 

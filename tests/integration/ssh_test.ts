@@ -1,6 +1,6 @@
 // Signatures from the real ssh-keygen.
 
-import { equal, match, ok } from "node:assert/strict";
+import { equal, match, ok } from "../support/assert.ts";
 import { handoverTest } from "../support/handover.ts";
 
 handoverTest("waybill and ssh-keygen agree on signatures and fingerprints", async (project) => {

@@ -1,7 +1,7 @@
 // Needs the real strace (Debian's package `strace`).
 
-import { deepEqual, equal } from "node:assert/strict";
 import { delegationTable, DIR } from "../handoff/support.ts";
+import { deepEqual, equal } from "../support/assert.ts";
 
 const ODD = 'sub/é, <x> "y".md';
 const WORK =

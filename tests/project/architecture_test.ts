@@ -1,9 +1,9 @@
 // The rules of docs/architecture.md, as far as the source text shows them.
 
-import { deepEqual, equal, ok } from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { VERSION } from "../../lib/core/version.ts";
+import { deepEqual, equal, ok } from "../support/assert.ts";
 import { REPOSITORY } from "../support/scratch.ts";
 
 const AREAS = ["evidence", "skills", "handoff"];

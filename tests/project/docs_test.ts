@@ -1,10 +1,10 @@
 // The docs' examples. Blocks tagged `sh` run, page by page, in the folder that the demo leaves.
 
-import { deepEqual, ok } from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { parseArguments } from "../../lib/cli/parse.ts";
 import { COMMANDS } from "../../lib/cli/table.ts";
+import { deepEqual, ok } from "../support/assert.ts";
 import { REPOSITORY, Scratch, scratchTest } from "../support/scratch.ts";
 
 const PAGES = readdirSync(`${REPOSITORY}/docs`, { recursive: true })

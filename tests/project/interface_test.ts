@@ -2,9 +2,9 @@
 //
 // fixtures/interface.txt has one promise to a line. FREEZE=1 adds new lines, and never removes one.
 
-import { deepEqual } from "node:assert/strict";
 import { commandLineOptions, flagOf } from "../../lib/cli/command.ts";
 import { COMMANDS } from "../../lib/cli/table.ts";
+import { deepEqual } from "../support/assert.ts";
 import { Handover } from "../support/handover.ts";
 import { runInProcess } from "../support/in_process.ts";
 import { REPOSITORY } from "../support/scratch.ts";

@@ -1,8 +1,8 @@
 // The library, as a script in another folder uses it.
 
-import { deepEqual, rejects } from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import { beginEvidence, finishEvidence, inspectEvidence } from "../../mod.ts";
+import { deepEqual, rejects } from "../support/assert.ts";
 import { noteCodes, workspaceTest } from "../support/evidence.ts";
 import { PERMISSIONS, REPOSITORY } from "../support/scratch.ts";
 

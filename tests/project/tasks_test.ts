@@ -1,7 +1,7 @@
 // tools/task, and the build that needs a download.
 
-import { deepEqual, doesNotMatch, equal, match } from "node:assert/strict";
 import { dirname } from "node:path";
+import { deepEqual, doesNotMatch, equal, match } from "../support/assert.ts";
 import { REPOSITORY, scratchTest } from "../support/scratch.ts";
 
 const TASK = `${REPOSITORY}/tools/task`;

@@ -1,6 +1,6 @@
 // Which edits are drift, which are notes, and which are nothing.
 
-import { deepEqual } from "node:assert/strict";
+import { deepEqual } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";
 import { fence, outcome, skill } from "./support.ts";
 

@@ -1,7 +1,7 @@
 // The files under fixtures/skills/format-1 are frozen: never write them again.
 
-import { deepEqual, equal, throws } from "node:assert/strict";
 import { judgeSkill, readSkillReport } from "../../lib/skills/check.ts";
+import { deepEqual, equal, throws } from "../support/assert.ts";
 import { REPOSITORY, scratchTest } from "../support/scratch.ts";
 import { host } from "./support.ts";
 

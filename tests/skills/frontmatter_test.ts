@@ -1,10 +1,10 @@
 // YAML, the keys that waybill knows, and the basic surface that evolveguard shares.
 
-import { deepEqual, equal, match } from "node:assert/strict";
 import { attempt } from "../../lib/core/errors.ts";
 import { basicSurface } from "../../lib/skills/basic.ts";
 import { parseDocument } from "../../lib/skills/frontmatter.ts";
 import { parseYaml, scalarValue } from "../../lib/skills/yaml/parse.ts";
+import { deepEqual, equal, match } from "../support/assert.ts";
 
 function plain(node) {
   if (node.kind === "scalar") return scalarValue(node);

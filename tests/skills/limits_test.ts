@@ -1,6 +1,6 @@
-import { equal } from "node:assert/strict";
 import { attempt } from "../../lib/core/errors.ts";
 import { scanSkill } from "../../lib/skills/record.ts";
+import { equal } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";
 import { host, put, skill } from "./support.ts";
 

@@ -1,7 +1,7 @@
-import { deepEqual, equal, match, throws } from "node:assert/strict";
 import { diffSkill, judgeSkill } from "../../lib/skills/check.ts";
 import { changesOf } from "../../lib/skills/judge.ts";
 import { recordSkill, scanSkill } from "../../lib/skills/record.ts";
+import { deepEqual, equal, match, throws } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";
 import { host, skill } from "./support.ts";
 

@@ -1,4 +1,3 @@
-import { deepEqual, equal, ok } from "node:assert/strict";
 import { parseRule, ruleContains } from "../../lib/skills/grants.ts";
 import { excerptOf } from "../../lib/skills/redact.ts";
 import { JAVASCRIPT_CALLS } from "../../lib/skills/rules/javascript.ts";
@@ -8,6 +7,7 @@ import { PYTHON_CALLS } from "../../lib/skills/rules/python.ts";
 import { SECRET_FILES, SECRET_NAMES } from "../../lib/skills/rules/secrets.ts";
 import { PROGRAM_RULES, WRAPPERS } from "../../lib/skills/rules/shell.ts";
 import { scopeContains } from "../../lib/skills/scope.ts";
+import { deepEqual, equal, ok } from "../support/assert.ts";
 import { details } from "./support.ts";
 
 const TABLES = {

@@ -1,6 +1,6 @@
 // What each language's scanner finds, and what it leaves alone.
 
-import { deepEqual } from "node:assert/strict";
+import { deepEqual } from "../support/assert.ts";
 import { details, fence, findings } from "./support.ts";
 
 const HOST = "network.fetch", RUNS = "exec.shell", WRITES = "fs.write", SECRET = "secret.read";

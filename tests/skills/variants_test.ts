@@ -1,8 +1,8 @@
 // Skills and fixtures as people save them.
 
-import { deepEqual, match, throws } from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { recordSkill } from "../../lib/skills/record.ts";
+import { deepEqual, match, throws } from "../support/assert.ts";
 import { REPOSITORY, scratchTest } from "../support/scratch.ts";
 import { host } from "./support.ts";
 

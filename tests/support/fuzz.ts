@@ -3,9 +3,9 @@
 // `tools/task test` runs a few cases of each target, and `tools/task fuzz` many. FUZZ_CASES and
 // FUZZ_SEED set how many and which; a failure prints the values that repeat it.
 
-import { ok } from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { WaybillError } from "../../lib/core/errors.ts";
+import { ok } from "./assert.ts";
 import { Random } from "./random.ts";
 import { Scratch } from "./scratch.ts";
 

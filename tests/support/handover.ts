@@ -1,6 +1,6 @@
 // A project with one item of each kind, all of which hold.
 
-import { equal } from "node:assert/strict";
+import { equal } from "./assert.ts";
 import { Workspace } from "./evidence.ts";
 import { runInProcess } from "./in_process.ts";
 

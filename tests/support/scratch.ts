@@ -1,8 +1,8 @@
 // A temporary folder with real files, and the real program run inside it.
 
-import { equal } from "node:assert/strict";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { equal } from "./assert.ts";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url)).replace(/\/$/, "");
 export const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env"];

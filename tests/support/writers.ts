@@ -1,7 +1,7 @@
 // Every command that writes, with a way to tell what state it has left.
 
-import { deepEqual, equal, ok } from "node:assert/strict";
 import { existsSync, readdirSync } from "node:fs";
+import { deepEqual, equal, ok } from "./assert.ts";
 import { runInProcess } from "./in_process.ts";
 import { Scratch } from "./scratch.ts";
 
