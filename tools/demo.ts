@@ -5,7 +5,7 @@
 
 import { cpSync, existsSync } from "node:fs";
 import { shellWord } from "../lib/core/errors.ts";
-import { fail, FROM_SOURCE, ROOT, typedPath } from "./common.ts";
+import { fail, FROM_SOURCE, inTemporaryFolder, ROOT, typedPath } from "./common.ts";
 
 /** A shell command, and the exit code that it must give. */
 type Step = readonly [command: string, exit: number];
@@ -92,13 +92,7 @@ function tour(cwd: string): string | undefined {
 }
 
 const [kept] = Deno.args;
-const folder = kept ? typedPath(kept) : Deno.makeTempDirSync({ prefix: "waybill-demo-" });
-if (kept && existsSync(folder)) fail(`${kept} exists. Name a new folder, or none.`);
-Deno.mkdirSync(folder, { recursive: true });
-let problem: string | undefined;
-try {
-  problem = tour(folder);
-} finally {
-  if (!kept) Deno.removeSync(folder, { recursive: true });
-}
+if (kept && existsSync(typedPath(kept))) fail(`${kept} exists. Name a new folder, or none.`);
+if (kept) Deno.mkdirSync(typedPath(kept), { recursive: true });
+const problem = kept ? tour(typedPath(kept)) : inTemporaryFolder(tour);
 if (problem) fail(problem);

@@ -12,14 +12,13 @@ import { jsonOutput } from "./json_output.ts";
 import { parseArguments } from "./parse.ts";
 import { createProgress } from "./progress.ts";
 import { didYouMean } from "./suggest.ts";
-import { COMMANDS, GROUPS } from "./table.ts";
+import { COMMANDS, findCommand, GROUPS } from "./table.ts";
 
 const progress = createProgress(stderr);
 
 /** Runs one command line. Never throws: any failure, a bug included, is exit 2. */
 export async function main(args: readonly string[]): Promise<ExitCode> {
-  const command = COMMANDS.find(({ name }) => name.split(" ").every((w, at) => args[at] === w));
-  const rest = args.slice(command?.name.split(" ").length ?? 0);
+  const { command, rest } = findCommand(args);
   try {
     if (command) return await run(command, rest, await createHost(progress.report));
     print(stdout, await describeProgram(args));

@@ -12,3 +12,9 @@ export const COMMANDS: readonly Command[] = [
   ...GROUPS.flatMap((group) => group.commands),
   ...TOP_LEVEL,
 ];
+
+/** The command that a command line starts with, if any, and the words after its name. */
+export function findCommand(args: readonly string[]): { command?: Command; rest: string[] } {
+  const command = COMMANDS.find(({ name }) => name.split(" ").every((w, at) => args[at] === w));
+  return { command, rest: args.slice(command?.name.split(" ").length ?? 0) };
+}

@@ -3,7 +3,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { parseArguments } from "../../lib/cli/parse.ts";
-import { COMMANDS } from "../../lib/cli/table.ts";
+import { COMMANDS, findCommand } from "../../lib/cli/table.ts";
 import { deepEqual, ok } from "../support/assert.ts";
 import { REPOSITORY, Scratch, scratchTest } from "../support/scratch.ts";
 
@@ -53,11 +53,9 @@ scratchTest("every other command line in the docs and in --help parses", async (
     `set -f\n${lines.map((line) => `printf '%s\\t' ${line}; echo`).join("\n")}`,
   );
   for (const words of stdout.trimEnd().split("\n").map((line) => line.trimEnd().split("\t"))) {
-    const command = COMMANDS.find(({ name }) =>
-      name.split(" ").every((word, at) => words[at] === word)
-    );
+    const { command, rest } = findCommand(words);
     ok(command, words.join(" "));
-    parseArguments(command, words.slice(command.name.split(" ").length));
+    parseArguments(command, rest);
   }
 });
 

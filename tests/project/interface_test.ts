@@ -3,7 +3,7 @@
 // fixtures/interface.txt has one promise to a line. FREEZE=1 adds new lines, and never removes one.
 
 import { commandLineOptions, flagOf } from "../../lib/cli/command.ts";
-import { COMMANDS } from "../../lib/cli/table.ts";
+import { COMMANDS, findCommand } from "../../lib/cli/table.ts";
 import { deepEqual } from "../support/assert.ts";
 import { Handover } from "../support/handover.ts";
 import { runInProcess } from "../support/in_process.ts";
@@ -59,7 +59,7 @@ async function printed() {
   const run = async (line) => {
     const words = line.split(" ").map((word) => word.replace("@", project.dir));
     const { code, data } = await runInProcess(words);
-    const { name } = COMMANDS.find(({ name }) => `${line} `.startsWith(`${name} `));
+    const { name } = findCommand(words).command;
     const json = JSON.parse(JSON.stringify(data));
     // Which variables are set depends on the tester's shell.
     delete json.observed?.environment_provenance.keys_present_at_begin;

@@ -1,7 +1,7 @@
 // Runs a command line inside the test's own process, on a Host that the test may have altered.
 
 import { parseArguments } from "../../lib/cli/parse.ts";
-import { COMMANDS } from "../../lib/cli/table.ts";
+import { findCommand } from "../../lib/cli/table.ts";
 import { WaybillError } from "../../lib/core/errors.ts";
 import { createHost } from "../../lib/host/host.ts";
 
@@ -9,10 +9,7 @@ export const REAL_HOST = await createHost();
 
 /** Returns the exit code and what `--json` would print. An untyped error is thrown on. */
 export async function runInProcess(args: string[], { host = REAL_HOST, stdin = "" } = {}) {
-  const command = COMMANDS.find(({ name }) =>
-    name.split(" ").every((word, at) => args[at] === word)
-  );
-  const rest = args.slice(command.name.split(" ").length);
+  const { command, rest } = findCommand(args);
   let unread = new TextEncoder().encode(stdin);
   const read = (buffer) => {
     const piece = unread.subarray(0, buffer.length);
