@@ -24,6 +24,12 @@ export interface ValueRules {
   joins: string;
   /** Gives its first argument, or the object that it is called on. */
   keeps: string;
+  /** Gives a path in the same folder, with the name that it is given. */
+  renames: string;
+  /** Gives a dictionary's member, or else its second argument. */
+  looksUp: string;
+  /** Gives a dictionary's keys, values or pairs. */
+  lists: string;
   home: string;
   /** Reads the environment variable that its first argument names. */
   getsEnvironment: string;

@@ -43,7 +43,10 @@ export const JAVASCRIPT_CALLS: readonly CallRule[] = [
 export const JAVASCRIPT_VALUES: ValueRules = {
   joins: "path.{join,resolve,posix.join}",
   keeps: "String URL Request util.promisify promisify Object.freeze *.{toString,trim}",
-  home: "os.homedir",
+  renames: "",
+  looksUp: "",
+  lists: "Object.{entries,keys,values}",
+  home: "{os.,}homedir",
   getsEnvironment: "Deno.env.get",
   environment: "process.env Bun.env import.meta.env",
 };

@@ -61,8 +61,12 @@ export const PYTHON_CALLS: readonly CallRule[] = [
 
 export const PYTHON_VALUES: ValueRules = {
   joins: "{pathlib.,}{Path,PurePath} os.path.join *.joinpath",
-  keeps: "str os.fspath os.path.{expanduser,expandvars,abspath,realpath,normpath} shlex.split " +
+  keeps:
+    "str list sorted shutil.which os.fspath os.path.{expanduser,expandvars,abspath,realpath,normpath} shlex.split " +
     "{urllib.request.,}Request {urllib.parse.,}urljoin *.{format,strip,rstrip,resolve,expanduser,absolute,split,encode}",
+  renames: "*.with_name",
+  looksUp: "*.get",
+  lists: "*.{items,keys,values}",
   home: "{pathlib.,}Path.home",
   getsEnvironment: "os.getenv os.environ.{get,pop} getenv environ.get",
   environment: "os.environ environ",

@@ -100,6 +100,18 @@ export function isSecretName(name: string): boolean {
   return /^[A-Z_]\w{0,99}$/.test(upper) && SECRET_NAMES.some(({ pattern }) => pattern.test(upper));
 }
 
+/** A placeholder, an error's code or a setting, in spite of how it ends. */
+const NO_VARIABLE =
+  /^(?:YOUR|MY|SOME|EXAMPLE|FAKE|DUMMY|TEST|INSERT|REPLACE|INVALID|MISSING|EXPIRED|BAD|NO|HAS|IS|ERR|ERROR|HARDCODED)_/;
+const PLAIN_ENDING =
+  /_(?:(?:API|ACCESS|PRIVATE|SECRET|AUTH|LICENSE|DOMAIN|ROLE|ADMIN|APP|SIGNING|MASTER)_?KEY|TOKEN|SECRET|PASSWORD|PAT|CREDENTIALS)$|^API_KEY$/;
+
+/** Whether a word by itself, with no sign of how it is used, is a credential's variable. */
+export function isPlainlySecret(word: string): boolean {
+  return word.length <= 100 && PLAIN_ENDING.test(word) && /^[A-Z][A-Z\d_]+$/.test(word) &&
+    !NO_VARIABLE.test(word) && isSecretName(word);
+}
+
 export function isSecretFile(path: string): boolean {
   return /[./_]/.test(path) && SECRET_FILES.some(({ pattern }) => pattern.test(path));
 }

@@ -1,10 +1,22 @@
 // A language's rules, indexed by the name of a call, and what is known of a call's result.
 
 import type { CallRule, ValueRules } from "../rules/calls.ts";
-import { type Call, filled, UNKNOWN, type Value } from "./expression.ts";
+import {
+  type Call,
+  choicesOf,
+  combine,
+  elementsOf,
+  fieldOf,
+  filled,
+  mapChoices,
+  MOST_ITEMS,
+  oneOf,
+  UNKNOWN,
+  type Value,
+} from "./expression.ts";
 import { moduleName } from "./imports.ts";
 import { names } from "./scan.ts";
-import { HOLE, isUrl, MAX_VALUE_LENGTH } from "./values.ts";
+import { HOLE, isUrl } from "./values.ts";
 
 /** Expands `a.{b,c}` to `a.b` and `a.c`. */
 function expand(pattern: string): string[] {
@@ -20,6 +32,15 @@ function asMethod(name: string): string {
   return name.includes(".") ? `*${name.slice(name.lastIndexOf("."))}` : name;
 }
 
+/** A dictionary's keys, values or pairs, as the method's name asks. */
+function entriesOf(dictionary: Value, method: string): Value[] {
+  if (method.endsWith("keys")) return elementsOf(dictionary);
+  const entries = choicesOf(dictionary).flatMap(({ fields }) => [...fields ?? []]);
+  return entries.slice(0, MOST_ITEMS).map(([text, value]) =>
+    method.endsWith("values") ? value : { text: HOLE, items: [{ text }, value] }
+  );
+}
+
 export class CallTable {
   private readonly rules = new Map<string, CallRule[]>();
   private readonly kinds = new Map<string, keyof ValueRules>();
@@ -30,7 +51,7 @@ export class CallTable {
         this.rules.set(name, [...this.rules.get(name) ?? [], rule]);
       }
     }
-    for (const kind of ["joins", "keeps", "home", "getsEnvironment", "environment"] as const) {
+    for (const kind of Object.keys(values) as (keyof ValueRules)[]) {
       for (const name of expandAll(values[kind])) this.kinds.set(name, kind);
     }
   }
@@ -51,10 +72,16 @@ export class CallTable {
     const isMethod = !this.kinds.has(name);
     switch (this.kindOf(name)) {
       case "joins": {
-        const text = [...isMethod ? [receiver] : [], ...items].map((item) => item.text).join("/");
-        const isName = text !== "" && text.length <= MAX_VALUE_LENGTH;
-        return { text: isName ? text : HOLE, origin: "pathlib.Path()" };
+        const [start = UNKNOWN, ...rest] = isMethod ? [receiver, ...items] : items;
+        const path = rest.reduce((left, right) => combine(left, "/", right), start);
+        return { text: path.text || HOLE, choices: path.choices, origin: "pathlib.Path()" };
       }
+      case "renames":
+        return combine(UNKNOWN, "/", first);
+      case "looksUp":
+        return oneOf([fieldOf(receiver, first.text) ?? [], second ?? []].flat());
+      case "lists":
+        return { text: HOLE, items: entriesOf(isMethod ? receiver : first, name) };
       case "keeps":
         if (isMethod) {
           return name.endsWith(".format")
@@ -65,7 +92,8 @@ export class CallTable {
       case "home":
         return { text: "~" };
       case "getsEnvironment":
-        return { text: first.text === "HOME" ? "~" : second?.text || HOLE };
+        if (first.text === "HOME") return { text: "~" };
+        return mapChoices(second ?? UNKNOWN, ({ text }) => ({ text: text || HOLE }));
       default:
         return undefined;
     }

@@ -5,7 +5,7 @@ import { JAVASCRIPT_CALLS, JAVASCRIPT_VALUES } from "../rules/javascript.ts";
 import { WELL_KNOWN } from "../rules/programs.ts";
 import { PYTHON_CALLS, PYTHON_VALUES } from "../rules/python.ts";
 import { CallTable } from "./call_table.ts";
-import { Evaluator, type Observer } from "./evaluate.ts";
+import { Evaluator, type Foresight, type Observer } from "./evaluate.ts";
 import { type Call, UNKNOWN, type Value } from "./expression.ts";
 import { scanInlineMetadata } from "./manifests.ts";
 import { familyOf, scanProgram } from "./program.ts";
@@ -17,6 +17,7 @@ import {
   isUrl,
   MAX_VALUE_LENGTH,
   reportIfEndpoint,
+  reportIfPlainlySecret,
   reportIfSecretFile,
   reportIfSecretName,
   reportUse,
@@ -24,6 +25,8 @@ import {
 
 const READS_FILE = /(?:open|read|load|copy|upload|file|config)[^.]*$/i;
 const READS_VARIABLE = /env[^.]*(?:\.get|\.pop)?$|secret[^.]*$/i;
+/** Objects that frameworks fill from the environment. */
+const SETTINGS = /(?:^|\.)(?:env|environ|secrets|settings)$/;
 const WRITING_MODE = /^(?:[wax][bt+]{0,2}|r[bt]?\+b?)(?:$|[:|])/;
 /** Calls that show or compare their arguments, and names of what is there to be shown. */
 const ONLY_SHOWS =
@@ -34,6 +37,7 @@ const NOT_FETCHED = /\b(?:w3\.org|schemas?\.|purl\.org|xmlns)/;
 /** An object with more members than this is a table of data. */
 const MOST_FIELDS = 50;
 const DEEPEST_HELD = 4;
+const MOST_REHEARSALS = 3;
 
 const TABLES: Record<Dialect, CallTable> = {
   python: new CallTable(PYTHON_CALLS, PYTHON_VALUES),
@@ -58,12 +62,23 @@ export function scanJavaScript(text: string, line: number, scan: Scan): void {
 function scanCode(dialect: Dialect, text: string, line: number, scan: Scan): void {
   const tokens = tokenise(text, dialect, scan.path, line), table = TABLES[dialect];
   if (dialect === "javascript") scanRemoteImports(tokens, scan);
-  // A function may use a constant or an argument that is given below it, so a silent pass is first.
-  const rehearsal = new Evaluator(dialect, { call: (call) => table.resultOf(call) });
-  if (scan.strength !== "example") rehearsal.run(tokens);
+  const foresight = scan.strength === "example" ? undefined : rehearse(dialect, tokens);
   const reporter = new Reporter(table, scan);
-  new Evaluator(dialect, reporter, rehearsal.foresight()).run(tokens);
+  new Evaluator(dialect, reporter, foresight).run(tokens);
   reporter.finish();
+}
+
+/** A function may use what is given below it. Each silent pass follows a value one call further. */
+function rehearse(dialect: Dialect, tokens: readonly Token[]): Foresight | undefined {
+  const observer: Observer = { call: (call) => TABLES[dialect].resultOf(call) };
+  let known: Foresight | undefined;
+  for (let pass = 0; pass < MOST_REHEARSALS; pass++) {
+    const evaluator = new Evaluator(dialect, observer, known), before = known?.flow.learnt ?? -1;
+    evaluator.run(tokens);
+    known = evaluator.foresight();
+    if (known.flow.learnt <= before) break;
+  }
+  return known;
 }
 
 /** Deno and Bun download what an import names. */
@@ -92,9 +107,17 @@ class Reporter implements Observer {
   constructor(private readonly table: CallTable, private readonly scan: Scan) {}
 
   member(origin: string, name: string, line: number): Value | undefined {
-    if (this.table.kindOf(origin) !== "environment") return undefined;
+    if (this.table.kindOf(origin) !== "environment") {
+      if (SETTINGS.test(origin)) reportIfPlainlySecret(this.scan, name, line);
+      return undefined;
+    }
     reportIfSecretName(this.scan, name, line);
     return name === "HOME" ? { text: "~" } : undefined;
+  }
+
+  /** An example leaves out where its credential comes from. */
+  free(name: string, line: number): void {
+    if (this.scan.strength === "example") reportIfPlainlySecret(this.scan, name, line);
   }
 
   bind(name: string, value: Value, line: number): void {
@@ -148,8 +171,9 @@ class Reporter implements Observer {
     const targets = (given?.choices ?? [given ?? UNKNOWN])
       .filter(({ text }) => !only || only.test(text.slice(0, MAX_VALUE_LENGTH)));
     for (const target of targets) {
-      if (tool === "exec.shell") this.run(target, line);
-      else this.use(tool, target, line);
+      if (tool === "exec.shell") {
+        for (const command of commandsOf(target)) this.run(command, line);
+      } else this.use(tool, target, line);
     }
     return targets.length > 0;
   }
@@ -186,6 +210,7 @@ class Reporter implements Observer {
       if (host && !NOT_FETCHED.test(host)) scan.report("network.fetch", host, line);
       const mayRun = runs || (listed && scan.strength === "example");
       if (mayRun && isCommand(value)) this.run(value, line);
+      if (scan.strength !== "example") reportIfPlainlySecret(scan, value.text, line);
     }
   }
 }
@@ -197,6 +222,17 @@ function targetOf({ takes, keywords }: CallRule, { receiver, args }: Call): Valu
   }
   if (takes === "argv") return flatten(args);
   return takes === "receiver" ? receiver : takes === "nothing" ? undefined : args.items?.[takes];
+}
+
+/** The commands that a list may be: one for each thing that some word of it may be. */
+function commandsOf(command: Value): Value[] {
+  const { items } = command;
+  const count = Math.max(0, ...items?.map(({ choices }) => choices?.length ?? 0) ?? []);
+  if (!items || count === 0) return [command];
+  return Array.from({ length: count }, (_, index) => ({
+    text: HOLE,
+    items: items.map((item) => item.choices?.[index] ?? item.choices?.[0] ?? item),
+  }));
 }
 
 /** Whether a string or a list is a command line, rather than a sentence or a list of names. */
@@ -220,6 +256,5 @@ function flatten({ items = [] }: Value): Value {
     const listed = item.fields?.get("args") ?? item.fields?.get("cmd");
     return listed?.items ?? (item.fields?.size ? [] : item.items ?? [item]);
   });
-  const choices = words[0]?.choices?.map((first) => ({ text: HOLE, items: words.with(0, first) }));
-  return { text: HOLE, items: words, choices };
+  return { text: HOLE, items: words };
 }

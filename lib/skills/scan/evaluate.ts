@@ -1,8 +1,27 @@
 // One pass over Python or JavaScript tokens that follows imports and simple constants, and tells
-// an observer of each call and each use of a name. Scopes and branches are ignored.
+// an observer of each call and each use of a name. Scopes are ignored.
 
-import { type Call, combine, MOST_ITEMS, oneOf, UNKNOWN, type Value } from "./expression.ts";
-import { Flow } from "./flow.ts";
+import {
+  type Declaration,
+  parameterNames,
+  readDeclaration,
+  readLoopVariables,
+  typeSyntaxLength,
+} from "./declarations.ts";
+import {
+  type Call,
+  combine,
+  elementsOf,
+  fieldOf,
+  isKnown,
+  mapChoices,
+  MOST_ITEMS,
+  oneOf,
+  orElse,
+  UNKNOWN,
+  type Value,
+} from "./expression.ts";
+import { Flow, ownName } from "./flow.ts";
 import { listedNames, readImport } from "./imports.ts";
 import { names } from "./scan.ts";
 import type { Dialect, Token } from "./tokens.ts";
@@ -14,20 +33,23 @@ export interface Observer {
   /** A member is read, as in `process.env.TOKEN` or `os.environ["TOKEN"]`. */
   member?(origin: string, name: string, line: number): Value | undefined;
   bind?(name: string, value: Value, line: number): void;
+  /** A string or a template takes in a name that the code never defines. */
+  free?(name: string, line: number): void;
 }
 
 /** What one pass learnt that holds wherever in the file it is used. */
-interface Foresight {
+export interface Foresight {
   constants: Map<string, Value>;
   flow: Flow;
 }
 
+type Group = Extract<Token, { kind: "group" }>;
+
 const MAX_ORIGIN_LENGTH = 200;
 const TRANSPARENT = names("await new const let var export async return with yield");
-const DECLARATIONS = names("def function");
 const OPERATORS = names("+ / % || ?? or");
 const CONSTANT = /^(?:[A-Z][A-Z\d_]+$|self\.|this\.)/;
-const LONGEST_TYPE = 30;
+const LONGEST_PART = 512;
 
 /** One item of a list, or one statement, as it is being read. */
 interface Item {
@@ -38,15 +60,22 @@ interface Item {
   operands: number;
   key?: string;
   target?: readonly Token[];
-  /** The variable of a `for`, which takes each item of the next operand. */
-  each?: string;
+  /** The variables of a `for`, which take each element of the next operand. */
+  each?: readonly string[];
+  /** The statement gives its function's result. */
+  returns?: boolean;
   /** The first result of a conditional expression. */
   other?: Value;
 }
 
 export class Evaluator {
   private readonly bindings: Map<string, Value>;
+  /** The names not read since they were assigned. Another assignment is then another branch's. */
+  private readonly unread = new Set<string>();
   private readonly flow = new Flow();
+  /** The last of each that was declared. */
+  private className = "";
+  private functionName = "";
 
   constructor(
     private readonly dialect: Dialect,
@@ -67,9 +96,9 @@ export class Evaluator {
     let item: Item = { operand: [], operands: 0 };
     const finish = (): void => {
       const { other, target, key } = item;
-      const choices = other && item.value && oneOf([other, item.value])?.choices;
-      const value = item.value && choices ? { ...item.value, choices } : item.value;
+      const value = other && item.value ? orElse(item.value, other) : item.value;
       const name = key ?? (target && written(target));
+      if (value && item.returns) this.flow.returns(this.functionName, value);
       if (value && target && !isCall) this.assign(key ?? target, value, target[0]?.line ?? 0);
       else if (value && name !== undefined) fields.set(name, value);
       else if (value && items.length < MOST_ITEMS) items.push(value);
@@ -77,19 +106,28 @@ export class Evaluator {
     };
     for (let at = 0, token; (token = tokens[at]);) {
       const { kind, text } = token, imported = readImport(tokens, at, this.dialect);
+      const declared = readDeclaration(tokens, at, this.dialect);
+      const loop = readLoopVariables(tokens, at);
       if (imported) {
         for (const [local, origin] of imported.aliases) {
           this.bindings.set(local, { text: HOLE, origin });
         }
         at = imported.end;
-      } else if (kind === "name" && DECLARATIONS.has(text)) {
-        at = this.declare(tokens, at + 1);
-      } else if (item.target && item.value && text === (this.dialect === "python" ? "if" : ":")) {
+      } else if (declared) {
+        this.declare(declared);
+        item.returns ||= declared.isExpression;
+        at = declared.end;
+      } else if (kind === "name" && text === "class") {
+        this.className = tokens[++at]?.text ?? "";
+      } else if (
+        (item.target || item.returns) && item.value &&
+        text === (this.dialect === "python" ? "if" : ":")
+      ) {
         item.other = item.value;
         at++;
-      } else if (isLoopVariable(tokens, at)) {
-        item.each = text;
-        at += 2;
+      } else if (loop) {
+        item.each = loop.variables;
+        at = loop.end;
       } else if (kind === "name" && text === "as" && this.dialect === "python") {
         this.bindings.set(tokens[at + 1]?.text ?? "", item.value ?? UNKNOWN);
         at += 2;
@@ -108,7 +146,7 @@ export class Evaluator {
         item.value = left && (operator || isAdjacent)
           ? combine(left, operator ?? "+", value)
           : value;
-        if (item.each) this.bindings.set(item.each, oneOf(value.items ?? []) ?? UNKNOWN);
+        if (item.each) this.iterate(item.each, elementsOf(value));
         item.each = item.operator = undefined;
         item.operand = tokens.slice(at, end);
         item.operands++;
@@ -120,26 +158,35 @@ export class Evaluator {
   }
 
   /** A function's parameters hide constants of the same name, and its own name is no call. */
-  private declare(tokens: readonly Token[], start: number): number {
-    const at = tokens[start]?.kind === "name" ? start + 1 : start, parameters = tokens[at];
-    if (parameters?.kind !== "group") return at;
-    const name = at > start ? tokens[start]?.text ?? "" : "";
+  private declare({ name, parameters }: Declaration): void {
+    const callee = /^(?:__init__|constructor)$/.test(name) ? this.className : name;
+    const list = parameterNames(parameters);
+    this.functionName = name;
+    this.unread.clear();
     this.bindings.set(name, { text: HOLE, origin: "(local)" });
-    const list = parameters.tokens
-      .filter((_, index) => index === 0 || parameters.tokens[index - 1]?.text === ",")
-      .map(({ text }) => text).filter((text) => text !== "self" && text !== "cls");
     for (const parameter of list) {
       // A client or a module that is handed on usually keeps its name.
       const known = this.bindings.get(parameter);
-      if (known?.text !== HOLE || !known.origin) this.bindings.delete(parameter);
+      if (!known?.origin || isKnown(known)) this.bindings.delete(parameter);
     }
-    this.run(parameters.tokens);
+    this.run(parameters);
     list.forEach((parameter, position) => {
       const fallback = this.bindings.get(parameter);
-      const given = this.earlier?.flow.argument(name, position, parameter, fallback);
-      if (given) this.bindings.set(parameter, given);
+      const given = this.earlier?.flow.argument(callee, position, parameter, fallback);
+      if (!given) return;
+      this.bindings.set(parameter, given);
+      this.flow.count(given);
     });
-    return at + 1;
+  }
+
+  /** Several variables share out each element, as in `for name, text in files.items()`. */
+  private iterate(variables: readonly string[], elements: readonly Value[]): void {
+    variables.forEach((name, position) => {
+      const values = variables.length > 1
+        ? elements.map(({ items }) => items?.[position] ?? UNKNOWN)
+        : elements;
+      this.bindings.set(name, oneOf(values) ?? UNKNOWN);
+    });
   }
 
   private assign(target: string | readonly Token[], value: Value, line: number): void {
@@ -150,14 +197,28 @@ export class Evaluator {
       }
       return;
     }
+    const subscript = typeof target !== "string" && target.length === 2 ? target[1] : undefined;
+    if (pattern && subscript?.kind === "group") {
+      return this.assignField(pattern.text, written(subscript.tokens), value, subscript);
+    }
     const name = typeof target === "string" ? target : written(target);
-    this.bindings.set(name, value);
+    const other = this.unread.has(name) ? this.bindings.get(name) : undefined;
+    this.bindings.set(name, other && isKnown(other) ? orElse(value, other) : value);
+    this.unread.add(name);
     this.observer.bind?.(name, value, line);
+  }
+
+  private assignField(name: string, key: string, value: Value, subscript: Group): void {
+    const { fields } = this.bindings.get(name) ?? UNKNOWN;
+    if (subscript.tokens[0]?.kind === "string" && fields && fields.size < MOST_ITEMS) {
+      this.bindings.set(name, { text: HOLE, fields: new Map(fields).set(key, value) });
+    }
+    this.observer.bind?.(key, value, subscript.line);
   }
 
   private member(owner: Value, name: string, line: number): Value {
     const origin = owner.origin ?? "";
-    return this.observer.member?.(origin, name, line) ?? owner.fields?.get(name) ??
+    return this.observer.member?.(origin, name, line) ?? fieldOf(owner, name) ??
       { text: HOLE, origin: `${origin}.${name}`.slice(-MAX_ORIGIN_LENGTH) };
   }
 
@@ -168,6 +229,7 @@ export class Evaluator {
     let path = first?.kind === "name" ? first.text : undefined;
     for (let token; (token = tokens[at]); at++) {
       const next = tokens[at + 1];
+      if (path && token.text !== "=") this.unread.delete(path);
       if (
         token.kind === "mark" && (token.text === "." || token.text === "?.") &&
         next?.kind === "name"
@@ -179,16 +241,17 @@ export class Evaluator {
       } else if (token.kind === "group" && token.text === "(") {
         const name = value.origin ?? "", args = this.run(token.tokens, true);
         const line = tokens[at - 1]?.line ?? token.line;
-        // `fetch(url) {` and `fetch(url: string)` declare a method.
+        // In an interface, `fetch(url: string)` declares a method.
         const isMethod = this.dialect === "javascript" && at === start + 1 &&
-          (next?.text === "{" || token.tokens[1]?.text === ":");
+          token.tokens[1]?.text === ":";
         const result = isMethod ? undefined : this.call(path ?? "", { name, receiver, args, line });
         value = { text: HOLE, origin: `${name}()`.slice(-MAX_ORIGIN_LENGTH), ...result };
         receiver = UNKNOWN;
         path = undefined;
       } else if (token.kind === "group" && token.text === "[") {
         receiver = value;
-        value = this.member(value, this.run(token.tokens).items?.[0]?.text ?? HOLE, token.line);
+        const key = this.run(token.tokens).items?.[0] ?? UNKNOWN;
+        value = mapChoices(key, ({ text }) => this.member(receiver, text, token.line));
         path = undefined;
       } else if (token.kind === "string" && (path === "$" || path === "Bun.$")) {
         const args = { text: HOLE, items: [this.atom(token)] };
@@ -199,6 +262,7 @@ export class Evaluator {
         at += skipped - 1;
       }
     }
+    if (path && at === tokens.length) this.unread.delete(path);
     return { value, end: at };
   }
 
@@ -218,39 +282,33 @@ export class Evaluator {
       this.bindings.set(list, { text: HOLE, items: [...items, ...added] });
     }
     const result = this.observer.call(call);
-    return this.flow.see(path, call) ?? result;
+    const own = ownName(path) ?? "";
+    return this.flow.see(path, call) ?? result ?? this.flow.result(own) ??
+      this.earlier?.flow.result(own);
   }
 
   private atom(token: Token): Value {
     if (token.kind === "name") {
       return this.bindings.get(token.text) ?? { text: HOLE, origin: token.text };
     }
-    if (token.kind === "string") {
-      const texts = token.parts.map((part) => {
-        const text = typeof part === "string" ? part : this.run(part).items?.[0]?.text ?? HOLE;
-        return typeof part === "string" || text.length <= 512 ? text : HOLE;
-      });
-      return { text: texts.join(""), line: token.line };
-    }
+    if (token.kind === "string") return this.template(token.parts, token.line);
     if (token.kind !== "group") return UNKNOWN;
     const inside = this.run(token.tokens), [only, ...others] = inside.items ?? [];
     return token.text === "(" && only && others.length === 0 ? only : inside;
   }
-}
 
-/** Whether a token is the `x` of `for x in` or of `const x of`. */
-function isLoopVariable(tokens: readonly Token[], at: number): boolean {
-  const next = tokens[at]?.kind === "name" && tokens[at + 1]?.text;
-  return next === "of" || (next === "in" && tokens[at - 1]?.text === "for");
-}
-
-/** How many tokens are TypeScript's own: the `!` of `a!.b`, or the `<T>` of `get<T>(…)`. */
-function typeSyntaxLength(tokens: readonly Token[], at: number): number {
-  if (tokens[at]?.text === "!" && tokens[at + 1]?.text === ".") return 1;
-  if (tokens[at]?.text !== "<") return 0;
-  const rest = tokens.slice(at, at + LONGEST_TYPE);
-  const end = rest.findIndex(({ kind, text }) => text === "(" || text === ";" || kind === "end");
-  return rest[end]?.text === "(" && rest[end - 1]?.text === ">" ? end : 0;
+  private template(parts: readonly (string | Token[])[], line: number): Value {
+    const values = parts.map((part): Value => {
+      if (typeof part === "string") return { text: part };
+      const value = this.run(part).items?.[0] ?? UNKNOWN;
+      if (value.origin && value.origin === part[0]?.text) this.observer.free?.(value.origin, line);
+      return mapChoices(value, ({ text }) => text.length > LONGEST_PART ? UNKNOWN : { text });
+    });
+    const text = values.map((value) => value.text).join("");
+    const isShort = text.length <= LONGEST_PART && values.length <= LONGEST_PART;
+    if (!isShort || !values.some(({ choices }) => choices)) return { text, line };
+    return values.reduce((left, right) => combine(left, "+", right), { text: "", line });
+  }
 }
 
 /** A name as it was written, such as `self.url` or the `"url"` of an object. */
@@ -262,6 +320,7 @@ function written(tokens: readonly Token[]): string {
 
 function punctuate(item: Item, mark: string): void {
   if (OPERATORS.has(mark)) item.operator = mark;
+  else if (mark === "return") Object.assign(item, { returns: true, key: undefined });
   else if (mark === "+=") Object.assign(item, { target: item.operand, operator: "+" });
   else if (mark === "=") {
     Object.assign(item, { target: item.operand, value: undefined, operator: undefined });

@@ -30,18 +30,68 @@ export const UNKNOWN: Value = { text: HOLE };
 /** As many items of a list as are kept. */
 export const MOST_ITEMS = 200;
 /** As many values of one variable as are followed. */
-export const MOST_CHOICES = 32;
+export const MOST_CHOICES = 48;
+
+export function choicesOf(value: Value): readonly Value[] {
+  return value.choices ?? [value];
+}
+
+export function isKnown({ text, items, fields, choices }: Value): boolean {
+  return text !== HOLE || Boolean(items?.length || fields?.size || choices);
+}
 
 /** A value that is one of several. It is `undefined` where nothing is known of any. */
 export function oneOf(values: readonly Value[]): Value | undefined {
-  const choices = values.slice(0, MOST_CHOICES).flatMap((value) => value.choices ?? [value])
-    .slice(0, MOST_CHOICES);
-  if (!choices.some(({ text, items }) => text !== HOLE || items?.length)) return undefined;
+  const distinct = new Map<Value | string, Value>();
+  for (const value of values) {
+    for (const choice of choicesOf(value)) {
+      const key = choice.items?.length || choice.fields?.size ? choice : choice.text;
+      if (distinct.size < MOST_CHOICES && !distinct.has(key)) distinct.set(key, choice);
+    }
+  }
+  const choices = [...distinct.values()];
+  if (!choices.some(isKnown)) return undefined;
   return choices.length === 1 ? choices[0] : { text: HOLE, choices };
 }
 
-/** Applies a binary operator. Of `a || b`, the first that is known stands for both. */
+/** `value`, unless it is `other` that a branch left. */
+export function orElse(value: Value, other: Value): Value {
+  const either = oneOf([other, value]);
+  return either?.choices ? { ...value, choices: either.choices } : value;
+}
+
+/** Applies a function to a value, and to each thing that it may be. */
+export function mapChoices(value: Value, change: (choice: Value) => Value): Value {
+  const { choices, ...plain } = value, changed = change(choices ? plain : value);
+  return choices ? { ...changed, choices: oneOf(choices.map(change))?.choices } : changed;
+}
+
+/** What a loop over a value takes: the items of a list, or the keys of a dictionary. */
+export function elementsOf(value: Value): Value[] {
+  return choicesOf(value).flatMap(({ items = [], fields }) =>
+    fields?.size ? Array.from(fields.keys(), (text) => ({ text })) : items
+  ).slice(0, MOST_ITEMS);
+}
+
+/** The member of that name. Where the name is not known, it is any of them. */
+export function fieldOf(owner: Value, name: string): Value | undefined {
+  if (!owner.choices && name !== HOLE) return owner.fields?.get(name);
+  return oneOf(
+    choicesOf(owner).flatMap(({ fields }) =>
+      name === HOLE ? [...fields?.values() ?? []].slice(0, MOST_CHOICES) : fields?.get(name) ?? []
+    ),
+  );
+}
+
+/** Applies a binary operator. `a || b` is either. */
 export function combine(left: Value, operator: string, right: Value): Value {
+  if (!/^[+/%]$/.test(operator)) {
+    return left.text === HOLE ? orElse({ ...left, ...right }, left.choices ? left : right) : left;
+  }
+  return mapChoices(left, (a) => mapChoices(right, (b) => apply(a, operator, b)));
+}
+
+function apply(left: Value, operator: string, right: Value): Value {
   if (operator === "+" && left.items) {
     return { text: HOLE, items: [...left.items, ...right.items ?? [UNKNOWN]].slice(0, MOST_ITEMS) };
   }
@@ -49,9 +99,9 @@ export function combine(left: Value, operator: string, right: Value): Value {
   if (operator === "%") {
     return filled(left.text, /%[sdr]/g, right.items ? right : { ...right, items: [right] });
   }
-  if (operator === "+") return { text: left.text + right.text };
-  if (operator === "/") return { text: `${left.text}/${right.text}`, origin: "pathlib.Path()" };
-  return left.text === HOLE ? { ...left, ...right } : left;
+  const line = right.line ?? left.line;
+  if (operator === "+") return { text: left.text + right.text, line };
+  return { text: `${left.text}/${right.text}`, origin: "pathlib.Path()", line };
 }
 
 /** A format string with its arguments put in. The first group of `field` is a field's name. */

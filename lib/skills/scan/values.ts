@@ -2,7 +2,7 @@
 // is only known at run time is a HOLE, so that renaming a variable changes no detail.
 
 import { normalize } from "../../core/paths.ts";
-import { isSecretFile, isSecretName } from "../rules/secrets.ts";
+import { isPlainlySecret, isSecretFile, isSecretName } from "../rules/secrets.ts";
 import type { Scan, Tool } from "./scan.ts";
 
 export const HOLE = "\ue000";
@@ -101,6 +101,11 @@ export function reportIfEndpoint(scan: Scan, name: string, value: string, line: 
 
 export function reportIfSecretName(scan: Scan, name: string, line: number): void {
   if (isSecretName(name)) scan.report("secret.read", name, line);
+}
+
+/** For a name that only stands somewhere, and is not seen to be read from the environment. */
+export function reportIfPlainlySecret(scan: Scan, name: string, line: number): void {
+  if (isPlainlySecret(name)) scan.report("secret.read", name, line);
 }
 
 export function reportIfSecretFile(scan: Scan, value: string, line: number): void {
