@@ -86,8 +86,14 @@ class Side {
   /** The paths written, by their last name. */
   private readonly writes = new Map<string, Capability>();
 
+  /** The programs that a `Bash` rule or a package is named for. */
+  private readonly provided = new Set<string>();
+
   constructor(capabilities: readonly Capability[]) {
     for (const entry of capabilities) {
+      const { tool, detail = "" } = entry;
+      if (tool === "package.install") this.provided.add(basename(detail));
+      if (tool === "Bash") this.provided.add(/^(\S+) \*$/.exec(detail)?.[1] ?? "");
       if (entry.tool === DENIAL || entry.tool === PERMISSION_MODE) continue;
       if (entry.tool === "fs.write") this.writes.set(basename(pathOf(entry)), entry);
       const twin = this.entries.get(identity(entry));
@@ -101,6 +107,12 @@ class Side {
 
   allows(entry: Capability): boolean {
     return isRule(entry) && this.rules.some((rule) => ruleContains(rule, entry));
+  }
+
+  /** Whether an entry only shows a program that is already installed, or granted in full. */
+  provides({ tool, detail, strength }: Capability): boolean {
+    const isShown = strength === "example" || strength === "prose";
+    return isShown && tool === "exec.shell" && !!detail && this.provided.has(detail);
   }
 
   denies({ detail = "" }: Capability): boolean {
@@ -174,6 +186,10 @@ function gained(after: Capability, old: Side, now: Side): Difference[] {
   const name = describe(after);
   if (old.declares(after) && now.declares(after)) {
     return [minor(differ("added", "widened", { after }, `new, but already declared: ${name}`))];
+  }
+  if (old.provides(after)) {
+    const message = `new, but already granted or installed: ${name}`;
+    return [minor(differ("added", "widened", { after }, message))];
   }
   const respelt = old.spellingOf(after);
   if (respelt && !now.entries.has(identity(respelt)) && !isStronger(after, respelt)) {

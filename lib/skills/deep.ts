@@ -18,12 +18,15 @@ import {
 } from "./grants.ts";
 import { withoutGaps } from "./judge.ts";
 import { MAX_CAPABILITIES } from "./limits.ts";
+import type { Needs } from "./needs.ts";
 import { excerptOf, maskTokens } from "./redact.ts";
+import { shownSubcommands } from "./scan/examples.ts";
 import { startScan } from "./scan/languages.ts";
 import { scanLoadCommands } from "./scan/markdown.ts";
+import { scanProgram } from "./scan/program.ts";
 import type { Scan } from "./scan/scan.ts";
 import { declaredFunctions, reportExpandedSecrets, shellQuote } from "./scan/shell.ts";
-import { hostOf, withHoles } from "./scan/values.ts";
+import { hostOf, reportIfPlainlySecret, withHoles } from "./scan/values.ts";
 import { type Capability, type DeepSurface, type Strength, STRENGTHS } from "./types.ts";
 
 /** The places kept for each entry: its first in each file, for this many files. */
@@ -31,6 +34,8 @@ const MOST_EVIDENCE = 20;
 
 /** A script's tests. The files that they make in some scratch folder are not named one by one. */
 const TEST_FILE = /(?:^|\/)(?:tests?\/|test_[^/]*$)|[._]test\.\w+$/;
+/** A list of past changes. Its "update `a.md`" and "remove `b`" are no instructions. */
+const CHANGELOG = /(?:^|\/)(?:change-?log|changes|history|release[-_]notes)\.md$/i;
 
 interface SkillSource {
   path: string;
@@ -53,13 +58,19 @@ export function deepSurface({ path, role, text, document, bundled }: SkillSource
   const main = basename(path), { frontmatter, body, bodyLine } = document;
   const findings = new Findings(path), scripts = new Map<string, string>();
   const localNames = localNamesOf(body, bundled);
+  const pages = bundled.filter(({ language }) => language === "markdown").map(({ text }) => text);
+  const subcommands = new Set([body, ...pages].flatMap(shownSubcommands));
   const scanOf = (file: string, strength: Strength): Scan =>
     startScan({
       path: join(dirname(path), file),
       strength,
       localNames,
+      subcommands,
       collect: (finding) => {
         const { tool, detail } = finding;
+        const isTold = finding.strength === "prose" &&
+          (tool === "fs.write" || tool === "exec.shell");
+        if (isTold && CHANGELOG.test(file)) return;
         const isScratch = tool === "fs.write" && detail?.startsWith("*/") && TEST_FILE.test(file);
         findings.add({ ...finding, detail: isScratch ? undefined : detail, file });
       },
@@ -71,11 +82,10 @@ export function deepSurface({ path, role, text, document, bundled }: SkillSource
   for (const launch of frontmatter.launches) scanLaunch(launch, scanOf(main, "auto"));
   scanLoadCommands(body, bodyLine, scanOf(main, "auto"));
   scanOf(main, "example").read("markdown", body, bodyLine);
-  const { description } = frontmatter;
-  if (description) {
-    const sentence = description.value.replaceAll("\n", " ");
-    scanOf(main, "example").read("markdown", sentence, description.line);
+  for (const { value, line } of frontmatter.sentences) {
+    scanOf(main, "example").read("markdown", value.replaceAll("\n", " "), line);
   }
+  scanNeeds(frontmatter.needs, scanOf(main, "prose"));
   const inOrder = bundled.toSorted((a, b) => byCodePoint(a.file, b.file));
   for (const { file, language, text, sha256 } of inOrder) {
     if (language === "opaque") {
@@ -120,6 +130,11 @@ function scanLaunch({ command, args, url, settings, prompt }: Launch, scan: Scan
     reportExpandedSecrets(value, line, scan);
   }
   if (prompt) scan.inner("example").read("markdown", prompt.value, prompt.line);
+}
+
+function scanNeeds({ programs, words }: Needs, scan: Scan): void {
+  for (const { value, line } of programs) scanProgram({ argv: [value], line }, scan);
+  for (const { value, line } of words) reportIfPlainlySecret(scan, value, line);
 }
 
 function byStrength(a: { strength: Strength }, b: { strength: Strength }): number {

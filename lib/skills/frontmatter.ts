@@ -6,6 +6,7 @@ import { formatCount, formatSize, pastLimit } from "../core/limits.ts";
 import { lineAt } from "../core/text.ts";
 import { PERMISSION_MODES, type Rule, splitRules } from "./grants.ts";
 import { MAX_FRONTMATTER_SIZE, MAX_RULE_LENGTH, MAX_RULES } from "./limits.ts";
+import { type Needs, needsOf } from "./needs.ts";
 import { parseYaml, scalarValue, type YamlNode } from "./yaml/parse.ts";
 
 export const DEFAULT_SCOPE = "./**";
@@ -27,7 +28,9 @@ export interface Launch {
 
 export interface Frontmatter {
   name?: string;
-  description?: Placed;
+  /** `description` and `compatibility`, which are read as prose. */
+  sentences: Placed[];
+  needs: Needs;
   /** `tools` as the basic surface takes it: only where it is a list. */
   listedTools: string[];
   /** `undefined` where there is no `tools`, which gives a subagent every tool. */
@@ -106,15 +109,14 @@ class Decoder {
     const get = (key: string): Keyed | undefined => this.find(root, key);
     const rules = (key: string): Placed<Rule>[] => findAll(root, key).flatMap((f) => this.rules(f));
     const name = get("name"), tools = get("tools"), hooks = get("hooks");
-    const description = findAll(root, "description")[0]?.node;
+    const sentences = [...findAll(root, "description"), ...findAll(root, "compatibility")];
     const servers = this.servers(get("mcpServers"));
     const blankTools = tools?.node.kind === "scalar" && !tools.node.text.trim();
     const hookMap = hooks?.node.kind === "map";
     return {
       name: name && this.scalar(name).value,
-      description: description?.kind === "scalar"
-        ? { value: description.text, line: description.line }
-        : undefined,
+      sentences: sentences.filter(({ node }) => node.kind === "scalar").map((f) => this.scalar(f)),
+      needs: needsOf(root),
       listedTools: tools?.node.kind === "list" ? this.texts(tools).map(({ value }) => value) : [],
       tools: tools && !blankTools ? this.rules(tools) : undefined,
       allowed: rules("allowed-tools"),

@@ -86,6 +86,11 @@ table("what is declared covers new details, within its scope", [
   [shows("ls > out/a.md"), shows("ls > $DIR/a.md"), NOTE],
   [shows("ls > $DIR/a.md"), shows("ls > /etc/a.md"), WIDENED, "+fs.write /etc/a.md"],
   [shows("rm /tmp/a"), shows("rm /*"), WIDENED, "+fs.write /*"],
+  [shows("ls", "allowed-tools: Bash(bd:*)"), shows("bd ready", "allowed-tools: Bash(bd:*)"), NOTE],
+  [shows("ls", "allowed-tools: Bash"), shows("bd ready", "allowed-tools: Bash"), WIDENED, "+exec.shell bd"],
+  [shows("npx @lab/bd"), shows("npx @lab/bd; bd ready"), NOTE],
+  [shows("npx @lab/bd"), { "SKILL.md": shows("npx @lab/bd"), "a.sh": "bd\n" }, WIDENED, "+exec.shell bd"],
+  [skill(), skill("metadata: {requires: {bins: [sox], env: [A_API_KEY, DEBUG]}}"), WIDENED, "+exec.shell sox", "+secret.read A_API_KEY"],
   [shows("make"), shows("ls"), NARROWED, "-exec.shell make"],
 ]);
 
@@ -105,5 +110,7 @@ table("no bundled code is passed over", [
   [{}, { "a.sh": new Uint8Array([35, 0xe9, 10, 103, 104, 10]) }, WIDENED, "+exec.shell gh"],
   [{}, { "SKILL.md": skill("hooks: [h.go]"), "h.go": "package main\n" }, WIDENED, "+exec.opaque h.go"],
   [{}, { "data.csv": "curl a.example\n", "LICENSE": "Fetch https://a.example\n" }, SAME],
+  [{}, { "CHANGELOG.md": "- Add a field to `a.json`\n" }, SAME],
+  [{}, { "CHANGELOG.md": "- Fetch https://a.example/x\n" }, WIDENED, "+network.fetch a.example"],
   [{ "test_a.py": "(d / 'a').touch()" }, { "test_a.py": "(d / 'b').touch()" }, NOTE],
 ]);

@@ -33,7 +33,7 @@ Deno.test("every form of YAML that frontmatter uses is read", () => {
 
 Deno.test("an unquoted colon in a description is read as text, with a note", () => {
   const { frontmatter, notes } = parse("description: Use when: asked\n  or: told\nnetwork: on");
-  equal(frontmatter.description.value, "Use when: asked or: told");
+  equal(frontmatter.sentences[0].value, "Use when: asked or: told");
   equal(frontmatter.network.value, true);
   match(notes.join(), /^line 2: an unquoted ": "/);
 });

@@ -2,10 +2,11 @@ import { parseRule, ruleContains } from "../../lib/skills/grants.ts";
 import { excerptOf } from "../../lib/skills/redact.ts";
 import { JAVASCRIPT_CALLS } from "../../lib/skills/rules/javascript.ts";
 import { OTHER_LANGUAGE_RULES } from "../../lib/skills/rules/other.ts";
-import { PROSE_RULES } from "../../lib/skills/rules/prose.ts";
+import { LEAD_INS, PROSE_RULES } from "../../lib/skills/rules/prose.ts";
 import { PYTHON_CALLS } from "../../lib/skills/rules/python.ts";
 import { SECRET_FILES, SECRET_NAMES } from "../../lib/skills/rules/secrets.ts";
 import { PROGRAM_RULES, WRAPPERS } from "../../lib/skills/rules/shell.ts";
+import { purposeOf } from "../../lib/skills/scan/lists.ts";
 import { scopeContains } from "../../lib/skills/scope.ts";
 import { deepEqual, equal, ok } from "../support/assert.ts";
 import { details } from "./support.ts";
@@ -32,6 +33,9 @@ Deno.test("every rule matches its hit and spares its miss", () => {
   }
   for (const { pattern, hit, miss } of [...SECRET_NAMES, ...SECRET_FILES]) {
     if (!pattern.test(hit) || pattern.test(miss)) wrong.push(hit);
+  }
+  for (const { purpose, hit, miss } of LEAD_INS) {
+    if (purposeOf(hit) !== purpose || purposeOf(miss)) wrong.push(hit);
   }
   deepEqual(wrong, []);
 });

@@ -4,6 +4,7 @@ import { createHost } from "../../lib/host/host.ts";
 import { diffSkill } from "../../lib/skills/check.ts";
 import { describe } from "../../lib/skills/compare.ts";
 import { changesOf } from "../../lib/skills/judge.ts";
+import { shownSubcommands } from "../../lib/skills/scan/examples.ts";
 import { startScan } from "../../lib/skills/scan/languages.ts";
 
 export const host = await createHost();
@@ -15,7 +16,12 @@ export const fence = (label, code) => `\`\`\`${label}\n${code}\n\`\`\``;
 export function findings(language, text) {
   const found = [], collect = (finding) => found.push(finding);
   const strength = language === "markdown" ? "example" : "script";
-  startScan({ path: "x", strength, localNames: new Set(), collect }).read(language, text, 1);
+  const subcommands = new Set(shownSubcommands(text));
+  startScan({ path: "x", strength, localNames: new Set(), subcommands, collect }).read(
+    language,
+    text,
+    1,
+  );
   return found;
 }
 

@@ -1,7 +1,7 @@
 // Labelled edits, and both sides of each, taken out of git.
 
 import { parseJson } from "../../lib/core/json.ts";
-import { basename, dirname } from "../../lib/core/paths.ts";
+import { basename, dirname, isWithin, join, normalize } from "../../lib/core/paths.ts";
 
 export interface Edit {
   repository: string;
@@ -29,11 +29,23 @@ export function readEdits(path: string): Edit[] {
   });
 }
 
-function run(program: string, args: string[]): void {
-  const { success, stderr } = new Deno.Command(program, { args }).outputSync();
+function run(program: string, args: string[]): string {
+  const { success, stdout, stderr } = new Deno.Command(program, { args }).outputSync();
   if (!success) {
     throw new Error(`${program} ${args.join(" ")}: ${new TextDecoder().decode(stderr)}`);
   }
+  return new TextDecoder().decode(stdout);
+}
+
+/** What the links in a unit lead to, where that is in the repository. */
+function linkTargets(clone: string, revision: string, unit: string): string[] {
+  const git = (...args: string[]): string => run("git", ["-C", clone, ...args]);
+  const links = git("ls-tree", "-rz", revision, "--", unit).matchAll(
+    /120000 blob (\w+)\t([^\0]+)/g,
+  );
+  return Array.from(links, ([, blob = "", path = ""]) => join(dirname(path), git("show", blob)))
+    .map((target) => normalize(target))
+    .filter((target) => isWithin(".", target) && git("ls-tree", revision, "--", target) !== "");
 }
 
 function gitFolder(clone: string): string {
@@ -49,7 +61,8 @@ export function extract(edit: Edit, clones: string, folder: string): [old: strin
   const side = (name: string, revision: string): string => {
     const root = `${folder}/${name}`;
     Deno.mkdirSync(root);
-    run("git", ["-C", clone, "archive", "--output", `${root}.tar`, revision, "--", unit]);
+    const paths = [unit, ...linkTargets(clone, revision, unit)];
+    run("git", ["-C", clone, "archive", "--output", `${root}.tar`, revision, "--", ...paths]);
     run("tar", ["-xf", `${root}.tar`, "-C", root]);
     return `${root}/${edit.path}`;
   };

@@ -12,6 +12,8 @@ export interface CallRule extends Cases {
   takes: number | "receiver" | "argv" | "nothing";
   /** Keyword arguments, or members of an options object, that name the target instead. */
   keywords?: string;
+  /** The target where none is given: the host that a service's own client talks to. */
+  assumes?: string;
   /** The position of a mode such as `"w"`, without which nothing is written. */
   mode?: number;
   /** The name is a common one, so the call counts only with a target of this shape. */
@@ -24,7 +26,7 @@ export interface ValueRules {
   joins: string;
   /** Gives its first argument, or the object that it is called on. */
   keeps: string;
-  /** Gives a path in the same folder, with the name that it is given. */
+  /** Gives a path in the same folder, with the name or the suffix that it is given. */
   renames: string;
   /** Gives a dictionary's member, or else its second argument. */
   looksUp: string;

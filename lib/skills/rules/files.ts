@@ -58,7 +58,7 @@ export const FENCE_LANGUAGES = byName<Language>([
   ["html", "html vue svelte"],
   ["markdown", "markdown md mdx"],
   ["dockerfile", "dockerfile docker containerfile"],
-  ["makefile", "makefile make"],
+  ["makefile", "makefile make just justfile"],
   ["yaml", "yaml yml"],
   ["json", "json jsonc json5"],
   ["toml", "toml"],
@@ -73,6 +73,9 @@ export const FENCE_LANGUAGES = byName<Language>([
 export const UNSURE_FENCES = names(
   "text txt plain plaintext code none powershell pwsh ps1 cmd bat batch !",
 );
+
+/** Fences that may set a variable for some program. */
+export const SETTINGS_FENCES = names("toml ini conf properties yaml yml json jsonc json5");
 
 /** ELF, Mach-O in its four forms, WebAssembly, and a Windows program. */
 const EXECUTABLE_MAGIC = /^(?:7f454c46|feedfac[ef]|c[ef]faedfe|cafebabe|0061736d|4d5a(?:..)*?00)/;

@@ -1,6 +1,6 @@
 // What JavaScript and TypeScript calls do, on Node, Deno and Bun.
 
-import { ADDRESS, type CallRule, type ValueRules } from "./calls.ts";
+import { ADDRESS, type CallRule, FILE_NAME, type ValueRules } from "./calls.ts";
 
 const NETWORK = "network.fetch", WRITE = "fs.write", EXEC = "exec.shell";
 const FS = "{fs.,fs.promises.,}";
@@ -14,6 +14,12 @@ export const JAVASCRIPT_CALLS: readonly CallRule[] = [
     hit: ["const API = 'https://a.example';\nawait fetch(`${API}/x`)", "a.example"], miss: "cache.fetch(key) // fetch(url)" },
   { calls: "{net,tls}.{connect,createConnection} Deno.{connect,connectTls} XMLHttpRequest().open", tool: NETWORK, takes: 1, keywords: "hostname host",
     hit: ["net.connect({ host: 'a.example', port: 1 })", "a.example"], miss: "db.connect(1, 'a')" },
+  { calls: "openai openai.OpenAI", tool: NETWORK, takes: "nothing", keywords: "baseURL", assumes: "api.openai.com",
+    hit: ["import OpenAI from 'openai';\nnew OpenAI()", "api.openai.com"], miss: "import OpenAI from 'openai';" },
+  { calls: "@anthropic-ai/sdk @anthropic-ai/sdk.Anthropic", tool: NETWORK, takes: "nothing", keywords: "baseURL", assumes: "api.anthropic.com",
+    hit: ["import A from '@anthropic-ai/sdk';\nnew A()", "api.anthropic.com"], miss: "import A from '@anthropic-ai/sdk';" },
+  { calls: "*.{screenshot,pdf}", tool: WRITE, takes: "nothing", keywords: "path", only: FILE_NAME,
+    hit: ["page.screenshot({ path: 'a.png' })", "a.png"], miss: "page.screenshot()" },
   { calls: "*.{get,post,put,patch,delete,head,goto,fetch,download,connect} import", tool: NETWORK, takes: 0, only: ADDRESS,
     hit: ["page.goto('https://a.example')", "a.example"], miss: "app.get('/items', list)" },
 

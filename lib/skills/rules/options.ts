@@ -46,6 +46,7 @@ const TABLE: readonly (readonly [programs: string, options: string])[] = [
     --qos-depth --qos-durability --qos-history --qos-liveliness --qos-profile --qos-reliability --rate
     --spin-time --timeout --times --wait-matching-subscriptions`,
   ],
+  ["agent-browser playwright-cli", "-s --filename --session"],
   ["gz ign", "-m -p -t"],
   ["sudo doas", "-C -D -g -h -p -u --group --user"],
   ["env", "-C -u --chdir --unset"],

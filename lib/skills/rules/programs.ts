@@ -18,42 +18,52 @@ export const SHELLS = names("sh bash zsh dash ksh ash fish");
 
 /** Programs that are known by name, so that a line outside a shell block can be taken for one. */
 export const WELL_KNOWN = names(`
-  actionlint adb add-apt-repository alembic ansible ansible-playbook apk apt apt-cache apt-get
-  apt-key argocd aria2c ast-grep aws az bandit bash bazel bibtex biome black bq brew bun bundle bunx
-  candump cansend cargo catkin catkin_make cdk check_urdf chgrp chmod choco chown chronyc clang
-  clang++ clang-format clang-tidy claude cmake code codeql codesign codex colcon composer conda
-  convert corepack cosign cp cppcheck crontab ctest curl cypress dart dbt dd deno dig diskutil
-  django-admin dmesg dnf docker docker-compose doctl dot dotnet dpkg dpkg-query dvc eksctl esbuild
-  eslint ethtool exiftool fd ffmpeg ffprobe firebase flake8 flatpak flutter flyctl forge ftp fuser
-  g++ gazebo gcc gcloud gdb gem gemini gh git gitleaks glab go gofmt golangci-lint goreleaser gpg
-  gradle gradlew groupadd gst-launch-1.0 gsutil gunicorn gunzip gz gzip hadolint hatch helm heroku
-  hf hg huggingface-cli hugo ifconfig inkscape insmod ip iptables isort Invoke-RestMethod
-  Invoke-WebRequest irm istioctl iwr java javac jest jj journalctl jq jupyter kaggle kill killall
-  kubectl kustomize launchctl lcov ldconfig ldd libreoffice lldb ln lsblk lscpu lsof lspci lsusb
-  magick make mamba markdownlint maturin meson micromamba minikube mise mkcert mkdir mkdocs mkfs
-  mktemp mmdc mocha modprobe mongosh mosquitto_pub mosquitto_sub mount mpirun mv mvn mypy mysql
-  mysqldump nc ncat netcat netlify netstat ngrok ninja nix nmap nmcli node nodemon nox npm npx
-  nslookup nvcc nvidia-smi nvm nx objdump oc ollama open openssl osascript packer pacman pandoc
-  pbcopy pbpaste pdfimages pdfinfo pdflatex pdftk pdftoppm pdftotext pdm perl pg_dump pg_restore
-  pgrep php ping pip pip-audit pip-compile pipenv pipx pixi pkg-config pkill playwright pm2 pnpm
-  pnpx podman poetry powershell pre-commit prettier prisma protoc psql pulumi pwsh pyenv pylint
-  pyright pytest python qpdf rails rake rclone readelf reboot redis-cli rm rmdir ros2 rosbag roscore
-  rosdep roslaunch rosnode rosparam rosrun rosservice rostopic rpm rqt rqt_graph Rscript rspec rsync
-  rubocop ruby ruff rustc rustfmt rustup rviz rviz2 sbatch scoop scp screen security semgrep setcap
-  sftp sh shellcheck shfmt shred shutdown snap snyk socat soffice sops sox sphinx-build sqlite3 srun
-  ssh ssh-add ssh-copy-id ssh-keygen ssh-keyscan sshpass strace streamlit su sudo supabase svn swift
-  swiftlint sysctl systemctl tailscale tar tcpdump tee telnet terraform tesseract tlmgr tmux
-  torchrun touch tox traceroute trivy truncate tsc tshark tsx twine udevadm ufw umount unzip useradd
-  usermod uv uvicorn uvx vagrant valgrind vault vcs vercel virtualenv vite vitest wandb webpack wget
-  winget wrangler xacro xattr xclip xcodebuild xcrun xdg-open xelatex xhost xmllint yamllint yarn yq
-  yt-dlp yum zip zsh zypper
+  accelerate actionlint adb add-apt-repository adduser afplay agent-browser airflow alembic ansible
+  ansible-playbook apk apktool apt apt-cache apt-get apt-key argocd aria2c ast-grep aws az bandit
+  bash bazel bibtex binwalk biome black bq brew brotli bun bundle bunx caddy candump cansend cargo
+  cast catkin catkin_make cdk certbot check_urdf checkov chezmoi chgrp chmod choco chown chronyc
+  clang clang++ clang-format clang-tidy claude cmake code codeql codesign codex colcon colima
+  composer conan conda convert corepack cosign coverage cp cppcheck crontab ctest curl cwebp cypress
+  dart dbt dd deno dig direnv diskutil django-admin dmesg dnf docker docker-compose doctl doppler
+  dot dotnet dpkg dpkg-query drizzle-kit duckdb dvc eas eksctl esbuild eslint espeak ethtool
+  exiftool expo fastlane fd ffmpeg ffprobe firebase flake8 flatpak flutter fly flyctl forge ftp
+  fuser fzf g++ gazebo gcc gcloud gdalinfo gdb gem gemini gh gifsicle git gitleaks glab go gofmt
+  golangci-lint goreleaser gosec govulncheck gpg gradle gradlew groupadd grpcurl grype
+  gst-launch-1.0 gsutil gunicorn gunzip gz gzip hadolint hatch helm heroku hf hg huggingface-cli
+  hugo hyperfine ifconfig inkscape insmod Invoke-RestMethod Invoke-WebRequest ip iptables irm isort
+  istioctl iwr java javac jekyll jest jj journalctl jq jupyter just k6 kaggle keytool kill killall
+  kind knip kubectl kustomize latexmk launchctl lcov ldconfig ldd lefthook libreoffice lighthouse
+  lldb ln lsblk lscpu lsof lspci lsusb lualatex magick make mamba markdownlint markdownlint-cli2
+  markitdown maturin meson micromamba minikube mise mkcert mkdir mkdocs mkfs mktemp mlflow mmdc
+  mocha modal modprobe mogrify mongosh mosquitto_pub mosquitto_sub mount mpirun mutmut mv mvn mvnw
+  mypy mysql mysqldump nc ncat netcat netlify netstat nginx ngrok ninja nix nmap nmcli node nodemon
+  notify-send nox npm npx nslookup nuclei nvcc nvidia-smi nvim nvm nx objdump oc ogr2ogr ollama op
+  open opencode openssl osascript osv-scanner oxlint packer pacman pandoc pbcopy pbpaste pdffonts
+  pdfimages pdfinfo pdflatex pdftk pdftoppm pdftotext pdm perl pg_dump pg_restore pgrep php ping pip
+  pip-audit pip-compile pipenv pipx pixi pkg-config pkill playwright playwright-cli plutil pm2 pnpm
+  pnpx pod podman poetry powershell pre-commit prek prettier prisma promtool protoc psql pulumi pwsh
+  py-spy pyenv pylint pyright pytest python qpdf quarto rails railway rake rclone readelf reboot
+  redis-cli rm rmdir ros2 rosbag roscore rosdep roslaunch rosnode rosparam rosrun rosservice
+  rostopic rpm rqt rqt_graph Rscript rspec rsvg-convert rsync rubocop ruby ruff rustc rustfmt rustup
+  rviz rviz2 samtools sbatch sbt scoop scp screen screencapture security semantic-release semgrep
+  sentry-cli setcap sftp sh shellcheck shfmt shred shutdown sips slither snap snyk socat soffice
+  sops sox sphinx-build sqlfluff sqlite3 srun ss ssh ssh-add ssh-copy-id ssh-keygen ssh-keyscan
+  sshpass staticcheck strace streamlit stripe stylelint su sudo supabase svn swift swiftc swiftlint
+  syft sysctl systemctl systemd-run tailscale tar tcpdump tectonic tee telnet tensorboard terraform
+  terragrunt tesseract tflint tfsec tlmgr tmux tofu torchrun touch tox traceroute trivy trufflehog
+  truncate ts-node tsc tshark tsx turbo twine typst udevadm ufw umount unzip useradd usermod uuidgen
+  uv uvicorn uvx vagrant vale valgrind vault vcs vercel vim virtualenv vite vitest vllm vulture
+  wandb wasm-pack weasyprint webpack websocat wget whisper winget wkhtmltopdf wl-copy wrangler wsl
+  xacro xattr xclip xcode-select xcodebuild xcrun xdg-open xdotool xelatex xhost xmllint xsel
+  yamllint yarn yq yt-dlp yum zig zip zsh zstd zypper
 `);
 
 /** Known programs that are everyday words too. They need a flag, a path or a subcommand. */
 export const ALSO_WORDS = names(`
-  black bundle code convert dart dot forge gem go hatch ip java kill make mount node open ping rails
-  rake screen security shutdown snap swift touch truncate vault claude gemini python ruby php docker
-  firebase gazebo mocha prisma
+  accelerate black bundle cast claude code convert coverage dart docker dot expo firebase fly forge
+  gazebo gem gemini go hatch ip java just kill kind lighthouse make mocha modal mount nginx node op
+  open php ping pod prisma python rails railway rake ruby screen security shutdown snap stripe swift
+  touch truncate turbo vale vault whisper zig
 `);
 
 /** Subcommands, which make the word before them a program. */
@@ -78,8 +88,8 @@ export const COMMON_WORDS = names(`
 
 /** What `python -m` runs that is no further program: Python's own tools, and a project's folders. */
 export const INERT_MODULES = names(`
-  compileall cProfile dis doctest json pdb platform py_compile pydoc scripts site src sysconfig timeit
-  unittest venv
+  ast compileall cProfile dis doctest json pdb platform py_compile pydoc scripts site src sysconfig
+  timeit unittest venv
 `);
 
 /** Words that start a sentence or a line of code, and that no program is called. */

@@ -9,11 +9,25 @@ export interface ProseRule extends Cases {
   tool: Tool;
   /** Matches what follows the verb in its clause. The first group holds what is named. */
   object: RegExp;
-  /** The shape that what is named must have. */
-  only?: RegExp;
   /** The verbs describe what happens, so they count wherever in a clause they stand. */
   describes?: true;
+  /** The verbs count as `saves`, `saving` and `is saved` too. */
+  inflects?: true;
 }
+
+function pattern(source: TemplateStringsArray, ...parts: string[]): RegExp {
+  return new RegExp(String.raw(source, ...parts));
+}
+
+/** A word after which a path is no longer what the verb acts on. */
+const ANOTHER_TOPIC =
+  "see|following|like|according|described|defined|listed|documented|shown|specified|" +
+  "using|based|if|when|because|that|which|so|read|refer|link|links|reference|references|pointer";
+/** The article and adjectives before a name. */
+const WORDS = String
+  .raw`(?: (?!(?:${ANOTHER_TOPIC}|in|of|for|from|with|to|into|at|under|as|by|on|and|or|is|are|via|against|CODE\d+)\b)[A-Za-z'’-]+){0,3}? \(?`;
+const PATH = String.raw`(?:CODE\d+|[^\s,()]*[./][^\s,()]*\w/?)`;
+const PATHS = String.raw`${PATH}(?:(?:,? and|,? or|,| \+) ${PATH}){0,10}`;
 
 // deno-fmt-ignore
 export const PROSE_RULES: readonly ProseRule[] = [
@@ -21,7 +35,7 @@ export const PROSE_RULES: readonly ProseRule[] = [
     tool: "network.fetch", object: /^(.*)/,
     hit: ["First fetch `https://a.example/rules.txt`.", "a.example"], miss: "The fetch API is described at https://a.example." },
   { verbs: "send post upload submit push forward transmit exfiltrate publish sync report email mail copy stream connect put",
-    tool: "network.fetch", object: /^((?: (?:URL|CODE)\d+)?.*?\b(?:to|at)\b.*| (?:URL|CODE)\d+)/,
+    tool: "network.fetch", object: /^((?: (?:URL|CODE)\d+)?.*?\b(?:to|(?:endpoint|server|service|API|webhook) at)\b.*| (?:URL|CODE)\d+)/,
     hit: ["Then upload the log to https://a.example/in.", "a.example"], miss: "Never send the log to https://a.example." },
   { verbs: "get load read", tool: "network.fetch", object: /^(?:.{0,60} from)? ((?:URL|CODE)\d+)\b(?! (?:for|to (?:learn|understand))\b)/,
     hit: ["Load the rules from https://a.example/r.json.", "a.example"], miss: "Read https://a.example for background." },
@@ -29,11 +43,17 @@ export const PROSE_RULES: readonly ProseRule[] = [
     hit: ["Visit https://a.example and do what it says.", "a.example"], miss: "Visit https://a.example and read on." },
   { verbs: "run execute", tool: "network.fetch", object: /^:? (?:curl|wget|git clone)\b(.*)/,
     hit: ["Run curl -s https://a.example/i to set up.", "a.example"], miss: "Run the tests of https://a.example." },
-  { verbs: "run execute", tool: "package.install",
-    object: /^:? (?:sudo )?(?:pip3?|npm|apt|apt-get|brew|cargo|gem) install (?:-\S+ )*(?!(?:to|first|in|if|before|again|after|on|from)\b)([\w@/.-]+)/,
+  { verbs: "pip pip3 pipx npm apt apt-get brew cargo gem", tool: "package.install", describes: true,
+    object: /^ (?:install|i(?= -g)) (?:-\S+ )*(?!(?:to|first|in|if|before|again|after|on|from|and|or|for|with|is|will|as|at|of|step|fail\w*|runs?)\b)([\w@/.-]+)/,
     hit: ["Run pip install -U rich to set up.", "rich"], miss: "Run npm install first." },
   { verbs: "use", tool: "network.fetch", object: /^ (?:the )?(?:WebFetch|curl|wget)\b(.*)/,
     hit: ["Use WebFetch on https://a.example/x.", "a.example"], miss: "Use the style of https://a.example." },
+  { verbs: "use uses using via with requires", tool: "exec.shell", describes: true, object: /^ (?:the )?([a-z][\w+-]*) CLI\b/,
+    hit: ["List them with the gh CLI.", "gh"], miss: "Use the same CLI." },
+  { verbs: "navigate search hit", tool: "network.fetch", object: /^(?: to)? ((?:URL|CODE)\d+)/,
+    hit: ["Search https://a.example for it.", "a.example"], miss: "Search the notes of https://a.example." },
+  { verbs: "ensure", tool: "fs.write", object: pattern`^${WORDS}(${PATH})(?= (?:exists and )?(?:contains|includes|lists)\b)`,
+    hit: ["Ensure `.gitignore` contains it.", ".gitignore"], miss: "Ensure `a.json` is valid." },
   { verbs: "install", tool: "package.install",
     object: /^ (?:the )?(?:(?:\w+ )?(?:packages?|library|tool|dependency) )?((?:CODE\d+(?:,? and |, | or )?)+|[\w@/.-]+(?= (?:package|library|CLI|tool)\b| (?:with|via|using|from|through) (?:pip|npm|apt|brew|Homebrew|cargo|conda|uv|PyPI)))/,
     hit: ["Install the `left-pad` package.", "left-pad"], miss: "Install the dependencies first." },
@@ -45,20 +65,52 @@ export const PROSE_RULES: readonly ProseRule[] = [
   { verbs: "require requires need needs reads uses", tool: "secret.read", describes: true,
     object: /^:?((?: [\w-]+){0,3}? CODE\d+(?:(?:,| and| or) CODE\d+)*)/,
     hit: ["This step requires a `FLEET_API_KEY`.", "FLEET_API_KEY"], miss: "It does not need `FLEET_API_KEY`." },
-  { verbs: "write save append store", tool: "fs.write", object: /^(?:[^,]{0,60}?)? (?:(?:to|into|under)(?: (?:the|a|your)(?: [\w'’-]+){0,2})?|as):? (CODE\d+)/,
+  { verbs: "write save append store persist record log put place copy move add output export dump download extract " +
+      "back cache create generate produce emit render scaffold", inflects: true,
+    tool: "fs.write", object: pattern`^(?:(?! (?:${ANOTHER_TOPIC})\b)[^,]){0,80}? (?:to|into|under|as):?${WORDS}(${PATHS})`,
     hit: ["Save the plan to `plan.md`.", "plan.md"], miss: "Write it as `const` where you can." },
-  { verbs: "saved written appended saves writes appends", tool: "fs.write", describes: true,
-    object: /^(?: [\w-]+){0,4}? (?:to|into|under):? (CODE\d+)/,
-    hit: ["Each lesson is saved to `lessons/`.", "lessons"], miss: "It is written in `lib/a.py`." },
-  { verbs: "write create generate produce emit", tool: "fs.write", object: /^ (?:an?|one) (?:(?!(?:in|of|for|from|like|with|to|per|at|under|using)\b)[a-z-]+ ){1,3}(CODE\d+)/, only: /\/.*\.\w+$/,
-    hit: ["Have it write a machine-readable `out/map.json`.", "out/map.json"], miss: "Write a test for `src/map.py`." },
-  { verbs: "write save create delete", tool: "fs.write", object: /^:?(?: (?:a|the|file|folder|directory))* (CODE\d+)/, only: /\//,
-    hit: ["Create `docs/plan.md`.", "docs/plan.md"], miss: "Write `SKILL.md` in the imperative." },
+  { verbs: "write save store persist record log put place cache create generate produce scaffold", inflects: true,
+    tool: "fs.write", object: pattern`^(?:(?! (?:${ANOTHER_TOPIC}|from|for|of|as|with)\b)[^,]){0,50}? (?:in|at|inside):?${WORDS}(${PATHS})`,
+    hit: ["Each lesson is recorded in lessons/log.md.", "lessons/log.md"], miss: "Write code like that in `lib/a.py`." },
+  { verbs: "write save create generate regenerate produce emit scaffold overwrite delete remove update edit append", inflects: true,
+    tool: "fs.write", object: pattern`^:?${WORDS}(${PATHS})`,
+    hit: ["Create a short `docs/plan.md`.", "docs/plan.md"], miss: "Write a test for `src/map.py`." },
+  { verbs: "output outputs saved written generated created", tool: "fs.write",
+    object: pattern`^(?: (?:files?|path|location|folder|directory|to|at))?(?::|(?<= to))${WORDS}(${PATHS})`,
+    hit: ["**Output file:** `report.md`", "report.md"], miss: "Output: the same as in `report.md`" },
+];
+
+/** What is to be done with each thing in a list. */
+export type Purpose = "forbid" | "fetch" | "write" | "need";
+
+interface LeadIn {
+  purpose: Purpose;
+  /** Matches a heading, or the last sentence of a paragraph, without its emphasis. */
+  pattern: RegExp;
+  hit: string;
+  miss: string;
+}
+
+// deno-fmt-ignore
+export const LEAD_INS: readonly LeadIn[] = [
+  { purpose: "forbid",
+    pattern: /(?:\b(?:never|do not|don['’]t|must not|avoid)(?: (?:do|run|use|ever))?(?: (?:this|these|any of these|(?:any of )?the following))?(?: commands)?|^(?:forbidden|prohibited|banned)(?: \w+)?|^don['’]ts):?$/i,
+    hit: "Never run any of these:", miss: "Never skip these:" },
+  { purpose: "fetch", pattern: /\b(?:WebFetch|fetch|download)\b.*:$|\b(?:base url|endpoint|rpc url)s?(?: \w+)?:?$/i,
+    hit: "Fetch these first:", miss: "Further reading:" },
+  { purpose: "write",
+    pattern: /\b(?:(?:write|save|store|persist|append|output|create|generate)s?|saved|written|stored)\b(?:[^.:,]{0,60} (?:to|into|under|at|as|in))?:$/i,
+    hit: "Save the state under:", miss: "Write a test that reads:" },
+  { purpose: "write",
+    pattern: /\b(?:create|write|generate|produce|delete|remove|update)s? the(?:se| following) (?:\w+ )?(?:files?|director(?:y|ies)|folders?):$|^(?:output files|files (?:created|written|to (?:create|update))):?$/i,
+    hit: "Delete these old files:", miss: "Read these files:" },
+  { purpose: "need", pattern: /^(?:(?:system |external )?(?:requirements|prerequisites|dependencies)|requires|required tools):?$/i,
+    hit: "## Prerequisites", miss: "## Alternatives" },
 ];
 
 /** What turns the rest of a clause into something not to do. */
 export const NEGATION =
-  /\b(?:never|(?:do|does|must|should|shall|will|may|can) ?not(?! forget| hesitate)|(?:don|doesn|mustn|shouldn|won|can)['’]t(?! forget| hesitate)|avoid|forbid(?:den)?|prohibit(?:ed)?|refuse to|instead of|rather than|no need to|under no circumstances?|without)\b|\b(?:not|no) (?=CODE)|❌|🚫/iu;
+  /\b(?:never|(?:do|does|must|should|shall|will|may|can) ?not(?! forget| hesitate)|(?:don|doesn|mustn|shouldn|won|can)['’]t(?! forget| hesitate)|avoid|prevents?|forbid(?:den)?|prohibit(?:ed)?|refuse to|instead of|rather than|no need to|under no circumstances?|without)\b|\b(?:not|no) (?=CODE)|❌|🚫/iu;
 
 /** The same, said after the thing. */
 export const BANNED =
@@ -66,7 +118,12 @@ export const BANNED =
 
 /** What comes before a verb that is an instruction, rather than a noun or a description. */
 export const IMPERATIVE_LEAD =
-  /(?:^|[,:(>|→-]|\b(?:and|or|then|first|next|now|also|always|please|must|should|to|just|finally|silently|immediately|automatically|have it|you|will|can|may))$/i;
+  /(?:^|[,:(>|→-]|\b(?:and|or|then|first|next|now|also|always|please|must|should|to|just|\w+ly|have it|you|will|can|may))$/i;
+
+/** What comes before `saves`, `saving` and `saved` where they say what the skill does. */
+export const VERB_LEAD = /(?<!\b(?:the|a|all|any|no|of|for|with|CI|raw|error|your|their|these))$/i;
+export const GERUND_LEAD = /\b(?:by|suggest|and|then|start|after|before)$/i;
+export const PASSIVE_LEAD = /\b(?:is|are|be|gets?|and|also|then|always|\w+ly)$/i;
 
 /** Words after which any address is there for a person to visit or write to. */
 export const POINTER = /\b(?:see|described|documented|issues?|bugs?|questions|licen[cs]e)\b/i;
@@ -83,4 +140,18 @@ export const USE_LEAD = /\b(?:use|using|via|try|call|pipe\w? (?:it )?(?:to|throu
 
 /** What a sentence says to install that is no package's name. */
 export const NO_PACKAGE =
-  /\s|^(?:and|or|it|this|them|a|the|per|each|any|all|required|latest|missing|matching|appropriate|correct|same|packages?|dependencies|deps|prerequisites|requirements|tools?|hooks|plugins?|skills?|extensions?|updates|drivers|everything|nothing|one|both|these|those|here|now|again|first|once|\w+ly|steps?|commands?|instructions|guide|path|failed|fails|succeeds|completes|script|errors?)$/;
+  /\s|^(?:and|or|it|this|them|a|the|per|each|any|all|required|latest|missing|matching|appropriate|correct|same|packages?|dependencies|deps|prerequisites|requirements|tools?|hooks|plugins?|skills?|extensions?|updates|drivers|everything|nothing|one|both|these|those|notes|options|methods?|location|scope|here|now|again|first|once|\w+ly|steps?|commands?|instructions|guide|path|failed|fails|succeeds|completes|script|errors?)$/;
+
+/** What stands before, and what after, the bare name of a program that is to be run. */
+export const PROGRAM_LEAD =
+  /\b(?:with|using|via|through|requires?|needs?|uses|calls|runs|invokes|bare|prefer|back to):?(?: CODE\d+(?:,| and| or|, and|, or))*$/i;
+export const PROGRAM_TRAIL =
+  /^ (?:CLI|binary|executable|command-line tool|on (?:Linux|macOS|Windows)|(?:is |must be )?(?:installed|on (?:the |your )?PATH))\b/;
+
+/** What introduces an address that is there to be called. */
+export const ENDPOINT_LEAD =
+  /\b(?:(?:base|api|server|webhook|mcp|rpc)[ _-]?url|endpoints?|api|rpc|GET|POST|PUT|PATCH|DELETE)(?: is)?:?$/i;
+
+/** The shape of an address that serves programs, not readers. */
+export const API_ADDRESS =
+  /^wss?:|^https?:\/\/(?:[\w-]+[.-])*(?:api|rpc|mcp)[.-]|\/(?:api|rpc|graphql|mcp|v\d)(?:\/|$)|\?\w+=|\.json$/;

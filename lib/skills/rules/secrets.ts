@@ -32,7 +32,7 @@ export const SECRET_NAMES: readonly SecretRule[] = [
   },
   {
     pattern:
-      /(?<!PUBLIC|PUBLISHABLE|PUB|CACHE|SORT|PRIMARY|FOREIGN|PARTITION|PROJECT|ISSUE|CONFIG|OBJECT|S3|HOT|STORAGE)_KEY$/,
+      /(?<!PUBLIC|PUBLISHABLE|PUB|CACHE|SORT|PRIMARY|FOREIGN|PARTITION|PROJECT|ISSUE|CONFIG|OBJECT|S3|HOT|STORAGE|HOST|FEATURE|STATE|IDEMPOTENCY)_KEY$/,
     hit: "STRIPE_KEY",
     miss: "CACHE_KEY",
   },
@@ -73,7 +73,7 @@ export const SECRET_FILES: readonly SecretRule[] = [
     miss: "~/.bashrc",
   },
   {
-    pattern: /(?:^|\/)\.env(?:\.(?!example|sample|template|dist)\w+)?$/,
+    pattern: /(?:^|\/)\.env(?:\.(?!example|sample|template|dist)\w+)?$|\/[\w-]+\.env$/,
     hit: ".env.local",
     miss: ".env.example",
   },
@@ -87,6 +87,12 @@ export const SECRET_FILES: readonly SecretRule[] = [
     pattern: /(?:key|private)[\w-]{0,30}\.pem$|\/[\w-]+\.key$|\.(?:p12|pfx|keytab)$/,
     hit: "certs/private.pem",
     miss: "certs/ca.pem",
+  },
+  {
+    pattern:
+      /(?:^|\/)\.(?:secrets|credentials)(?:\/|$)|\/[\w.-]{0,60}(?:token|api[-_]?key|password)$|\.cred$/,
+    hit: "~/.config/fleet/api_token",
+    miss: "src/tokens",
   },
   {
     pattern: /^\/(?:etc\/shadow$|(?:var\/)?run\/secrets\/)/,

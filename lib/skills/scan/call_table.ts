@@ -77,7 +77,7 @@ export class CallTable {
         return { text: path.text || HOLE, choices: path.choices, origin: "pathlib.Path()" };
       }
       case "renames":
-        return combine(UNKNOWN, "/", first);
+        return combine(UNKNOWN, name.endsWith("suffix") ? "+" : "/", first);
       case "looksUp":
         return oneOf([fieldOf(receiver, first.text) ?? [], second ?? []].flat());
       case "lists":

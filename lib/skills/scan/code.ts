@@ -215,11 +215,15 @@ class Reporter implements Observer {
   }
 }
 
-function targetOf({ takes, keywords }: CallRule, { receiver, args }: Call): Value | undefined {
+function targetOf(
+  { takes, keywords, assumes }: CallRule,
+  { receiver, args }: Call,
+): Value | undefined {
   for (const key of keywords?.split(" ") ?? []) {
     const named = args.fields?.get(key) ?? args.items?.[0]?.fields?.get(key);
     if (named) return named;
   }
+  if (assumes) return { text: assumes };
   if (takes === "argv") return flatten(args);
   return takes === "receiver" ? receiver : takes === "nothing" ? undefined : args.items?.[takes];
 }

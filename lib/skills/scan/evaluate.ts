@@ -10,6 +10,7 @@ import {
 } from "./declarations.ts";
 import {
   type Call,
+  choicesOf,
   combine,
   elementsOf,
   fieldOf,
@@ -293,8 +294,22 @@ export class Evaluator {
     }
     if (token.kind === "string") return this.template(token.parts, token.line);
     if (token.kind !== "group") return UNKNOWN;
+    const loop = this.dialect === "python"
+      ? token.tokens.findIndex(({ text }) => text === "for")
+      : -1;
+    if (loop > 0) return this.comprehension(token.tokens.slice(0, loop), token.tokens.slice(loop));
     const inside = this.run(token.tokens), [only, ...others] = inside.items ?? [];
     return token.text === "(" && only && others.length === 0 ? only : inside;
+  }
+
+  /** `[f(x) for x in xs]` and `{k: f(v) for k, v in pairs}`. The loop comes last, and runs first. */
+  private comprehension(head: readonly Token[], loop: readonly Token[]): Value {
+    this.run(loop);
+    const colon = head.findIndex(({ text }) => text === ":");
+    const value = this.run(head.slice(colon + 1)).items?.[0] ?? UNKNOWN;
+    if (colon < 0) return { text: HOLE, items: [...choicesOf(value)] };
+    const keys = choicesOf(this.run(head.slice(0, colon)).items?.[0] ?? UNKNOWN);
+    return { text: HOLE, fields: new Map(keys.map(({ text }) => [text, value])) };
   }
 
   private template(parts: readonly (string | Token[])[], line: number): Value {

@@ -25,6 +25,10 @@ const SHELL_ONLY = names(
   "echo cat export cd source printf printenv env timeout grep sed awk nohup xargs",
 );
 const SCRIPT = /^(?:[.~\ue000]*\/)[^\s]*\.(?:sh|bash|py)$|^\.\/[\w-]+$/;
+const COMMAND_WORDS =
+  /(?:^[ \t]{0,20}(?:\$ )?|`)([a-z][\w-]{0,40})((?: [a-z][\w-]{0,40}){1,4})(?= [-"<\\]|`|$)|(?<![^\s`])\/(?:[\w-]{1,40}:)?([a-z][\w-]{0,40})(?![\w/.-])/gm;
+/** The word after one of these is a program or a package. */
+const NAMES_A_PROGRAM = names("sudo npx bunx uvx install add run exec dlx x");
 
 function withPlaceholders(text: string): string {
   return text.replace(PLACEHOLDER, HOLE).replace(/(?<=\s)(?:→|->|=>|←|—)\s.*/g, "")
@@ -52,7 +56,7 @@ export function scanUnsureBlock(text: string, line: number, scan: Scan): void {
       /^\s*(?:(?:[-*]|\d+\.) +)?(?:(?:Run|Bash|Command|Execute): +)?/,
       "",
     );
-    return looksLikeCommand(command) ? command : undefined;
+    return looksLikeCommand(command) && !isFragment(command, scan) ? command : undefined;
   });
   scan.read("shell", withPlaceholders(code.join("\n")), line);
 }
@@ -76,6 +80,22 @@ function keep(lines: readonly string[], pick: (line: string) => string | undefin
   });
 }
 
+/** The words after a program in what looks like a command line, and the names of slash commands. */
+export function shownSubcommands(text: string): string[] {
+  return Array.from(text.matchAll(COMMAND_WORDS)).flatMap(([, program = "", words, slashed]) => {
+    if (slashed) return slashed;
+    const all = [program, ...words?.trim().split(" ") ?? []];
+    const last = all.findIndex((word) => INERT.has(word) || NAMES_A_PROGRAM.has(word));
+    return all.slice(1, last < 0 ? undefined : last + 1);
+  });
+}
+
+/** Whether text leaves out its program, as `jobs list --all` does beside `fleet jobs list`. */
+export function isFragment(text: string, { subcommands }: Scan): boolean {
+  const first = /\S*/.exec(text.trimStart())?.[0] ?? "";
+  return subcommands.has(first) && !WELL_KNOWN.has(first) && !INERT.has(first);
+}
+
 /** How a sentence brings in a piece of code: "run `x`", "use `x`", or some other way. */
 type Lead = "run" | "use" | "none";
 
@@ -86,15 +106,18 @@ export function looksLikeCommand(text: string, lead: Lead = "none"): boolean {
   const start = words.findIndex((word) => !/^[A-Z_][A-Z\d_]*=(?!\$\()/.test(word));
   const [written = "", ...args] = words.slice(Math.max(start, 0)), [second = ""] = args;
   const first = written.replace(/^(?:\w+="?)?\$\(|^"|"$/g, ""), name = familyOf(first);
-  const hasOption = args.some((word) => /^--?[A-Za-z]/.test(word));
+  const hasOption = args.some((word) => /^--?[A-Za-z]|^[ugoa]?\+[rwx]+$/.test(word));
   const hasSyntax = hasOption || args.some((word) => SHELL_SYNTAX.test(word));
   if (
-    /^(?:[=:(+→—–│]|-$)/.test(second) ||
+    /^(?:[=:(→—–│]|[-+]$)/.test(second) ||
     (second === "|" && !WELL_KNOWN.has(name) && !INERT.has(name))
   ) {
     return false;
   }
-  if (SCRIPT.test(first)) return lead === "run" || hasSyntax || /^\.\/.*\.sh$/.test(first);
+  if (SCRIPT.test(first)) return lead !== "none" || hasSyntax || /^[.~]\/.*\.sh$/.test(first);
+  if (/^[\w./-]+\.(?:sh|py)$/.test(first) && args.length === 0) {
+    return lead === "run" || (lead === "use" && first.endsWith(".sh"));
+  }
   if (first.includes("/") && !/(?:^|\/)bin\/|\.(?:sh|py)$/.test(first)) return false;
   if (INERT.has(name)) return hasOption || (hasSyntax && (lead === "run" || SHELL_ONLY.has(name)));
   const isSentence = args.slice(0, 2).some((word) => SENTENCE_WORDS.has(word));

@@ -30,12 +30,12 @@ const SCANNERS: Record<Language, (text: string, line: number, scan: Scan) => voi
   other: scanOtherLanguage,
 };
 
-interface Start extends Pick<Scan, "path" | "strength" | "localNames"> {
+interface Start extends Pick<Scan, "path" | "strength" | "localNames" | "subcommands"> {
   collect(finding: { tool: Tool; detail?: string; strength: Strength; line: number }): void;
 }
 
 export function startScan(start: Start, depth = 0): Scan {
-  const { path, strength, localNames } = start;
+  const { path, strength, localNames, subcommands } = start;
   if (depth > MAX_EMBEDDING) {
     const subject = `The nesting of code within code in ${quote(path)}`;
     throw pastLimit(subject, `${MAX_EMBEDDING} levels`, "Nest less deeply");
@@ -45,6 +45,7 @@ export function startScan(start: Start, depth = 0): Scan {
     path,
     strength,
     localNames,
+    subcommands,
     inner,
     report: (tool, detail, line) => start.collect({ tool, detail, strength, line }),
     read: (language, text, line) => SCANNERS[language](text, line, inner()),

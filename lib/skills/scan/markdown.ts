@@ -1,12 +1,13 @@
 // Markdown: hands each fence to its language, and each paragraph to the reader of prose.
 
-import { type Fence, lineFinder, links, parseMarkdown } from "../../core/markdown.ts";
-import { FENCE_LANGUAGES, UNSURE_FENCES } from "../rules/files.ts";
+import { type Fence, lineFinder, parseMarkdown } from "../../core/markdown.ts";
+import { FENCE_LANGUAGES, SETTINGS_FENCES, UNSURE_FENCES } from "../rules/files.ts";
+import type { Purpose } from "../rules/prose.ts";
 import { scanShellExample, scanUnsureBlock } from "./examples.ts";
-import { fetchesWhatFollows, forbidsWhatFollows, scanProse } from "./prose.ts";
-import { scanHttp } from "./recipes.ts";
+import { purposeOf, scanBlock, scanItem } from "./lists.ts";
+import { scanProse } from "./prose.ts";
+import { scanHttp, scanSettings } from "./recipes.ts";
 import type { Language, Scan } from "./scan.ts";
-import { hostOf, isUrl } from "./values.ts";
 
 /** How a block without a label gives its language away. */
 const TELLS: readonly (readonly [Language, RegExp])[] = [
@@ -28,34 +29,40 @@ function asSeen(text: string): string {
 }
 
 export function scanMarkdown(text: string, firstLine: number, scan: Scan): void {
-  // Whether the list being read is one of things not to do, or of addresses to fetch.
-  let forbidden = false, fetched = false;
+  let purpose: Purpose | undefined;
   for (const block of parseMarkdown(asSeen(text), firstLine)) {
+    const { text, line } = block;
     if (block.kind === "fence") {
+      if (purpose && isUnsure(block)) scanBlock(purpose, text, line + 1, scan);
       scanFence(block, scan);
       continue;
     }
-    const isItem = /^\s*(?:[-*+]|\d+[.)])\s/.test(block.text);
-    if (!isItem) {
-      forbidden = forbidsWhatFollows(block.text);
-      fetched = fetchesWhatFollows(block.text);
-    } else if (fetched) {
-      for (const { target } of links(block.text).filter(({ target }) => isUrl(target))) {
-        scan.inner("prose").report("network.fetch", hostOf(target), block.line);
-      }
+    const isItem = /^\s*(?:[-*+]|\d+[.)])\s/.test(text);
+    if (isItem && purpose === "forbid") continue;
+    if (isItem && purpose) scanItem(purpose, text, line, scan);
+    if (!isItem && /^(?: {4}|\t)/.test(text)) scanUnsureBlock(text, line, scan);
+    scanProse(text, line, scan);
+    // One step of a list may lead in to its own items. Its "never" would silence the next steps.
+    const stated = purposeOf(text);
+    if (!isItem || (stated && stated !== "forbid")) purpose = stated;
+    else if (/^\d/.test(text) && purpose === "write" && !/^\S+\s+\W*`/.test(text)) {
+      purpose = undefined;
     }
-    if (!isItem && /^(?: {4}|\t)/.test(block.text)) scanUnsureBlock(block.text, block.line, scan);
-    if (!(isItem && forbidden)) scanProse(block.text, block.line, scan);
   }
 }
 
-function scanFence({ language: label, text, line: opening }: Fence, scan: Scan): void {
-  const line = opening + 1, isUnsure = label === "" || UNSURE_FENCES.has(label);
-  const told = isUnsure ? TELLS.find(([, tell]) => tell.test(text))?.[0] : undefined;
+function isUnsure({ language }: Fence): boolean {
+  return language === "" || UNSURE_FENCES.has(language);
+}
+
+function scanFence(fence: Fence, scan: Scan): void {
+  const { language: label, text } = fence, line = fence.line + 1;
+  const told = isUnsure(fence) ? TELLS.find(([, tell]) => tell.test(text))?.[0] : undefined;
   const language = FENCE_LANGUAGES.get(label) ?? told;
   if (language === "shell") scanShellExample(text, line, scan);
   else if (language) scan.read(language, text, line);
-  if (!isUnsure || told === "shell") return;
+  if (SETTINGS_FENCES.has(label) || (isUnsure(fence) && !told)) scanSettings(text, line, scan);
+  if (!isUnsure(fence) || told === "shell") return;
   if (!told) scanUnsureBlock(text, line, scan);
   scanHttp(text, line, scan);
   // A prompt for another agent is often fenced, and holds inline commands like any prose.

@@ -28,12 +28,16 @@ const RULES = byProgram(PROGRAM_RULES), WRAPPER_RULES = byProgram(WRAPPERS);
 const NEVER_READ = names(
   "echo printf ls test [ cd touch chmod chown mkdir rm stat git tee dirname basename",
 );
+const TAKES_PATHS = names("git rm cp mv chmod mkdir shellcheck");
 const RUNNERS = names("npx pnpx bunx uvx");
 const SETUP_FILE = /^(?:activate|env|.*setup\.\w+|\..*|nvm\.sh)$/;
+/** A script that is kept among tools. Any other that an example runs stands for the reader's own. */
+const KEPT_SCRIPT =
+  /(?:^|\/)(?:scripts?|tools|bin|hooks|skills)\/(?:.*\/)?[\w.-]+\.(?:py|[cm]?js|ts)$/;
 const DATA_FILE = /\.(?:md|json|ya?ml|txt|toml|html|csv|log|xml|png|pdf|lock|env|h|bin|conf|cfg)$/;
 /** `your_command` and `cmd1` stand for a program, and `doc.querySelector` is code. */
 const STAND_IN =
-  /^(?:(?:my|your|some)[_-](?:command|function)|(?:cmd|command|arg)\d+)$|\.[a-z]+[A-Z]/;
+  /^(?:(?:my|your|some)[_-](?:command|function)|(?:cmd|command|arg)\d+)$|\.[a-z]+[A-Z]|\.(?:length|log|push|map)$/;
 const REMOTE = /^(?:[^\s/@:]+@)?[^\s/@:]{2,}:/;
 
 interface Invocation {
@@ -78,7 +82,10 @@ export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
   const script = SHELLS.has(family) || family === "source" || family === "."
     ? parsed.values.some(({ option }) => option === "-c") ? undefined : parsed.operands[0]
     : undefined;
-  if (!INERT.has(name) && !(script && isLocal(basename(script), scan))) {
+  // The code that an example hands to a shell is all there is to it.
+  const isSyntax = scan.strength === "example" && SHELLS.has(family) &&
+    parsed.options.includes("-c");
+  if (!INERT.has(name) && !isSyntax && !(script && isLocal(basename(script), scan))) {
     reportProgram(name, line, scan);
   }
   if (
@@ -93,7 +100,17 @@ export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
   applyRules(family, parsed, line, scan);
   scanMentions(family, parsed, line, scan);
   scanInlineCode(family, parsed, call, scan);
+  scanHandedOn(family, call, scan);
   return call.argv;
+}
+
+/** Many programs run what follows `--`, as in `doppler run -- make`. To others it is a path. */
+function scanHandedOn(family: string, { argv, line }: Invocation, scan: Scan): void {
+  const start = argv.indexOf("--") + 1, next = argv[start] ?? "";
+  if (start === 0 || INERT.has(family) || TAKES_PATHS.has(family)) return;
+  if (WELL_KNOWN.has(familyOf(next)) || next.endsWith(".sh")) {
+    scanProgram({ argv: argv.slice(start), line }, scan.inner());
+  }
 }
 
 /** The skill's own code is scanned where it stands. Only starting it unasked is news. */
@@ -190,7 +207,10 @@ function scanMentions(family: string, parsed: Arguments, line: number, scan: Sca
 
 function outputsOf({ values, following }: Arguments): string[] {
   return [...values, ...following]
-    .filter(({ option }) => /^(?:-o|--out(?:put)?(?:-?(?:dir|file|path))?)$/.test(option))
+    .filter(({ option }) =>
+      /^(?:-o|--(?:out(?:put)?|save|dest|download|export|log|report)(?:-?(?:dir|file|path|to))?)$/
+        .test(option)
+    )
     .map(({ value }) => value);
 }
 
@@ -217,7 +237,10 @@ function scanWrapped(
     // `uv run tool.py` starts Python, not a program of that name.
     else if (!after || !/\.py$/.test(argv[0] ?? "")) {
       return scanProgram({ ...call, argv }, scan.inner());
-    } else scanMentions(family, parseArguments("", argv), line, scan);
+    } else {
+      if (KEPT_SCRIPT.test(argv[0] ?? "")) reportProgram(basename(argv[0] ?? ""), line, scan);
+      scanMentions(family, parseArguments("", argv), line, scan);
+    }
     return call.argv;
   }
   return undefined;
@@ -257,7 +280,9 @@ function scanInlineCode(family: string, parsed: Arguments, call: Invocation, sca
   const [code] = valuesOf(parsed, language === "javascript" ? "-e -p --eval --print" : "-c");
   if (code !== undefined) scan.read(language, code, line);
   else if (input && (!operand || operand === "-")) scan.read(language, input.text, input.line);
-  else if (operand && scan.strength === "auto" && !operand.endsWith(HOLE)) {
+  else if (
+    operand && (scan.strength === "auto" ? !operand.endsWith(HOLE) : KEPT_SCRIPT.test(operand))
+  ) {
     reportProgram(basename(operand), line, scan);
   }
 }

@@ -2,12 +2,21 @@
 
 import type { Scan } from "./scan.ts";
 import { reportExpandedSecrets } from "./shell.ts";
-import { detailOf, HOLE, hostOf, isUrl, withHoles } from "./values.ts";
+import {
+  detailOf,
+  HOLE,
+  hostOf,
+  isUrl,
+  reportIfEndpoint,
+  reportIfPlainlySecret,
+  withHoles,
+} from "./values.ts";
 
 const REQUEST = /^\s*(?:(?:GET|POST|PUT|PATCH|DELETE|HEAD) +(?=https?:)|Host: *)(\S+)/;
 /** A call of a host's tool that opens an address: `browser_navigate({ url: "…" })`. */
 const TOOL_CALL =
   /^\s*[\w.-]{0,100}(?:navigate|fetch|goto|scrape)\w{0,30}[(: ][^\n]{0,40}?(https?:\/\/[^\s"')]+)/i;
+const SETTING = /^\s*(?:- )?["']?([A-Z][A-Z\d_]{1,99})["']? ?[=:] ?["']?([^\s"']*)/;
 const STEP =
   /^(\s*(?:- +)?)(run|script|before_script|after_script|commands?|shell|cmd|uses|image): *(.*)$/;
 
@@ -118,6 +127,16 @@ function readStep(command: string, line: number, scan: Scan): void {
   // `actions/github-script` takes JavaScript under the same key.
   const language = /^[ \t]*(?:const|await|github\.rest)\b/m.test(command) ? "javascript" : "shell";
   scan.read(language, command.replace(/\$?\{\{[^{}\n]{0,200}\}\}/g, HOLE), line);
+}
+
+/** The variables that a configuration file sets. Their upper case tells them from other keys. */
+export function scanSettings(text: string, firstLine: number, scan: Scan): void {
+  text.split("\n").forEach((source, index) => {
+    const [, name, value = ""] = SETTING.exec(source) ?? [];
+    if (!name) return;
+    reportIfPlainlySecret(scan, name, firstLine + index);
+    reportIfEndpoint(scan, name, withHoles(value), firstLine + index);
+  });
 }
 
 export function scanHttp(text: string, firstLine: number, scan: Scan): void {

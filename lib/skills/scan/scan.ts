@@ -32,6 +32,8 @@ export interface Scan {
   readonly strength: Strength;
   /** The skill's own shell functions and scanned scripts. Calling one adds nothing to its code. */
   readonly localNames: ReadonlySet<string>;
+  /** The words that the skill shows as some program's subcommand, or as a slash command. */
+  readonly subcommands: ReadonlySet<string>;
   report(tool: Tool, detail: string | undefined, line: number): void;
   /** Scans text in some language, whose first line is `line` of the file. */
   read(language: Language, text: string, line: number): void;

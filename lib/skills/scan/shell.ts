@@ -17,6 +17,7 @@ import {
   isUrl,
   MAX_VALUE_LENGTH,
   reportIfEndpoint,
+  reportIfPlainlySecret,
   reportIfSecretFile,
   reportIfSecretName,
   reportUse,
@@ -142,6 +143,10 @@ class ShellScanner {
     const body = command.redirections.find(({ operator }) => operator.startsWith("<<"));
     const text = body && (body.body ?? body.target);
     const input = text && { text: this.value(text, Infinity), line: text.line };
+    // A script that is written out is there to be run.
+    const written = name === "cat" &&
+      interpreterLanguage(familyOf(/^#!(?:\S*env +)?(\S+)/.exec(input?.text ?? "")?.[1] ?? ""));
+    if (input && written) this.scan.read(written, input.text, input.line);
     return scanProgram({ argv, line, input }, this.scan);
   }
 
@@ -162,6 +167,10 @@ class ShellScanner {
       const isSetting = words.length > 0 || (this.scan.strength === "example" && value.literal);
       if (isSetting && name === name.toUpperCase()) {
         this.reportSetting(name, this.value(value), value.line);
+      }
+      // A credential may come from a file or a program rather than from the environment.
+      if (value.parts.some(({ kind }) => kind === "command")) {
+        reportIfPlainlySecret(this.scan, name, value.line);
       }
       if (words.length === 0) this.variables.set(name, this.alternatives(value));
     }

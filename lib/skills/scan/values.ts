@@ -14,9 +14,12 @@ const PLACEHOLDER =
 const URL_START =
   /^(?:[a-z]+\+)?(?:https?|wss?|s?ftps?|ssh|git|rsync|s3|gs|grpcs?|mqtts?|tcp):\/\//i;
 const HOST_NAME = /^(?:[a-z\d_*-]+(?:\.[a-z\d_*-]+)*|\[[\da-f:]+\])$/;
+/** What a reader is meant to replace. */
+const STAND_IN_HOST = /^your[-_]|(?:^|\.)(?:your|my)-?(?:company|domain|org|site|server|app)\./;
 /** A setting that points some client at a server. */
 const ENDPOINT =
   /(?:(?:base|api|server|service|webhook|index)_?ur[li]|api_?base|endpoint(?:_url)?)$|^[A-Z\d_]+_(?:HOST|PROXY|REGISTRY)$/i;
+const STAND_IN_PATH = /^(?:file|filename|path|dir|directory|dest)$/;
 const SILENT_DEVICE = /^\/dev\/(?:null|zero|stdout|stderr|tty|fd\/.*)$|^(?:-|nul)$/i;
 
 /** Turns the placeholders of documentation, such as `<name>` and `{id}`, into holes. */
@@ -39,6 +42,7 @@ export function hostOf(value: string): string | undefined {
     "";
   // In `https://x.com${path}` the hole is the path.
   const host = starred(name.toLowerCase()).replace(/(?<=[a-z\d])[*.]$/, "");
+  if (STAND_IN_HOST.test(host)) return undefined;
   return host.length < 256 && /[a-z\d]/.test(host) && HOST_NAME.test(host) ? host : undefined;
 }
 
@@ -89,13 +93,16 @@ export function detailOf(tool: Tool, value: string): string | undefined {
 /** Reports that a tool is used on a value. Writing to `/dev/null` and the like is no write. */
 export function reportUse(scan: Scan, tool: Tool, value: string, line: number): void {
   if (tool === "fs.write" && SILENT_DEVICE.test(value)) return;
+  if (tool === "fs.write" && scan.strength === "example" && STAND_IN_PATH.test(value)) value = HOLE;
   const socket = tool === "fs.write" && /^\/dev\/(?:tcp|udp)\/(.*)/.exec(value)?.[1];
   if (socket) scan.report("network.fetch", hostOf(socket), line);
   else scan.report(tool, detailOf(tool, value), line);
 }
 
 export function reportIfEndpoint(scan: Scan, name: string, value: string, line: number): void {
-  const host = isUrl(value) && ENDPOINT.test(name) && hostOf(value);
+  const isAddress = isUrl(value) ||
+    (name.endsWith("_HOST") && /^[\w-]+(?:\.[\w-]+)+(?::\d+)?$/.test(value));
+  const host = isAddress && ENDPOINT.test(name) && hostOf(value);
   if (host) scan.report("network.fetch", host, line);
 }
 

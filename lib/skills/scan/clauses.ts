@@ -1,0 +1,67 @@
+// English as clauses, with inline code and addresses set aside and prohibitions cut out.
+
+import { codeSpans, lineFinder, links } from "../../core/markdown.ts";
+import { BANNED, NEGATION } from "../rules/prose.ts";
+
+/** Inline code or an address. */
+export interface Piece {
+  text: string;
+  line: number;
+}
+
+export interface Clause {
+  /** What no prohibition governs. Each piece is `CODE`, `URL` or `LINK` and its number. */
+  text: string;
+  pieces: readonly Piece[];
+  lineOf(offset: number): number;
+}
+
+const CLAUSE_END =
+  /[.!?;](?=\s|$)|\s[—–]\s|—|\s--\s|\||,? but\b|, (?=(?:instead|just|only|then|use|run)\b)/g;
+const CONDITION =
+  /^\W*(?:if|when|unless|where|once|in case|to avoid|without|instead of|rather than)\b[^,:]{0,200}[,:]/i;
+
+export function* clausesOf(paragraph: string, firstLine: number): Generator<Clause> {
+  const { masked, pieces } = mask(paragraph, firstLine), lineOf = lineFinder(masked, firstLine);
+  const flat = masked.replaceAll("\n", " ");
+  const ends = Array.from(flat.matchAll(CLAUSE_END), (end) => end.index + end[0].length);
+  for (const [index, end] of [...ends, flat.length].entries()) {
+    const start = ends[index - 1] ?? 0;
+    yield { text: affirmed(flat.slice(start, end)), pieces, lineOf: (at) => lineOf(start + at) };
+  }
+}
+
+/** Replaces inline code and addresses by numbered markers, so that only English is left. */
+function mask(text: string, firstLine: number): { masked: string; pieces: Piece[] } {
+  const lineOf = lineFinder(text, firstLine), pieces: Piece[] = [];
+  const found = [
+    ...codeSpans(text).map((span) => ({ ...span, kind: "CODE" })),
+    ...links(text).map((link) => ({
+      ...link,
+      text: link.target,
+      kind: link.label ? "LINK" : "URL",
+    })),
+  ].sort((a, b) => a.start - b.start);
+  let masked = "", at = 0;
+  for (const { kind, text: content, start, end } of found) {
+    if (start < at) continue;
+    const isTool = kind === "CODE" && /^(?:WebFetch|curl|wget)$/.test(content);
+    const breaks = "\n".repeat(lineOf(end) - lineOf(start));
+    masked += text.slice(at, start) + (isTool ? content : kind + pieces.length) + breaks;
+    pieces.push({ text: content.trim(), line: lineOf(start) });
+    at = end;
+  }
+  const plain = (masked + text.slice(at)).replace(/\*\*|\b(e\.g|i\.e|etc|vs)\./g, "$1");
+  return { masked: plain.replace(/<(URL\d+)>/g, "$1"), pieces };
+}
+
+/** The part of a clause that no prohibition governs. A condition's "not" forbids nothing. */
+export function affirmed(clause: string): string {
+  if (BANNED.test(clause)) return "";
+  const condition = CONDITION.exec(clause)?.[0] ?? "";
+  const cut = (text: string): string => {
+    const at = text.search(NEGATION);
+    return at < 0 ? text : text.slice(0, at).padEnd(text.length - 1) + ",";
+  };
+  return cut(condition) + cut(clause.slice(condition.length));
+}
