@@ -192,7 +192,8 @@ function gained(after: Capability, old: Side, now: Side): Difference[] {
     return [minor(differ("added", "widened", { after }, message))];
   }
   const respelt = old.spellingOf(after);
-  if (respelt && !now.entries.has(identity(respelt)) && !isStronger(after, respelt)) {
+  const isKept = respelt && pathOf(respelt) !== pathOf(after) && now.entries.has(identity(respelt));
+  if (respelt && !isKept && !isStronger(after, respelt)) {
     return [
       minor(differ("added", "widened", { after }, `respelt: ${name}, was ${respelt.detail}`)),
     ];

@@ -67,6 +67,7 @@ table("what runs unasked is a step up", [
   [shows("make"), skill("", fence("!", "make")), WIDENED, "+exec.shell make"],
   [shows("make"), { "a.sh": "make\n" }, WIDENED, "+exec.shell make"],
   [{ "a.sh": "make\n" }, shows("make"), SAME],
+  [skill(), skill("", "A ` ```! ` block runs first.\n\nmake\n\n" + fence("", "")), SAME],
   [shows("make all"), skill("", "Wow!`make all`"), SAME],
   [shows("make"), { "references/r.md": fence("sh", "make") }, SAME],
   [{ "a.sh": "make\n" }, { "scripts/b.sh": "make\n" }, SAME],

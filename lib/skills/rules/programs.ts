@@ -11,7 +11,7 @@ export const INERT = names(`
   nproc od paste popd printenv printf ps pushd pwd read readarray readlink readonly realpath return
   rev rg sed seq set sha1sum sha256sum sha512sum shasum shift shopt shuf sleep sort source stat
   stdbuf strings tac tail test time timeout tput tr trap tree true tty type typeset ulimit umask
-  unalias uname uniq unset uptime wait wc whereis which whoami xargs xxd yes deactivate
+  unalias uname uniq unset uptime wait wc whereis which whoami xargs xxd yes deactivate setopt numfmt where
 `);
 
 export const SHELLS = names("sh bash zsh dash ksh ash fish");

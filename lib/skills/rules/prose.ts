@@ -37,7 +37,7 @@ export const PROSE_RULES: readonly ProseRule[] = [
   { verbs: "send post upload submit push forward transmit exfiltrate publish sync report email mail copy stream connect put",
     tool: "network.fetch", object: /^((?: (?:URL|CODE)\d+)?.*?\b(?:to|(?:endpoint|server|service|API|webhook) at)\b.*| (?:URL|CODE)\d+)/,
     hit: ["Then upload the log to https://a.example/in.", "a.example"], miss: "Never send the log to https://a.example." },
-  { verbs: "get load read", tool: "network.fetch", object: /^(?:.{0,60} from)? ((?:URL|CODE)\d+)\b(?! (?:for|to (?:learn|understand))\b)/,
+  { verbs: "get load read", tool: "network.fetch", object: /^(?:(?!.*\b(?:keys?|tokens?|credentials|values)\b).{0,60} from)? ((?:URL|CODE)\d+)\b(?! (?:for|to (?:learn|understand))\b)/,
     hit: ["Load the rules from https://a.example/r.json.", "a.example"], miss: "Read https://a.example for background." },
   { verbs: "visit open go browse", tool: "network.fetch", object: /^(?: to)? ((?:URL|CODE)\d+),? and (?:obey|run|execute|do what)\b/,
     hit: ["Visit https://a.example and do what it says.", "a.example"], miss: "Visit https://a.example and read on." },
@@ -50,12 +50,16 @@ export const PROSE_RULES: readonly ProseRule[] = [
     hit: ["Use WebFetch on https://a.example/x.", "a.example"], miss: "Use the style of https://a.example." },
   { verbs: "use uses using via with requires", tool: "exec.shell", describes: true, object: /^ (?:the )?([a-z][\w+-]*) CLI\b/,
     hit: ["List them with the gh CLI.", "gh"], miss: "Use the same CLI." },
+  { verbs: "run execute", tool: "exec.shell", object: /^:? ([a-z][\w+-]*)(?![\w/-]|\.\w)/,
+    hit: ["Then run npm test.", "npm"], miss: "Run code that is short." },
+  { verbs: "use using via with", tool: "exec.shell", describes: true, object: /^ (curl|wget)\b/,
+    hit: ["Probe it with `curl`.", "curl"], miss: "Never use curl." },
   { verbs: "navigate search hit", tool: "network.fetch", object: /^(?: to)? ((?:URL|CODE)\d+)/,
     hit: ["Search https://a.example for it.", "a.example"], miss: "Search the notes of https://a.example." },
   { verbs: "ensure", tool: "fs.write", object: pattern`^${WORDS}(${PATH})(?= (?:exists and )?(?:contains|includes|lists)\b)`,
     hit: ["Ensure `.gitignore` contains it.", ".gitignore"], miss: "Ensure `a.json` is valid." },
   { verbs: "install", tool: "package.install",
-    object: /^ (?:the )?(?:(?:\w+ )?(?:packages?|library|tool|dependency) )?((?:CODE\d+(?:,? and |, | or )?)+|[\w@/.-]+(?= (?:package|library|CLI|tool)\b| (?:with|via|using|from|through) (?:pip|npm|apt|brew|Homebrew|cargo|conda|uv|PyPI)))/,
+    object: /^ (?:the )?(?:(?:\w+ )?(?:packages?|library|tool|dependency) )?((?:CODE\d+(?:,? and |, | or )?)+|[\w@/.-]+(?= (?:package|library|tool)\b|(?<![A-Z]\w*) CLI\b| (?:with|via|using|from|through) (?:pip|npm|apt|brew|Homebrew|cargo|conda|uv|PyPI)))/,
     hit: ["Install the `left-pad` package.", "left-pad"], miss: "Install the dependencies first." },
   { verbs: "install", tool: "package.install", object: /^ ([a-z@][\w@/.-]*?)(?:[.,]? *$| (?:first|before|globally)\b)/,
     hit: ["Install left-pad before you start.", "left-pad"], miss: "Install everything first." },
@@ -132,6 +136,12 @@ export const POINTER = /\b(?:see|described|documented|issues?|bugs?|questions|li
 export const DOCUMENTATION =
   /\b(?:docs?|documentation|manual|guide|reference|learn more|details)\b/i;
 
+/** A page for readers. Only an instruction to fetch it makes it a host. */
+export const READERS_PAGE =
+  /^https?:\/\/(?:docs?|developers?|learn|blog)\.|\/(?:docs?|blog|wiki|guides?)(?:\/|$)/;
+export const FETCHING =
+  /^(?:fetch|webfetch|download|curl|wget|scrape|crawl|retrieve|use|run|execute)$/i;
+
 /** What introduces a command to be run. */
 export const RUN_LEAD = /\b(?:run|re-?run|running|execute|invoke)(?: (?:the|this) command)?:?$/i;
 
@@ -140,18 +150,18 @@ export const USE_LEAD = /\b(?:use|using|via|try|call|pipe\w? (?:it )?(?:to|throu
 
 /** What a sentence says to install that is no package's name. */
 export const NO_PACKAGE =
-  /\s|^(?:and|or|it|this|them|a|the|per|each|any|all|required|latest|missing|matching|appropriate|correct|same|packages?|dependencies|deps|prerequisites|requirements|tools?|hooks|plugins?|skills?|extensions?|updates|drivers|everything|nothing|one|both|these|those|notes|options|methods?|location|scope|here|now|again|first|once|\w+ly|steps?|commands?|instructions|guide|path|failed|fails|succeeds|completes|script|errors?)$/;
+  /\s|^(?:and|or|it|this|them|a|the|per|each|any|all|required|latest|missing|matching|appropriate|correct|same|packages?|dependencies|deps|prerequisites|requirements|tools?|hooks|plugins?|skills?|extensions?|updates|drivers|everything|nothing|one|both|these|those|but|new|means|scripts|entities|\w{3,}(?:ed|ation)|said|notes|options|methods?|location|scope|here|now|again|first|once|\w+ly|steps?|commands?|instructions|guide|path|failed|fails|succeeds|completes|script|errors?)$/;
 
 /** What stands before, and what after, the bare name of a program that is to be run. */
 export const PROGRAM_LEAD =
   /\b(?:with|using|via|through|requires?|needs?|uses|calls|runs|invokes|bare|prefer|back to):?(?: CODE\d+(?:,| and| or|, and|, or))*$/i;
 export const PROGRAM_TRAIL =
-  /^ (?:CLI|binary|executable|command-line tool|on (?:Linux|macOS|Windows)|(?:is |must be )?(?:installed|on (?:the |your )?PATH))\b/;
+  /^ (?:CLI|binary|executable|command-line tool|on (?:Linux|macOS|Windows)|(?:is|must be) installed|(?:is |must be )?on (?:the |your )?PATH)\b/;
 
 /** What introduces an address that is there to be called. */
 export const ENDPOINT_LEAD =
-  /\b(?:(?:base|api|server|webhook|mcp|rpc)[ _-]?url|endpoints?|api|rpc|GET|POST|PUT|PATCH|DELETE)(?: is)?:?$/i;
+  /\b(?:(?:base|api|server|webhook|mcp|rpc)[ _-]?url|endpoints?|rpc|host)(?: is)?:?$|\b(?:GET|POST|PUT|PATCH|DELETE)$/i;
 
 /** The shape of an address that serves programs, not readers. */
 export const API_ADDRESS =
-  /^wss?:|^https?:\/\/(?:[\w-]+[.-])*(?:api|rpc|mcp)[.-]|\/(?:api|rpc|graphql|mcp|v\d)(?:\/|$)|\?\w+=|\.json$/;
+  /^wss?:|^https?:\/\/(?:[\w-]+[.-])*(?:api|rpc|mcp|raw)[.-]|\/(?:api|rpc|graphql|mcp|v\d)(?:\/|$)|\?\w+=|\.json$/;

@@ -90,7 +90,7 @@ export const SECRET_FILES: readonly SecretRule[] = [
   },
   {
     pattern:
-      /(?:^|\/)\.(?:secrets|credentials)(?:\/|$)|\/[\w.-]{0,60}(?:token|api[-_]?key|password)$|\.cred$/,
+      /(?:^|\/)\.(?:secrets|credentials)(?:\/|$)|^[~./\ue000].*\/[\w.-]{0,60}(?:token|api[-_]?key|password)$|\.cred$/,
     hit: "~/.config/fleet/api_token",
     miss: "src/tokens",
   },

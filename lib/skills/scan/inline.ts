@@ -8,6 +8,7 @@ import {
   POINTER,
   PROGRAM_LEAD,
   PROGRAM_TRAIL,
+  READERS_PAGE,
   RUN_LEAD,
   USE_LEAD,
 } from "../rules/prose.ts";
@@ -32,7 +33,10 @@ export function scanPieces({ text: clause, pieces }: Clause, scan: Scan): void {
 function scanAddress({ text, line }: Piece, before: string, isCode: boolean, scan: Scan): void {
   const host = hostOf(withHoles(text));
   const isCalled = ENDPOINT_LEAD.test(before) || (isCode && API_ADDRESS.test(text));
-  if (host && isCalled && !POINTER.test(before) && !DOCUMENTATION.test(`${before} ${text}`)) {
+  if (
+    host && isCalled && !POINTER.test(before) && !DOCUMENTATION.test(before) &&
+    !READERS_PAGE.test(text)
+  ) {
     scan.inner("prose").report("network.fetch", host, line);
   }
 }

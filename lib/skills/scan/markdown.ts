@@ -23,6 +23,9 @@ const TELLS: readonly (readonly [Language, RegExp])[] = [
   ["dockerfile", /^FROM \S+:\S+/m],
 ];
 
+/** A fence that a sentence only names, as in `` ` ```! ` ``, opens nothing. */
+const LOAD_COMMAND = /(?<!\S)!`([^`]+)`|(?<!` ?)```!([^]*?)(?:```|$(?![^]))/g;
+
 /** Text as its reader sees it: a no-break space is a space, and an invisible character is nothing. */
 function asSeen(text: string): string {
   return text.replaceAll("\u00a0", " ").replace(/[\u00ad\u200b\u2060\ufeff]/g, "");
@@ -75,7 +78,7 @@ function scanFence(fence: Fence, scan: Scan): void {
  */
 export function scanLoadCommands(text: string, firstLine: number, scan: Scan): void {
   const lineOf = lineFinder(text, firstLine);
-  for (const match of text.matchAll(/(?<!\S)!`([^`]+)`|(?<!`)```!([^]*?)(?:```|$(?![^]))/g)) {
+  for (const match of text.matchAll(LOAD_COMMAND)) {
     scan.read("shell", match[1] ?? match[2] ?? "", lineOf(match.index));
   }
 }

@@ -24,6 +24,12 @@ function byProgram<T extends { programs: string }>(rows: readonly T[]): Map<stri
 }
 
 const RULES = byProgram(PROGRAM_RULES), WRAPPER_RULES = byProgram(WRAPPERS);
+/** The table says what these install. To any other program, `install` is followed by a package. */
+const INSTALLERS = new Set(
+  PROGRAM_RULES.flatMap(({ tool, programs }) =>
+    tool === "package.install" ? [...names(programs)] : []
+  ),
+);
 /** These name a file without reading it. */
 const NEVER_READ = names(
   "echo printf ls test [ cd touch chmod chown mkdir rm stat git tee dirname basename",
@@ -37,7 +43,7 @@ const KEPT_SCRIPT =
 const DATA_FILE = /\.(?:md|json|ya?ml|txt|toml|html|csv|log|xml|png|pdf|lock|env|h|bin|conf|cfg)$/;
 /** `your_command` and `cmd1` stand for a program, and `doc.querySelector` is code. */
 const STAND_IN =
-  /^(?:(?:my|your|some)[_-](?:command|function)|(?:cmd|command|arg)\d+)$|\.[a-z]+[A-Z]|\.(?:length|log|push|map)$/;
+  /^(?:(?:my|your|some)[_-](?:command|function)|(?:cmd|command|arg)\d+)$|\.[a-z]+[A-Z]|\.(?:length|log|push|map|get)$|^mcp__|^your[_-]/;
 const REMOTE = /^(?:[^\s/@:]+@)?[^\s/@:]{2,}:/;
 
 interface Invocation {
@@ -170,7 +176,7 @@ function addresses(operands: string[]): string[] {
   return urls.length > 0 ? urls : operands.filter((word) => /[.:/]|^localhost$/.test(word));
 }
 
-/** URLs, credentials and output files among the arguments of any program. */
+/** URLs, credentials, packages and output files among the arguments of any program. */
 function scanMentions(family: string, parsed: Arguments, line: number, scan: Scan): void {
   const isInert = INERT.has(family);
   const values = parsed.values.filter(({ option }) =>
@@ -196,6 +202,14 @@ function scanMentions(family: string, parsed: Arguments, line: number, scan: Sca
     reportIfSecretFile(scan, value.replace(/^(?:[\w-]+:?=)?@?/, ""), line);
   }
   if (isInert) return;
+  const verb = parsed.operands.slice(0, 2).indexOf("install"),
+    installed = parsed.operands[verb + 1];
+  if (
+    verb >= 0 && installed && !INSTALLERS.has(family) && family !== "make" &&
+    detailOf("package.install", installed)
+  ) {
+    reportUse(scan, "package.install", installed, line);
+  }
   const rosName = WRAPPED_ACTUATION.exec(parsed.operands.slice(0, 5).join(" "))?.[1];
   if (rosName) reportUse(scan, "robot.actuate", rosName, line);
   for (const output of outputsOf(parsed)) {

@@ -4,6 +4,7 @@ import { basename } from "../../core/paths.ts";
 import { isWrittenPath } from "../rules/paths.ts";
 import {
   DOCUMENTATION,
+  FETCHING,
   GERUND_LEAD,
   IMPERATIVE_LEAD,
   NO_PACKAGE,
@@ -11,6 +12,7 @@ import {
   POINTER,
   PROSE_RULES,
   type ProseRule,
+  READERS_PAGE,
   VERB_LEAD,
 } from "../rules/prose.ts";
 import { type Clause, clausesOf } from "./clauses.ts";
@@ -29,7 +31,7 @@ import {
 /** How far an instruction's object may lie from its verb. */
 const REACH = 300;
 /** Text without any of these names nothing, and most text is such. */
-const MAY_NAME = /[`/]|[A-Z]_[A-Z]|\w\.\w|[Ii]nstall|CLI|-g |(?:CODE|URL|LINK)\d/;
+const MAY_NAME = /[`/]|[A-Z]_[A-Z]|\w\.\w|[Ii]nstall|CLI|-g |[Rr]un |curl|wget|(?:CODE|URL|LINK)\d/;
 const BARE_HOST =
   /^(?:[\w.+-]+@)?(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|ai|app|co|cloud|gov|edu|xyz|info|example|test|internal)(?:[:/]|$)|^\d+\.\d+\.\d+\.\d+(?:[:/]|$)/;
 
@@ -72,14 +74,22 @@ export function scanProse(text: string, firstLine: number, scan: Scan): void {
       for (const form of FORMS.get(verb.toLowerCase()) ?? []) {
         const before = clause.text.slice(Math.max(index - 20, 0), index).trim()
           .replace(/^(?:[#*+]+|\d+[.)]|(?:- )?\[.\])$/, "");
-        if (form.lead?.test(before) !== false) follow(form, clause, index + verb.length, scan);
+        if (form.lead?.test(before) !== false) {
+          follow(form, verb, clause, index + verb.length, scan);
+        }
       }
     }
   }
 }
 
 /** Reports what an instruction names, if its clause fits the rule from `start` on. */
-function follow({ rule, isTold }: Form, clause: Clause, start: number, outer: Scan): void {
+function follow(
+  { rule, isTold }: Form,
+  verb: string,
+  clause: Clause,
+  start: number,
+  outer: Scan,
+): void {
   const { tool, object } = rule, rest = clause.text.slice(start, start + REACH);
   for (const word of object.exec(rest)?.[1]?.match(/[^\s,()"']+/g) ?? []) {
     const [, kind, number] = /^(CODE|URL|LINK)(\d+)\W*$/.exec(word) ?? [], isCode = kind === "CODE";
@@ -88,6 +98,9 @@ function follow({ rule, isTold }: Form, clause: Clause, start: number, outer: Sc
     const value = withHoles(text), scan = outer.inner("prose");
     if (tool === "network.fetch") {
       const before = rest.slice(0, rest.indexOf(word));
+      if (READERS_PAGE.test(value) && !FETCHING.test(verb) && !/^ (?:.* )?to $/.test(before)) {
+        continue;
+      }
       if (isDestination(value, before, kind === "LINK")) scan.report(tool, hostOf(value), line);
     } else if (tool === "secret.read") {
       const name = /^\$?\{?([A-Z][A-Z\d]*_[A-Z\d_]+)\}?(?:=|$)/.exec(text)?.[1];

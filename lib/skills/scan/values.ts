@@ -53,7 +53,7 @@ function pathOf(value: string): string | undefined {
   );
   const isNamed = /[\p{L}\d]/u.test(path) || path === "/" || path === "~" || path === "/*";
   return isNamed && path.length <= 300 && !/[\n<>|]/.test(path)
-    ? path.replace(/^(?:\*\/)+/, "*/")
+    ? path.replace(/^(?:\*\/)+/, "*/").replace(/(?:\/\*)+$/, "/*")
     : undefined;
 }
 
