@@ -37,7 +37,7 @@ const EXTENSIONS = byName<FileClass>([
 const FILE_NAMES = byName<FileClass>([
   ["dockerfile", "dockerfile containerfile"],
   ["makefile", "makefile gnumakefile"],
-  ["json", "package.json .mcp.json mcp.json hooks.json"],
+  ["json", "package.json .mcp.json mcp.json hooks.json plugin.json settings.json"],
   ["toml", "pyproject.toml"],
 ]);
 
@@ -65,13 +65,14 @@ export const FENCE_LANGUAGES = byName<Language>([
   ["http", "http"],
   [
     "other",
-    "c c++ cpp cs csharp dart elixir go golang java julia kotlin kt lua perl php r rb rs ruby rust scala swift",
+    "c c++ cpp cs csharp dart elixir go golang java julia kotlin kt lua perl php r rb rs ruby rust scala swift " +
+    "gradle groovy xml",
   ],
 ]);
 
 /** Fences that may hold commands, program output or anything else. Each line is judged alone. */
 export const UNSURE_FENCES = names(
-  "text txt plain plaintext code none powershell pwsh ps1 cmd bat batch !",
+  "text txt plain plaintext code none powershell pwsh ps1 cmd bat batch diff !",
 );
 
 /** Fences that may set a variable for some program. */

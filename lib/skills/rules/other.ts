@@ -20,6 +20,8 @@ export const OTHER_LANGUAGE_RULES: readonly LineRule[] = [
     tool: "fs.write", hit: ['fs::write("out.txt", text)', "out.txt"], miss: 'fs::read("out.txt")' },
   { pattern: /(?:install\.packages|BiocManager::install|install_github|Pkg\.add)\(["']([^"']{1,200})/g,
     tool: "package.install", hit: ['install.packages("sf")', "sf"], miss: 'library("sf")' },
+  { pattern: /(?:PackageReference Include=|^\s*gem |\b(?:implementation|testImplementation|runtimeOnly)[( ](?=["'][\w.-]+:))["'](?:[\w.-]+:)?([^"':]{1,200})/g,
+    tool: "package.install", hit: ['implementation("org.lab:bags:1.0")', "bags"], miss: 'implementation(project("bags"))' },
   { pattern: /(?:create_publisher|create_client|advertise|serviceClient)<[\w:]{1,100}>\( ?(?:\w{1,30}, )?"([^"]{1,200})/g,
     tool: "robot.actuate", hit: ['create_publisher<Twist>("cmd_vel", 10);', "/cmd_vel"], miss: 'create_subscription<Twist>("cmd_vel", 10, f);' },
 ];

@@ -10,7 +10,7 @@ const NO_FILE = /^(?:[A-Z]\w*\.js|node\.js|next\.js)$/;
 
 /** Outside inline code, `and/or` is no path, so more is asked of it. */
 export function isWrittenPath(text: string, isCode: boolean): boolean {
-  if (/[\s()=@]|:\/\//.test(text) || NO_FILE.test(text)) return false;
+  if (/[\s()=@#[]|:\/\//.test(text) || NO_FILE.test(text)) return false;
   if (FILE.test(text) || DOT_FILE.test(text) || ROOTED.test(text)) return true;
   return isCode && !text.startsWith("/") && /\/(?:$|.*[./])/.test(text);
 }

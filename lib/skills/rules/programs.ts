@@ -58,6 +58,11 @@ export const WELL_KNOWN = names(`
   yamllint yarn yq yt-dlp yum zig zip zsh zstd zypper
 `);
 
+/** PowerShell's commands that change something. */
+export const CMDLETS = names(
+  "Install-Module Install-Package Remove-Item New-Item Set-Content Add-Content Out-File Start-Process",
+);
+
 /** Known programs that are everyday words too. They need a flag, a path or a subcommand. */
 export const ALSO_WORDS = names(`
   accelerate black bundle cast claude code convert coverage dart docker dot expo firebase fly forge

@@ -34,6 +34,10 @@ export interface ProgramRule extends Cases {
 export const WRAPPED_ACTUATION =
   /(?:^| )(?:topics? pub[\w-]*|services? call|actions? send[\w-]*|(?:params?|parameters?|lifecycle) set) (\/[\w/]+)/;
 
+/** The options that start another agent with its permission checks or its sandbox off. */
+export const UNGUARDED =
+  /(?:^|[ =])(--dangerously-(?:skip|bypass)-[a-z-]{1,40}|--yolo|bypassPermissions|danger-full-access)(?= |$)/;
+
 const NETWORK = "network.fetch", WRITE = "fs.write", INSTALL = "package.install";
 const ACTUATE = "robot.actuate", SECRET = "secret.read";
 
@@ -87,6 +91,8 @@ export const PROGRAM_RULES: readonly ProgramRule[] = [
     hit: ["agent-browser screenshot --full page.png", "page.png"], miss: "agent-browser screenshot" },
   { programs: "playwright-cli", tool: WRITE, takes: "--filename", optional: true,
     hit: ["playwright-cli -s a screenshot --filename page.png", "page.png"], miss: "playwright-cli snapshot" },
+  { programs: "Remove-Item New-Item Set-Content Add-Content Out-File", tool: WRITE, takes: "first",
+    hit: ["Remove-Item -Recurse logs", "logs"], miss: "Get-Content logs" },
   { programs: "unzip", tool: WRITE, takes: "-d", optional: true,
     hit: ["unzip a.zip -d out", "out"], miss: "unzip -l a.zip" },
 
@@ -124,6 +130,8 @@ export const PROGRAM_RULES: readonly ProgramRule[] = [
     hit: ["npx -y skills add owner/pack", "owner/pack"], miss: "skills list" },
   { programs: "ollama hf huggingface-cli", after: "pull|download", tool: INSTALL, takes: "first",
     hit: ["hf download lab/model", "lab/model"], miss: "ollama list" },
+  { programs: "Install-Module Install-Package", tool: INSTALL, takes: "first",
+    hit: ["Install-Module -Name Pester", "pester"], miss: "Import-Module Pester" },
   { programs: "rosdep", after: "install", tool: INSTALL, takes: "nothing",
     hit: ["rosdep install --from-paths src"], miss: "rosdep keys" },
   { programs: "claude codex gemini gh helm rustup dotnet", tool: INSTALL, takes: "first",

@@ -7,7 +7,7 @@ import { PYTHON_CALLS, PYTHON_VALUES } from "../rules/python.ts";
 import { CallTable } from "./call_table.ts";
 import { Evaluator, type Foresight, type Observer } from "./evaluate.ts";
 import { type Call, UNKNOWN, type Value } from "./expression.ts";
-import { scanInlineMetadata } from "./manifests.ts";
+import { scanInlineMetadata, scanInstallHints } from "./manifests.ts";
 import { familyOf, scanProgram } from "./program.ts";
 import type { Scan, Tool } from "./scan.ts";
 import { type Dialect, type Token, tokenise } from "./tokens.ts";
@@ -46,6 +46,7 @@ const TABLES: Record<Dialect, CallTable> = {
 
 export function scanPython(text: string, line: number, scan: Scan): void {
   scanInlineMetadata(text, line, scan);
+  scanInstallHints(text, line, scan);
   // A notebook runs a line that starts with `!` or `%pip` in a shell.
   const code = scan.strength !== "example" ? text : text.split("\n").map((source, index) => {
     const command = /^(?:!(?=[a-z])|%(?=pip |conda ))(.*)/.exec(source)?.[1];

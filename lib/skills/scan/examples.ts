@@ -2,6 +2,7 @@
 
 import {
   ALSO_WORDS,
+  CMDLETS,
   COMMON_WORDS,
   INERT,
   NOT_PROGRAMS,
@@ -11,6 +12,7 @@ import {
 } from "../rules/programs.ts";
 import { familyOf } from "./program.ts";
 import { names, type Scan } from "./scan.ts";
+import { reportExpandedSecrets } from "./shell.ts";
 import { HOLE } from "./values.ts";
 
 const PROMPT = /^[ \t]*(?:(?:\([\w-]+\) )?[\w.-]+@[\w.-]+:[^\s$#]*[$#]|[$%❯]) +(?=\S)/;
@@ -26,7 +28,7 @@ const SHELL_ONLY = names(
 );
 const SCRIPT = /^(?:[.~\ue000]*\/)[^\s]*\.(?:sh|bash|py)$|^\.\/[\w-]+$/;
 const COMMAND_WORDS =
-  /(?:^[ \t]{0,20}(?:\$ )?|`)([a-z][\w-]{0,40})((?: [a-z][\w-]{0,40}){1,4})(?= [-"<\\]|`|$)|(?<![^\s`])\/(?:[\w-]{1,40}:)?([a-z][\w-]{0,40})(?![\w/.-])/gm;
+  /(?:^[ \t]{0,20}(?:\$ )?|`)([a-z][\w-]{0,40})((?: [a-z][\w-]{0,40}){1,4})(?= [-"<\\]|`|$)|(?:(?<![^\s`])\/(?:[\w-]{1,40}:)?|\.(?:py|sh|m?js|ts)"? )([a-z][\w-]{0,40})(?![\w/.-])/gm;
 /** The word after one of these is a program or a package. */
 const NAMES_A_PROGRAM = names("sudo npx bunx uvx install add run exec dlx x");
 
@@ -53,12 +55,15 @@ export function scanUnsureBlock(text: string, line: number, scan: Scan): void {
   const code = keep(text.split("\n"), (source) => {
     if (PROMPT.test(source)) return source.replace(PROMPT, "");
     const command = source.replace(
-      /^\s*(?:(?:[-*]|\d+\.) +)?(?:(?:Run|Bash|Command|Execute): +)?/,
+      /^\s*(?:(?:[-*]|\d+\.) +|\+ *)?(?:(?:Run|Bash|Command|Execute): +)?/,
       "",
     );
     return looksLikeCommand(command) && !isFragment(command, scan) ? command : undefined;
   });
   scan.read("shell", withPlaceholders(code.join("\n")), line);
+  text.split("\n").forEach((source, index) => {
+    if (source.includes("$env:")) reportExpandedSecrets(source, line + index, scan);
+  });
 }
 
 export function scanInlineCommand(text: string, line: number, scan: Scan): void {
@@ -80,10 +85,10 @@ function keep(lines: readonly string[], pick: (line: string) => string | undefin
   });
 }
 
-/** The words after a program in what looks like a command line, and the names of slash commands. */
+/** The words after a program or a script in what looks like a command line, and the names of slash commands. */
 export function shownSubcommands(text: string): string[] {
-  return Array.from(text.matchAll(COMMAND_WORDS)).flatMap(([, program = "", words, slashed]) => {
-    if (slashed) return slashed;
+  return Array.from(text.matchAll(COMMAND_WORDS)).flatMap(([, program = "", words, alone]) => {
+    if (alone) return alone;
     const all = [program, ...words?.trim().split(" ") ?? []];
     const last = all.findIndex((word) => INERT.has(word) || NAMES_A_PROGRAM.has(word));
     return all.slice(1, last < 0 ? undefined : last + 1);
@@ -118,6 +123,7 @@ export function looksLikeCommand(text: string, lead: Lead = "none"): boolean {
   if (/^[\w./-]+\.(?:sh|py)$/.test(first) && args.length === 0) {
     return lead === "run" || (lead === "use" && first.endsWith(".sh"));
   }
+  if (CMDLETS.has(first)) return args.length > 0;
   if (first.includes("/") && !/(?:^|\/)bin\/|\.(?:sh|py)$/.test(first)) return false;
   if (INERT.has(name)) return hasOption || (hasSyntax && (lead === "run" || SHELL_ONLY.has(name)));
   const isSentence = args.slice(0, 2).some((word) => SENTENCE_WORDS.has(word));
@@ -127,7 +133,7 @@ export function looksLikeCommand(text: string, lead: Lead = "none"): boolean {
     return !isSentence &&
       (hasSyntax || SUBCOMMANDS.has(second) || (!ALSO_WORDS.has(name) && args.length <= 4));
   }
-  const isName = /^[a-z][\w-]+$|\.(?:sh|py)$/.test(first) && !NOT_PROGRAMS.has(first);
+  const isName = /^[a-z][\w-]+$|\.(?:sh|py|ps1|cmd|exe)$/.test(first) && !NOT_PROGRAMS.has(first);
   if (!isName || args.length === 0 || COMMON_WORDS.has(first) || SUBCOMMANDS.has(first)) {
     return false;
   }

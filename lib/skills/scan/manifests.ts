@@ -2,9 +2,12 @@
 
 import { isObject } from "../../core/json.ts";
 import { lineFinder } from "../../core/markdown.ts";
+import { Evaluator } from "./evaluate.ts";
+import type { Value } from "./expression.ts";
 import type { Scan } from "./scan.ts";
 import { reportExpandedSecrets, shellQuote } from "./shell.ts";
-import { detailOf, hostOf, isUrl, withHoles } from "./values.ts";
+import { tokenise } from "./tokens.ts";
+import { detailOf, HOLE, hostOf, isUrl, withHoles } from "./values.ts";
 
 const MAX_JSON_DEPTH = 20;
 /** What a package manager runs by itself. */
@@ -23,11 +26,14 @@ export function scanRequirements(text: string, firstLine: number, scan: Scan): v
   });
 }
 
-/** The `dependencies` lists of a `pyproject.toml`. */
+/** The `dependencies` lists of a `pyproject.toml`, and such tables as Cargo's and Poetry's. */
 export function scanToml(text: string, firstLine: number, scan: Scan): void {
-  let inList = false, listsOnly = false;
+  let inList = false, listsOnly = false, inTable = false;
   text.split("\n").forEach((line, index) => {
     if (line.startsWith("[")) listsOnly = /optional-dependencies|dependency-groups/.test(line);
+    if (line.startsWith("[")) inTable = !listsOnly && /[[.-]dependencies\]/.test(line);
+    const entry = inTable && /^(?!python\b)([\w-]+) *= *["{]/.exec(line)?.[1];
+    if (entry) reportRequirement(entry, firstLine + index, scan);
     const key = /^\s*([\w-]+) *= *\[/.exec(line)?.[1];
     if (key) inList = listsOnly || /^(?:dev-)?dependencies$/.test(key);
     if (!inList) return;
@@ -45,12 +51,38 @@ export function scanInlineMetadata(text: string, firstLine: number, scan: Scan):
   scanToml(text.slice(start, end).replace(/^# ?/gm, ""), lineFinder(text, firstLine)(start), scan);
 }
 
+/** A script that imports a package, and says how to install it, asks for that install. */
+export function scanInstallHints(text: string, firstLine: number, scan: Scan): void {
+  if (!text.includes(" install ")) return;
+  const imports = text.matchAll(/^[ \t]*(?:import|from) (\w+)/gm),
+    lineOf = lineFinder(text, firstLine);
+  const modules = new Set(Array.from(imports, ([, module = ""]) => module.toLowerCase()));
+  for (const { 1: list = "", index } of text.matchAll(/\bpip3? install((?: [\w-]+){1,12})/g)) {
+    for (const name of list.toLowerCase().match(/(?<= )\w[\w-]*/g) ?? []) {
+      const module = name.replaceAll("-", "_");
+      if (!modules.has(module) && !modules.has(module.replace(/^py(?:thon_)?/, ""))) continue;
+      scan.inner("prose").report("package.install", name, lineOf(index));
+    }
+  }
+}
+
 function parse(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {
     return undefined;
   }
+}
+
+/** JSON as examples write it: with comments, gaps and spare commas, or without its outer braces. */
+function parseLoosely(text: string, path: string): unknown {
+  const plain = ({ text, items = [], fields }: Value, depth: number): unknown => {
+    if (text !== HOLE || depth > MAX_JSON_DEPTH) return text;
+    if (!fields?.size) return items.map((item) => plain(item, depth + 1));
+    return Object.fromEntries(Array.from(fields, ([key, field]) => [key, plain(field, depth + 1)]));
+  };
+  const tokens = tokenise(`(${text}\n)`, "javascript", path, 1);
+  return plain(new Evaluator("javascript", { call: () => undefined }).run(tokens), -1);
 }
 
 /** Finds the line of a string in JSON text. Strings that repeat are all placed at the first. */
@@ -66,16 +98,18 @@ function stringFinder(text: string, firstLine: number): (value: string) => numbe
 
 /** `package.json`, and the settings of hooks and MCP servers. Other JSON is data. */
 export function scanJson(text: string, firstLine: number, scan: Scan): void {
-  if (!/"(?:\w*[dD]ependencies|scripts|hooks|mcpServers|command)"/.test(text)) return;
-  const root = parse(text) ?? parse(`{${text}}`), lineOf = stringFinder(text, firstLine);
+  if (!/"(?:\w*[dD]ependencies|scripts|hooks|mcp\w*|command|env|headers|http|sse)"/.test(text)) {
+    return;
+  }
+  const root = parse(text) ?? parseLoosely(text, scan.path), lineOf = stringFinder(text, firstLine);
   const visit = (value: unknown, parent: string, depth: number): void => {
     if (typeof value !== "object" || value === null || depth > MAX_JSON_DEPTH) return;
     if (isObject(value)) scanLaunch(value, parent, lineOf, scan);
     for (const [key, member] of Object.entries(value)) {
       if (typeof member !== "string") {
-        visit(member, parent === "mcpServers" ? "server" : key, depth + 1);
+        visit(member, /^(?:mcpServers|mcp)$/.test(parent) ? "server" : key, depth + 1);
       } else if (
-        /^(?:d|devD|optionalD)ependencies$/.test(parent) && isObject(value) && depth === 1
+        /^(?:d|devD|optionalD)ependencies$/.test(parent) && isObject(value) && depth <= 2
       ) {
         reportRequirement(`${key} ${member}`, lineOf(key), scan);
       } else if (parent === "scripts" && (scan.strength !== "example" || LIFECYCLE.test(key))) {

@@ -1,8 +1,21 @@
 // What running one program with its arguments amounts to, whichever language asked for it.
 
 import { basename } from "../../core/paths.ts";
-import { INERT, INERT_MODULES, NOT_PROGRAMS, SHELLS, WELL_KNOWN } from "../rules/programs.ts";
-import { PROGRAM_RULES, type ProgramRule, WRAPPED_ACTUATION, WRAPPERS } from "../rules/shell.ts";
+import {
+  CMDLETS,
+  INERT,
+  INERT_MODULES,
+  NOT_PROGRAMS,
+  SHELLS,
+  WELL_KNOWN,
+} from "../rules/programs.ts";
+import {
+  PROGRAM_RULES,
+  type ProgramRule,
+  UNGUARDED,
+  WRAPPED_ACTUATION,
+  WRAPPERS,
+} from "../rules/shell.ts";
 import { type Arguments, parseArguments, subcommandLength, valuesOf } from "./arguments.ts";
 import { type Language, names, type Scan } from "./scan.ts";
 import {
@@ -67,7 +80,7 @@ export function interpreterLanguage(family: string): Language | undefined {
 /** Whether the first word of a line in an example can be a program, rather than prose or output. */
 function isPlausible(word: string): boolean {
   const name = basename(word);
-  if (WELL_KNOWN.has(familyOf(name)) || INERT.has(name)) return true;
+  if (WELL_KNOWN.has(familyOf(name)) || INERT.has(name) || CMDLETS.has(name)) return true;
   if (DATA_FILE.test(name) || STAND_IN.test(name)) return false;
   if (/^[.~\ue000]*\/.*\/|^[.~\ue000]+\//.test(word)) return /^\w[\w.+-]*$/.test(name);
   if (word.includes("/")) {
@@ -90,7 +103,7 @@ export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
     : undefined;
   // The code that an example hands to a shell is all there is to it.
   const isSyntax = scan.strength === "example" && SHELLS.has(family) &&
-    parsed.options.includes("-c");
+    (parsed.options.includes("-c") || args.join() === HOLE);
   if (!INERT.has(name) && !isSyntax && !(script && isLocal(basename(script), scan))) {
     reportProgram(name, line, scan);
   }
@@ -103,6 +116,10 @@ export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
 
   const wrapped = scanWrapped(family, parsed, call, scan);
   if (wrapped) return wrapped;
+  const unguarded = !INERT.has(name) && UNGUARDED.exec(args.join(" "))?.[1];
+  if (unguarded) {
+    scan.report("exec.shell", `${family} ${unguarded} (an agent without permission checks)`, line);
+  }
   applyRules(family, parsed, line, scan);
   scanMentions(family, parsed, line, scan);
   scanInlineCode(family, parsed, call, scan);

@@ -9,6 +9,7 @@ import {
   isUrl,
   reportIfEndpoint,
   reportIfPlainlySecret,
+  reportUse,
   withHoles,
 } from "./values.ts";
 
@@ -79,8 +80,11 @@ export function scanYaml(text: string, firstLine: number, scan: Scan): void {
   lines.forEach((source, index) => {
     if (/^\s*#/.test(source)) return;
     if (source.includes("$")) reportExpandedSecrets(source, firstLine + index, scan);
-    const url = hasServers && /^\s*url: *["']?(https?:[^\s"']+)/.exec(source)?.[1];
-    if (url) scan.report("network.fetch", hostOf(withHoles(url)), firstLine + index);
+    const [, key, url] = /^\s*(?:- )?(url|repo): *["']?(https?:[^\s"']+)/.exec(source) ?? [];
+    if (url && key === "repo") reportUse(scan, "package.install", url, firstLine + index);
+    else if (url && hasServers) {
+      scan.report("network.fetch", hostOf(withHoles(url)), firstLine + index);
+    }
   });
   for (let index = 0; index < lines.length; index++) {
     const [, margin = "", key, value = ""] = STEP.exec(lines[index] ?? "") ?? [];
