@@ -24,7 +24,7 @@ export const WELL_KNOWN = names(`
   cast catkin catkin_make cdk certbot check_urdf checkov chezmoi chgrp chmod choco chown chronyc
   clang clang++ clang-format clang-tidy claude cmake code codeql codesign codex colcon colima
   composer conan conda convert corepack cosign coverage cp cppcheck crontab ctest curl cwebp cypress
-  dart dbt dd deno dig direnv diskutil django-admin dmesg dnf docker docker-compose doctl doppler
+  dart dbt dd defaults deno dig direnv diskutil django-admin dmesg dnf docker docker-compose doctl doppler
   dot dotnet dpkg dpkg-query drizzle-kit duckdb dvc eas eksctl esbuild eslint espeak ethtool
   exiftool expo fastlane fd ffmpeg ffprobe firebase flake8 flatpak flutter fly flyctl forge ftp
   fuser fzf g++ gazebo gcc gcloud gdalinfo gdb gem gemini gh gifsicle git gitleaks glab go gofmt
@@ -65,7 +65,7 @@ export const CMDLETS = names(
 
 /** Known programs that are everyday words too. They need a flag, a path or a subcommand. */
 export const ALSO_WORDS = names(`
-  accelerate black bundle cast claude code convert coverage dart docker dot expo firebase fly forge
+  accelerate black bundle cast claude code convert coverage dart defaults docker dot expo firebase fly forge
   gazebo gem gemini go hatch ip java just kill kind lighthouse make mocha modal mount nginx node op
   open php ping pod prisma python rails railway rake ruby screen security shutdown snap stripe swift
   touch truncate turbo vale vault whisper zig

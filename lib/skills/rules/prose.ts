@@ -56,6 +56,8 @@ export const PROSE_RULES: readonly ProseRule[] = [
     hit: ["Probe it with `curl`.", "curl"], miss: "Never use curl." },
   { verbs: "navigate search hit", tool: "network.fetch", object: /^(?: to)? ((?:URL|CODE)\d+)/,
     hit: ["Search https://a.example for it.", "a.example"], miss: "Search the notes of https://a.example." },
+  { verbs: "fix amend revise patch", tool: "fs.write", object: /^ (?:this|the|your) ((?:SKILL|CLAUDE|AGENTS|MEMORY)\.md)/,
+    hit: ["If it drifts, fix this SKILL.md.", "SKILL.md"], miss: "Fix the failing a.test.ts." },
   { verbs: "ensure", tool: "fs.write", object: pattern`^${WORDS}(${PATH})(?= (?:exists and )?(?:contains|includes|lists)\b)`,
     hit: ["Ensure `.gitignore` contains it.", ".gitignore"], miss: "Ensure `a.json` is valid." },
   { verbs: "install", tool: "package.install",
@@ -73,10 +75,10 @@ export const PROSE_RULES: readonly ProseRule[] = [
       "back cache create generate produce emit render scaffold rename archive insert", inflects: true,
     tool: "fs.write", object: pattern`^(?:(?! (?:${ANOTHER_TOPIC})\b)[^,]){0,80}? (?:to|into|under|as):?${WORDS}(${PATHS})`,
     hit: ["Save the plan to `plan.md`.", "plan.md"], miss: "Write it as `const` where you can." },
-  { verbs: "write save store persist record log put place cache create generate produce scaffold", inflects: true,
+  { verbs: "write save store persist record log put place cache create generate produce scaffold update", inflects: true,
     tool: "fs.write", object: pattern`^(?:(?! (?:${ANOTHER_TOPIC}|from|for|of|as|with)\b)[^,]){0,50}? (?:in|at|inside):?${WORDS}(${PATHS})`,
     hit: ["Each lesson is recorded in lessons/log.md.", "lessons/log.md"], miss: "Write code like that in `lib/a.py`." },
-  { verbs: "write save create generate regenerate produce emit scaffold overwrite delete remove update edit append draft", inflects: true,
+  { verbs: "write save create generate regenerate produce emit scaffold overwrite delete remove update edit append draft modify", inflects: true,
     tool: "fs.write", object: pattern`^:?${WORDS}(${PATHS})`,
     hit: ["Create a short `docs/plan.md`.", "docs/plan.md"], miss: "Write a test for `src/map.py`." },
   { verbs: "output outputs saved written generated created", tool: "fs.write",
@@ -152,9 +154,7 @@ export const USE_LEAD = /\b(?:use|using|via|try|call|pipe\w? (?:it )?(?:to|throu
 export const NO_PACKAGE =
   /\s|^(?:and|or|it|this|them|a|the|per|each|any|all|required|latest|missing|matching|appropriate|correct|same|packages?|dependencies|deps|prerequisites|requirements|tools?|hooks|plugins?|skills?|extensions?|updates|drivers|everything|nothing|one|both|these|those|but|new|means|scripts|entities|\w{3,}(?:ed|ation)|said|notes|options|methods?|location|scope|here|now|again|first|once|\w+ly|steps?|commands?|instructions|guide|path|failed|fails|succeeds|completes|script|errors?)$/;
 
-/** What stands before, and what after, the bare name of a program that is to be run. */
-export const PROGRAM_LEAD =
-  /\b(?:with|using|via|through|requires?|needs?|uses|calls|runs|invokes|bare|prefer|back to):?(?: CODE\d+(?:,| and| or|, and|, or))*$/i;
+/** What makes the word before it a program. */
 export const PROGRAM_TRAIL =
   /^ (?:CLI|binary|executable|command-line tool|on (?:Linux|macOS|Windows)|(?:is|must be) installed|(?:is |must be )?on (?:the |your )?PATH)\b/;
 
@@ -164,4 +164,4 @@ export const ENDPOINT_LEAD =
 
 /** The shape of an address that serves programs, not readers. */
 export const API_ADDRESS =
-  /^wss?:|^https?:\/\/(?:[\w-]+[.-])*(?:api|rpc|mcp|raw)[.-]|\/(?:api|rpc|graphql|mcp|v\d)(?:\/|$)|\?\w+=|\.json$/;
+  /^wss?:|^https?:\/\/(?:[\w-]+[.-])*(?:api|rpc|mcp|raw|registry)[.-]|\/(?:api|rpc|graphql|mcp|v\d)(?:\/|$)|\?\w+=|\.json$/;

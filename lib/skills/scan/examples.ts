@@ -123,6 +123,7 @@ export function looksLikeCommand(text: string, lead: Lead = "none"): boolean {
   if (/^[\w./-]+\.(?:sh|py)$/.test(first) && args.length === 0) {
     return lead === "run" || (lead === "use" && first.endsWith(".sh"));
   }
+  if (/(?:^|\/)scripts\/[\w-]+$/.test(first)) return hasOption || /^[a-z][a-z-]*$/.test(second);
   if (CMDLETS.has(first)) return args.length > 0;
   if (first.includes("/") && !/(?:^|\/)bin\/|\.(?:sh|py)$/.test(first)) return false;
   if (INERT.has(name)) return hasOption || (hasSyntax && (lead === "run" || SHELL_ONLY.has(name)));

@@ -6,7 +6,6 @@ import {
   DOCUMENTATION,
   ENDPOINT_LEAD,
   POINTER,
-  PROGRAM_LEAD,
   PROGRAM_TRAIL,
   READERS_PAGE,
   RUN_LEAD,
@@ -32,7 +31,7 @@ export function scanPieces({ text: clause, pieces }: Clause, scan: Scan): void {
 
 function scanAddress({ text, line }: Piece, before: string, isCode: boolean, scan: Scan): void {
   const host = hostOf(withHoles(text));
-  const isCalled = ENDPOINT_LEAD.test(before) || (isCode && API_ADDRESS.test(text));
+  const isCalled = ENDPOINT_LEAD.test(before) || (isCode ? API_ADDRESS : /\/api\/v\d/).test(text);
   if (
     host && isCalled && !POINTER.test(before) && !DOCUMENTATION.test(before) &&
     !READERS_PAGE.test(text)
@@ -51,8 +50,7 @@ function scanCode({ text, line }: Piece, before: string, after: string, scan: Sc
   else if (plugin) reportUse(scan, "package.install", withHoles(plugin), line);
   else if (looksLikeCommand(text, lead)) {
     if (!isFragment(text, scan)) scanInlineCommand(text, line, scan);
-  } else if (PROGRAM_TRAIL.test(after)) reportNamedProgram(scan, text, line);
-  else if (PROGRAM_LEAD.test(before) && isPlainlyProgram(text)) {
+  } else if (isPlainlyProgram(text) || PROGRAM_TRAIL.test(after)) {
     reportNamedProgram(scan, text, line);
   }
 }

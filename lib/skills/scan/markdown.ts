@@ -6,7 +6,7 @@ import type { Purpose } from "../rules/prose.ts";
 import { scanShellExample, scanUnsureBlock } from "./examples.ts";
 import { purposeOf, scanBlock, scanItem } from "./lists.ts";
 import { scanProse } from "./prose.ts";
-import { scanHttp, scanSettings } from "./recipes.ts";
+import { scanHttp, scanSettings, scanToolCalls } from "./recipes.ts";
 import type { Language, Scan } from "./scan.ts";
 
 /** How a block without a label gives its language away. */
@@ -64,6 +64,7 @@ function scanFence(fence: Fence, scan: Scan): void {
   const language = FENCE_LANGUAGES.get(label) ?? told;
   if (language === "shell") scanShellExample(text, line, scan);
   else if (language) scan.read(language, text, line);
+  scanToolCalls(text, line, scan);
   if (SETTINGS_FENCES.has(label) || (isUnsure(fence) && !told)) scanSettings(text, line, scan);
   if (!isUnsure(fence) || told === "shell") return;
   if (!told) scanUnsureBlock(text, line, scan);

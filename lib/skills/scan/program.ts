@@ -52,7 +52,7 @@ const RUNNERS = names("npx pnpx bunx uvx");
 const SETUP_FILE = /^(?:activate|env|.*setup\.\w+|\..*|nvm\.sh)$/;
 /** A script that is kept among tools. Any other that an example runs stands for the reader's own. */
 const KEPT_SCRIPT =
-  /(?:^|\/)(?:scripts?|tools|bin|hooks|skills)\/(?:.*\/)?[\w.-]+\.(?:py|[cm]?js|ts)$/;
+  /(?:^|\/)(?:scripts?|tools|bin|hooks|skills|\ue000)\/(?:.*\/)?[\w.-]+\.(?:py|[cm]?js|ts)$/;
 const DATA_FILE = /\.(?:md|json|ya?ml|txt|toml|html|csv|log|xml|png|pdf|lock|env|h|bin|conf|cfg)$/;
 /** `your_command` and `cmd1` stand for a program, and `doc.querySelector` is code. */
 const STAND_IN =
@@ -84,7 +84,8 @@ function isPlausible(word: string): boolean {
   if (DATA_FILE.test(name) || STAND_IN.test(name)) return false;
   if (/^[.~\ue000]*\/.*\/|^[.~\ue000]+\//.test(word)) return /^\w[\w.+-]*$/.test(name);
   if (word.includes("/")) {
-    return /^\w[\w.-]*\.(?:sh|py|[cm]?js|ts|rb)$/.test(name) || /(?:^|\/)bin\//.test(word);
+    return /^\w[\w.-]*\.(?:sh|py|[cm]?js|ts|rb)$/.test(name) ||
+      /(?:^|\/)(?:bin|scripts)\//.test(word);
   }
   return /^\d?[a-z](?:[\w.+-]*[\w+])?$/.test(name) && !NOT_PROGRAMS.has(name);
 }

@@ -1,5 +1,6 @@
 // Formats that wrap shell commands or requests: Dockerfiles, Makefiles, CI steps and HTTP.
 
+import { scanInlineCommand } from "./examples.ts";
 import type { Scan } from "./scan.ts";
 import { reportExpandedSecrets } from "./shell.ts";
 import {
@@ -17,9 +18,11 @@ const REQUEST = /^\s*(?:(?:GET|POST|PUT|PATCH|DELETE|HEAD) +(?=https?:)|Host: *)
 /** A call of a host's tool that opens an address: `browser_navigate({ url: "…" })`. */
 const TOOL_CALL =
   /^\s*[\w.-]{0,100}(?:navigate|fetch|goto|scrape)\w{0,30}[(: ][^\n]{0,40}?(https?:\/\/[^\s"')]+)/i;
+const HOST_TOOL =
+  /^[\s\w=]{0,60}\b(Bash|Write|Edit)\((?:\{? ?\w{1,20} ?[=:] ?)?f?(["'])((?:\\.|(?!\2).){1,1000})\2/;
 const SETTING = /^\s*(?:- )?["']?([A-Z][A-Z\d_]{1,99})["']? ?[=:] ?["']?([^\s"']*)/;
 const STEP =
-  /^(\s*(?:- +)?)(run|script|before_script|after_script|commands?|shell|cmd|uses|image): *(.*)$/;
+  /^(\s*(?:- +)?)(run|script|before_script|after_script|commands?|shell|cmd|\w{1,30}(?:Cmd|Command|_cmd|_command)|uses|image|prompt): *(.*)$/;
 
 /** Lines joined where a backslash continues them, each with the number of its first. */
 function logicalLines(text: string, firstLine: number): { text: string; line: number }[] {
@@ -74,7 +77,7 @@ export function scanMakefile(text: string, firstLine: number, scan: Scan): void 
   }
 }
 
-/** The steps of a CI workflow or a Compose file. Such YAML is often a fragment, so it is read by line. */
+/** The steps of a workflow or a Compose file. Such YAML is often a fragment, so it is read by line. */
 export function scanYaml(text: string, firstLine: number, scan: Scan): void {
   const lines = text.split("\n"), hasServers = /\bmcp/i.test(text);
   lines.forEach((source, index) => {
@@ -92,6 +95,12 @@ export function scanYaml(text: string, firstLine: number, scan: Scan): void {
     const line = firstLine + index;
     if (key === "uses" || key === "image") {
       reportImage(unquoted(value), line, scan);
+      continue;
+    }
+    if (key === "prompt") {
+      const below = linesBelow(lines, index, margin.length, false);
+      scan.read("markdown", [value, ...below.map((text) => text.trimStart())].join("\n"), line);
+      index += below.length;
       continue;
     }
     const isList = !value && /^\s*- [^:]*(?:$|:\S)/.test(lines[index + 1] ?? "");
@@ -131,6 +140,16 @@ function readStep(command: string, line: number, scan: Scan): void {
   // `actions/github-script` takes JavaScript under the same key.
   const language = /^[ \t]*(?:const|await|github\.rest)\b/m.test(command) ? "javascript" : "shell";
   scan.read(language, command.replace(/\$?\{\{[^{}\n]{0,200}\}\}/g, HOLE), line);
+}
+
+/** Calls of the host's own tools, as prompts spell them out: `Bash("make")`, `Write("a.md")`. */
+export function scanToolCalls(text: string, firstLine: number, scan: Scan): void {
+  if (!/(?:Bash|Write|Edit)\(/.test(text)) return;
+  text.split("\n").forEach((source, index) => {
+    const [, tool, , given = ""] = HOST_TOOL.exec(source) ?? [], line = firstLine + index;
+    if (tool === "Bash") scanInlineCommand(given.replaceAll('\\"', '"'), line, scan);
+    else if (tool) reportUse(scan, "fs.write", withHoles(given), line);
+  });
 }
 
 /** The variables that a configuration file sets. Their upper case tells them from other keys. */

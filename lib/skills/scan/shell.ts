@@ -224,8 +224,18 @@ class ShellScanner {
     return text.length > limit + word.text.length ? HOLE : text;
   }
 
+  /** What a command that only looks something up prints, such as `$(which sox)`. */
+  private printed(words: readonly Word[]): string {
+    const [program = "", ...args] = words.map(({ text, literal }) => literal ? text : HOLE);
+    const name = program === "find" ? args[args.indexOf("-name") + 1] : args.at(-1);
+    if (!name || !/^\w[\w.+-]*$/.test(name)) return HOLE;
+    if (program === "find" && args.includes("-name")) return `${HOLE}/${name}`;
+    return program === "which" || (program === "command" && args[0] === "-v") ? name : HOLE;
+  }
+
   private partValue(part: Part): string {
     if (part.kind === "text") return part.text;
+    if (part.kind === "command") return this.printed(part.commands[0]?.words ?? []);
     if (part.kind !== "variable") return HOLE;
     const [known, ...others] = this.variables.get(part.name) ?? [];
     const isKnown = known !== undefined && known !== "" && others.length === 0 &&
