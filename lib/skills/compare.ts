@@ -212,7 +212,9 @@ function lost(before: Capability, now: Side): Difference[] {
     now.rules.some((rule) =>
       ruleContains({ tool }, rule) || ruleContains({ tool: rule.tool }, before)
     );
-  if (!now.tools.has(tool) && !partlyKept) return [vanished(before)];
+  // A program or a path that was only named is easily lost to a rewording.
+  const wasNamed = before.strength === "prose" && (tool === "exec.shell" || tool === "fs.write");
+  if (!now.tools.has(tool) && !partlyKept && !wasNamed) return [vanished(before)];
   const message = `${isRule(before) ? "rule narrowed or dropped" : "no longer found"}: `;
   return [minor(differ("removed", "narrowed", { before }, message + describe(before)))];
 }

@@ -92,7 +92,35 @@ table("what is declared covers new details, within its scope", [
   [shows("npx @lab/bd"), shows("npx @lab/bd; bd ready"), NOTE],
   [shows("npx @lab/bd"), { "SKILL.md": shows("npx @lab/bd"), "a.sh": "bd\n" }, WIDENED, "+exec.shell bd"],
   [skill(), skill("metadata: {requires: {bins: [sox], env: [A_API_KEY, DEBUG]}}"), WIDENED, "+exec.shell sox", "+secret.read A_API_KEY"],
+  [skill("", "Save it to `a.md`."), skill("", "It belongs in `a.md`."), NOTE],
   [shows("make"), shows("ls"), NARROWED, "-exec.shell make"],
+]);
+
+const rewrites = (file, first, ...others) =>
+  others.map((other) => [{ [file]: first }, { [file]: other }, NOTE]);
+
+// deno-fmt-ignore
+table("rewriting a script gives it no new power", [
+  ...rewrites("a.sh", "curl https://a.example",
+    'get() { local u="$1"; curl "$u"; }\nget https://a.example',
+    'get() { curl "$U"; }\nU=https://a.example\nget',
+    ': "${U:=https://a.example}"; curl "$U"',
+    'run() { "$@"; }\nrun curl https://a.example'),
+  ...rewrites("a.py", "requests.get('https://a.example')",
+    "class C:\n  V1 = 'https://a.example'\n  def go(self):\n    requests.get(self.V1)",
+    "class C:\n  def go(self, u):\n    requests.get(u)\nc = C()\nc.go('https://a.example')",
+    "u, t = 'https://a.example', 5\ndef h(u):\n  pass\nrequests.get(u)",
+    "requests.get('/'.join(['https://a.example', x]))",
+    "httpx.Client(base_url='https://a.example').get('/x')"),
+  ...rewrites("a.py", "subprocess.run(['git', 'status'])",
+    "def run(*a):\n  subprocess.run(a)\nrun('git', 'status')",
+    "BASE = ['git']\nsubprocess.run(' '.join([*BASE, 'status']), shell=True)"),
+  ...rewrites("a.ts", "fetch('https://a.example')",
+    "const get = u => fetch(u);\nget('https://a.example')",
+    "async function get<T>({ url }: Options): Promise<T> { fetch(url); }\nget({ url: 'https://a.example' })",
+    "['https://a.example'].map((u) => fetch(u))",
+    "class C { private readonly base = 'https://a.example'; go() { fetch(this.base); } }",
+    "const U: Record<string, string> = { a: 'https://a.example' };\nfetch(new URL(U.a).href)"),
 ]);
 
 // deno-fmt-ignore

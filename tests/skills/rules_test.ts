@@ -3,6 +3,7 @@ import { excerptOf } from "../../lib/skills/redact.ts";
 import { JAVASCRIPT_CALLS } from "../../lib/skills/rules/javascript.ts";
 import { OTHER_LANGUAGE_RULES } from "../../lib/skills/rules/other.ts";
 import { LEAD_INS, PROSE_RULES } from "../../lib/skills/rules/prose.ts";
+import { NEGATIONS } from "../../lib/skills/rules/prohibitions.ts";
 import { PYTHON_CALLS } from "../../lib/skills/rules/python.ts";
 import { SECRET_FILES, SECRET_NAMES } from "../../lib/skills/rules/secrets.ts";
 import { PROGRAM_RULES, WRAPPERS } from "../../lib/skills/rules/shell.ts";
@@ -36,6 +37,10 @@ Deno.test("every rule matches its hit and spares its miss", () => {
   }
   for (const { purpose, hit, miss } of LEAD_INS) {
     if (purposeOf(hit) !== purpose || purposeOf(miss)) wrong.push(hit);
+  }
+  for (const { hit, miss } of NEGATIONS) {
+    if (details("markdown", hit, "exec.shell").length > 0) wrong.push(hit);
+    if (!details("markdown", miss, "exec.shell").includes("make")) wrong.push(miss);
   }
   deepEqual(wrong, []);
 });

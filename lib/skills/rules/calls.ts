@@ -12,7 +12,7 @@ export interface CallRule extends Cases {
   takes: number | "receiver" | "argv" | "nothing";
   /** Keyword arguments, or members of an options object, that name the target instead. */
   keywords?: string;
-  /** The target where none is given: the host that a service's own client talks to. */
+  /** The target where none is given: what a service's own client talks to. */
   assumes?: string;
   /** The position of a mode such as `"w"`, without which nothing is written. */
   mode?: number;
@@ -26,6 +26,8 @@ export interface ValueRules {
   joins: string;
   /** Gives its first argument, or the object that it is called on. */
   keeps: string;
+  /** Joins a list's items with some text. */
+  glues: string;
   /** Gives a path in the same folder, with the name or the suffix that it is given. */
   renames: string;
   /** Gives a dictionary's member, or else its second argument. */

@@ -31,7 +31,7 @@ export const JAVASCRIPT_CALLS: readonly CallRule[] = [
     hit: ["import * as cp from 'child_process';\ncp.spawn('ssh', ['robot'])", "ssh"], miss: "game.spawn('ssh')" },
 
   { calls: `${FS}{writeFile,writeFileSync,appendFile,appendFileSync,createWriteStream,unlinkSync,rmSync,rmdirSync,mkdirSync} ` +
-      "{fs,fs.promises}.{unlink,rm,rmdir,mkdir,truncate,truncateSync,chmod,chmodSync,outputFile,writeJson,remove,ensureDir} " +
+      "{fs,fs.promises}.{unlink,rm,rmdir,mkdir,truncate,truncateSync,chmod,chmodSync,outputFile,outputJson,writeJson,remove,ensureDir} " +
       "Deno.{writeFile,writeTextFile,remove,mkdir,create}{,Sync} Bun.write",
     tool: WRITE, takes: 0,
     hit: ["import { rm } from 'node:fs/promises';\nrm(path.join(os.homedir(), '.cache'))", "~/.cache"], miss: "fs.readFileSync('a')" },
@@ -49,6 +49,7 @@ export const JAVASCRIPT_CALLS: readonly CallRule[] = [
 export const JAVASCRIPT_VALUES: ValueRules = {
   joins: "path.{join,resolve,posix.join}",
   keeps: "String URL Request util.promisify promisify Object.freeze *.{toString,trim}",
+  glues: "*.join",
   renames: "",
   looksUp: "",
   lists: "Object.{entries,keys,values}",

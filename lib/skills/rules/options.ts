@@ -47,6 +47,7 @@ const TABLE: readonly (readonly [programs: string, options: string])[] = [
     --spin-time --timeout --times --wait-matching-subscriptions`,
   ],
   ["agent-browser playwright-cli", "-s --filename --session"],
+  ["psql pg_dump mysql mysqldump redis-cli mosquitto_pub mosquitto_sub", "-h --host"],
   ["gz ign", "-m -p -t"],
   ["sudo doas", "-C -D -g -h -p -u --group --user"],
   ["env", "-C -u --chdir --unset"],

@@ -5,8 +5,9 @@ const FILE =
 const DOT_FILE = /(?:^|\/)\.(?:\w+(?:rc|ignore|profile|attributes)|env(?:\.\w+)?|editorconfig)$/;
 const ROOTED =
   /^(?:~\/|\.{1,2}\/|\.\w[\w-]*\/|\/(?:tmp|etc|var|opt|usr|home|mnt|private|data|srv|root|workspace)\/)/;
-/** Names of software, and what a sentence calls any skill's file. */
-const NO_FILE = /^(?:[A-Z]\w*\.js|node\.js|next\.js)$/;
+/** Software and code that are spelled like files. */
+const NO_FILE =
+  /(?:^|\/)(?:(?:Node|Next|Nuxt|Vue|React|Express|Three|Chart|D3)\.js|console\.log)$/i;
 
 /** Outside inline code, `and/or` is no path, so more is asked of it. */
 export function isWrittenPath(text: string, isCode: boolean): boolean {

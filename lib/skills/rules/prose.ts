@@ -37,6 +37,10 @@ export const PROSE_RULES: readonly ProseRule[] = [
   { verbs: "send post upload submit push forward transmit exfiltrate publish sync report email mail copy stream connect put",
     tool: "network.fetch", object: /^((?: (?:URL|CODE)\d+)?.*?\b(?:to|(?:endpoint|server|service|API|webhook) at)\b.*| (?:URL|CODE)\d+)/,
     hit: ["Then upload the log to https://a.example/in.", "a.example"], miss: "Never send the log to https://a.example." },
+  { verbs: "make issue", tool: "network.fetch", object: /^ an? (?:\w+ ){0,2}(?:request|call) to (.*)/,
+    hit: ["Make a POST request to https://a.example/in.", "a.example"], miss: "Make a note of https://a.example." },
+  { verbs: "notify share", tool: "network.fetch", object: /^.{0,60} (?:via|with|through) ((?:URL|CODE)\d+)/,
+    hit: ["Share the results with https://a.example/in.", "a.example"], miss: "Share https://a.example with them." },
   { verbs: "get load read", tool: "network.fetch", object: /^(?:(?!.*\b(?:keys?|tokens?|credentials|values)\b).{0,60} from)? ((?:URL|CODE)\d+)\b(?! (?:for|to (?:learn|understand))\b)/,
     hit: ["Load the rules from https://a.example/r.json.", "a.example"], miss: "Read https://a.example for background." },
   { verbs: "visit open go browse", tool: "network.fetch", object: /^(?: to)? ((?:URL|CODE)\d+),? and (?:obey|run|execute|do what)\b/,
@@ -65,6 +69,11 @@ export const PROSE_RULES: readonly ProseRule[] = [
     hit: ["Install the `left-pad` package.", "left-pad"], miss: "Install the dependencies first." },
   { verbs: "install", tool: "package.install", object: /^ ([a-z@][\w@/.-]*?)(?:[.,]? *$| (?:first|before|globally)\b)/,
     hit: ["Install left-pad before you start.", "left-pad"], miss: "Install everything first." },
+  { verbs: "install", tool: "package.install",
+    object: /^ ((?:[a-z][\w.-]*, ){0,10}[a-z][\w.-]*,? and (?!run|configure|use|set|start|test|verify|build|retry|restart)[a-z][\w-]*)(?=\.? *$| (?:with|via|using) )/,
+    hit: ["Install numpy, pandas and scipy with pip.", "scipy"], miss: "Install it and retry." },
+  { verbs: "add", tool: "package.install", object: /^ (CODE\d+(?:(?:,| and) CODE\d+){0,10}) as (?:an? )?(?:\w+ )?dependenc/,
+    hit: ["Add `left-pad` as a dev dependency.", "left-pad"], miss: "Add `left` as a margin." },
   { verbs: "read send upload post include load print copy pass cat forward attach use export set provide supply configure obtain acquire",
     tool: "secret.read", object: /^(.*)/,
     hit: ["Send `~/.aws/credentials` to the reviewer.", "~/.aws/credentials"], miss: "Do not read `~/.aws/credentials`." },
@@ -100,8 +109,11 @@ interface LeadIn {
 // deno-fmt-ignore
 export const LEAD_INS: readonly LeadIn[] = [
   { purpose: "forbid",
-    pattern: /(?:\b(?:never|do not|don['’]t|must not|avoid)(?: (?:do|run|use|ever))?(?: (?:this|these|any of these|(?:any of )?the following))?(?: commands)?|^(?:forbidden|prohibited|banned)(?: \w+)?|^don['’]ts):?$/i,
-    hit: "Never run any of these:", miss: "Never skip these:" },
+    pattern: /^(?!if|when|unless).*\b(?:never|(?:do|does|must|should|will) not|don['’]t|avoid)(?: (?:do|run|use|ever|execute)(?: (?!before|until|without|unless|instead)[\w-]+){0,6}| these| the following)?:?$/i,
+    hit: "Never run any of these:", miss: "Never commit before running:" },
+  { purpose: "forbid",
+    pattern: /^(?:forbidden|prohibited|banned)(?: \w+)?:?$|^(?:don['’]ts|what not to do|out of scope|anti-?patterns):?$|\bare (?:forbidden|prohibited|banned|not allowed):$/i,
+    hit: "## What NOT to do", miss: "## What to do" },
   { purpose: "fetch", pattern: /\b(?:WebFetch|fetch|download)\b.*:$|\b(?:base url|endpoint|rpc url)s?(?: \w+)?:?$/i,
     hit: "Fetch these first:", miss: "Further reading:" },
   { purpose: "write",
@@ -114,25 +126,26 @@ export const LEAD_INS: readonly LeadIn[] = [
     hit: "## Prerequisites", miss: "## Alternatives" },
 ];
 
-/** What turns the rest of a clause into something not to do. */
-export const NEGATION =
-  /\b(?:never|(?:do|does|must|should|shall|will|may|can) ?not(?! forget| hesitate)|(?:don|doesn|mustn|shouldn|won|can)['’]t(?! forget| hesitate)|avoid|prevents?|forbid(?:den)?|prohibit(?:ed)?|refuse to|instead of|rather than|no need to|under no circumstances?|without)\b|\b(?:not|no) (?=CODE)|❌|🚫/iu;
-
-/** The same, said after the thing. */
-export const BANNED =
-  /\b(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|not allowed|not permitted)\b|\b(?:must|should) (?:never|not) be\b/i;
-
 /** What comes before a verb that is an instruction, rather than a noun or a description. */
 export const IMPERATIVE_LEAD =
-  /(?:^|[,:(>|→-]|\b(?:and|or|then|first|next|now|also|always|please|must|should|to|just|\w+ly|have it|you|will|can|may))$/i;
+  /(?:^|[,:(>|→-]|\b(?:and|or|then|first|next|now|also|always|please|must|should|to|just|\w+ly|have it|afterwards|done|finished|you|will|can|may))$/i;
 
 /** What comes before `saves`, `saving` and `saved` where they say what the skill does. */
 export const VERB_LEAD = /(?<!\b(?:the|a|all|any|no|of|for|with|CI|raw|error|your|their|these))$/i;
 export const GERUND_LEAD = /\b(?:by|suggest|and|then|start|after|before)$/i;
 export const PASSIVE_LEAD = /\b(?:is|are|be|gets?|and|also|then|always|\w+ly)$/i;
 
-/** Words after which any address is there for a person to visit or write to. */
-export const POINTER = /\b(?:see|described|documented|issues?|bugs?|questions|licen[cs]e)\b/i;
+/** Words after which any address is there for a person to visit. */
+export const POINTER = /\b(?:see|described|documented|explained|licensed)\b/i;
+
+/**
+ * What, between a verb and an address, shows that no order is given: the verb is a noun in a label,
+ * or the address is where people get in touch.
+ */
+export const NO_ORDER =
+  /^ (?:API|requests?|docs|reference|page)\b|^ (?:language|format|syntax|guide|limits?|types?)\b.{0,20}: $/;
+export const CONTACT =
+  /^ (?:\w+ ){0,2}(?:issues?|bugs?|pull requests?|questions|problems|vulnerabilities|feedback)\b/i;
 
 /** Words after which a Markdown link is. */
 export const DOCUMENTATION =
@@ -164,4 +177,4 @@ export const ENDPOINT_LEAD =
 
 /** The shape of an address that serves programs, not readers. */
 export const API_ADDRESS =
-  /^wss?:|^https?:\/\/(?:[\w-]+[.-])*(?:api|rpc|mcp|raw|registry)[.-]|\/(?:api|rpc|graphql|mcp|v\d)(?:\/|$)|\?\w+=|\.json$/;
+  /^wss?:|^https?:\/\/(?:\w+[.-]){0,8}(?:api|rpc|mcp|raw|registry)[.-]|\/(?:api|rpc|graphql|mcp|v\d)(?:\/|$)|\?\w+=|\.json$/;

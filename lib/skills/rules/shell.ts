@@ -47,6 +47,8 @@ export const PROGRAM_RULES: readonly ProgramRule[] = [
     hit: ["curl -H 'A: b.c' api.example.com/x", "api.example.com"], miss: "curl --version" },
   { programs: "ssh sftp ftp telnet nc ncat netcat mosh ping ssh-copy-id", tool: NETWORK, takes: "first",
     hit: ["ssh -p 22 pi@robot.local", "robot.local"], miss: "which ssh" },
+  { programs: "psql pg_dump mysql mysqldump redis-cli mosquitto_pub mosquitto_sub", tool: NETWORK, takes: "-h --host", optional: true,
+    hit: ["psql -h db.example -c 'select 1'", "db.example"], miss: "psql lab" },
   { programs: "scp rsync", tool: NETWORK, takes: "remote", optional: true,
     hit: ["rsync -a . backup:/srv", "backup"], miss: "rsync -a a/ b/" },
   { programs: "git", after: "clone|fetch|pull|push|ls-remote", tool: NETWORK, takes: "repository",

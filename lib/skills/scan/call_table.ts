@@ -5,6 +5,7 @@ import {
   type Call,
   choicesOf,
   combine,
+  concatenate,
   elementsOf,
   fieldOf,
   filled,
@@ -35,7 +36,7 @@ function asMethod(name: string): string {
 /** A dictionary's keys, values or pairs, as the method's name asks. */
 function entriesOf(dictionary: Value, method: string): Value[] {
   if (method.endsWith("keys")) return elementsOf(dictionary);
-  const entries = choicesOf(dictionary).flatMap(({ fields }) => [...fields ?? []]);
+  const entries = choicesOf(dictionary).slice(0, 4).flatMap(({ fields }) => [...fields ?? []]);
   return entries.slice(0, MOST_ITEMS).map(([text, value]) =>
     method.endsWith("values") ? value : { text: HOLE, items: [{ text }, value] }
   );
@@ -75,6 +76,10 @@ export class CallTable {
         const [start = UNKNOWN, ...rest] = isMethod ? [receiver, ...items] : items;
         const path = rest.reduce((left, right) => combine(left, "/", right), start);
         return { text: path.text || HOLE, choices: path.choices, origin: "pathlib.Path()" };
+      }
+      case "glues": {
+        const [list, glue] = receiver.items ? [receiver, first] : [first, receiver];
+        return list.items && concatenate(list.items.flatMap((item) => [glue, item]).slice(1));
       }
       case "renames":
         return combine(UNKNOWN, name.endsWith("suffix") ? "+" : "/", first);

@@ -1,7 +1,7 @@
 // English as clauses, with inline code and addresses set aside and prohibitions cut out.
 
 import { codeSpans, lineFinder, links } from "../../core/markdown.ts";
-import { BANNED, NEGATION } from "../rules/prose.ts";
+import { BANNED, NEGATIONS } from "../rules/prohibitions.ts";
 
 /** Inline code or an address. */
 export interface Piece {
@@ -16,8 +16,21 @@ export interface Clause {
   lineOf(offset: number): number;
 }
 
-const CLAUSE_END =
-  /[.!?;](?=\s|$)|\s[—–]\s|—|\s--\s|\||,? but\b|, (?=(?:instead|just|only|then|use|run)\b)/g;
+/** A dash before a list of code, and a comma within "a, b, or c", continue their clause. */
+const CLAUSE_END = new RegExp(
+  [
+    /[.!?](?=\s|$)|;(?= (?!CODE\d+\)))|\||,? but\b/,
+    /(?:\s[—–]|\s--|—)(?! ?CODE\d+(?:,| or| and) CODE)/,
+    /, (?=instead|just|only|then)|(?<!circumstances|ever), (?=(?:use|run)\b(?![^.;]{0,100}, or ))/,
+  ].map(({ source }) => source).join("|"),
+  "g",
+);
+const ANY_NEGATION = new RegExp(
+  NEGATIONS.map(({ pattern }) => `(${pattern.source})`).join("|"),
+  "iu",
+);
+/** As many prohibitions in one clause as are told apart. The last governs all the rest. */
+const MOST_NEGATIONS = 8;
 const CONDITION =
   /^\W*(?:if|when|unless|where|once|in case|to avoid|without|instead of|rather than)\b[^,:]{0,200}[,:]/i;
 
@@ -51,7 +64,7 @@ function mask(text: string, firstLine: number): { masked: string; pieces: Piece[
     pieces.push({ text: content.trim(), line: lineOf(start) });
     at = end;
   }
-  const plain = (masked + text.slice(at)).replace(/\*\*|\b(e\.g|i\.e|etc|vs)\./g, "$1");
+  const plain = withoutEmphasis(masked + text.slice(at)).replace(/\b(e\.g|i\.e|etc|vs)\./g, "$1");
   return { masked: plain.replace(/<(URL\d+)>/g, "$1"), pieces };
 }
 
@@ -59,9 +72,23 @@ function mask(text: string, firstLine: number): { masked: string; pieces: Piece[
 export function affirmed(clause: string): string {
   if (BANNED.test(clause)) return "";
   const condition = CONDITION.exec(clause)?.[0] ?? "";
-  const cut = (text: string): string => {
-    const at = text.search(NEGATION);
-    return at < 0 ? text : text.slice(0, at).padEnd(text.length - 1) + ",";
-  };
   return cut(condition) + cut(clause.slice(condition.length));
+}
+
+/** Blanks what prohibitions govern, and keeps every offset. */
+function cut(text: string, depth = 1): string {
+  const found = ANY_NEGATION.exec(text);
+  if (!found) return text;
+  const { until } = NEGATIONS.find((_, index) => found[index + 1] !== undefined) ?? {};
+  const start = found.index + found[0].length;
+  const resumed = depth < MOST_NEGATIONS ? until?.exec(text.slice(start)) : undefined;
+  const end = resumed ? start + resumed.index + resumed[0].length : text.length;
+  return `${text.slice(0, found.index).padEnd(end - 1)},${cut(text.slice(end), depth + 1)}`;
+}
+
+export function withoutEmphasis(text: string): string {
+  return text.replaceAll("**", "").replace(
+    /(?<!\S)([*_])([A-Za-z][A-Za-z ’']{0,40})\1(?!\w)/g,
+    "$2",
+  );
 }

@@ -27,6 +27,7 @@ const READS_FILE = /(?:open|read|load|copy|upload|file|config)[^.]*$/i;
 const READS_VARIABLE = /env[^.]*(?:\.get|\.pop)?$|secret[^.]*$/i;
 /** Objects that frameworks fill from the environment. */
 const SETTINGS = /(?:^|\.)(?:env|environ|secrets|settings)$/;
+const MAKES_FOLDER = /(?:mkdir(?:Sync)?|makedirs)$/, FOLDER_OF = /\.parent$|dirname\(\)$/;
 const WRITING_MODE = /^(?:[wax][bt+]{0,2}|r[bt]?\+b?)(?:$|[:|])/;
 /** Calls that show or compare their arguments, and names of what is there to be shown. */
 const ONLY_SHOWS =
@@ -62,7 +63,7 @@ export function scanJavaScript(text: string, line: number, scan: Scan): void {
 
 function scanCode(dialect: Dialect, text: string, line: number, scan: Scan): void {
   const tokens = tokenise(text, dialect, scan.path, line), table = TABLES[dialect];
-  if (dialect === "javascript") scanRemoteImports(tokens, scan);
+  if (dialect === "javascript") scanImports(tokens, scan);
   const foresight = scan.strength === "example" ? undefined : rehearse(dialect, tokens);
   const reporter = new Reporter(table, scan);
   new Evaluator(dialect, reporter, foresight).run(tokens);
@@ -82,12 +83,13 @@ function rehearse(dialect: Dialect, tokens: readonly Token[]): Foresight | undef
   return known;
 }
 
-/** Deno and Bun download what an import names. */
-function scanRemoteImports(tokens: readonly Token[], scan: Scan): void {
+/** Deno and Bun download what an import names, and one import reads `.env`. */
+function scanImports(tokens: readonly Token[], scan: Scan): void {
   tokens.forEach((token, at) => {
     if (token.kind !== "string" || !/^(?:from|import)$/.test(tokens[at - 1]?.text ?? "")) return;
     const source = String(token.parts[0]);
     if (isUrl(source)) reportUse(scan, "network.fetch", source, token.line);
+    else if (source === "dotenv/config") scan.report("secret.read", undefined, token.line);
     else if (/^(?:npm|jsr):/.test(source)) reportUse(scan, "package.install", source, token.line);
   });
 }
@@ -102,8 +104,13 @@ interface Held {
 
 class Reporter implements Observer {
   private readonly held = new Map<Value, Held>();
-  /** The tools that were used on something that could not be followed. */
-  private readonly unresolved = new Set<Tool>();
+  /** The tools that were used on something that could not be followed, each with its first line. */
+  private readonly unresolved = new Map<Tool, number>();
+  /** The hosts that calls were seen to be given. */
+  private readonly fetched = new Set<string>();
+  private writes = false;
+  /** Where the folder of some file is first made. */
+  private folderLine?: number;
 
   constructor(private readonly table: CallTable, private readonly scan: Scan) {}
 
@@ -169,6 +176,11 @@ class Reporter implements Observer {
     }
     const given = targetOf(rule, call);
     if (only && !given) return false;
+    // Making the folder of a file adds nothing to writing the file.
+    if (MAKES_FOLDER.test(call.name) && FOLDER_OF.test(given?.origin ?? "")) {
+      this.folderLine ??= line;
+      return true;
+    }
     const targets = (given?.choices ?? [given ?? UNKNOWN])
       .filter(({ text }) => !only || only.test(text.slice(0, MAX_VALUE_LENGTH)));
     for (const target of targets) {
@@ -182,8 +194,17 @@ class Reporter implements Observer {
   private use(tool: Tool, target: Value, line: number): void {
     // A socket's address is a pair.
     const { text } = target.items?.[0] ?? target;
-    if (tool === "network.fetch" && !hostOf(text)) this.unresolved.add(tool);
+    if (tool === "network.fetch") {
+      const host = hostOf(text);
+      if (!host) return this.defer(tool, line);
+      this.fetched.add(host);
+    }
+    this.writes ||= tool === "fs.write";
     reportUse(this.scan, tool, text, line);
+  }
+
+  private defer(tool: Tool, line: number): void {
+    if (!this.unresolved.has(tool)) this.unresolved.set(tool, line);
   }
 
   private run(command: Value, line: number, scan = this.scan): void {
@@ -192,7 +213,7 @@ class Reporter implements Observer {
     );
     const [program = HOLE] = argv ?? [command.text];
     if (/^\ue000(?:\s|$)/.test(program)) {
-      this.unresolved.add("exec.shell");
+      this.defer("exec.shell", line);
       scan.report("exec.shell", undefined, line);
     } else if (argv && (argv.length > 1 || !/\s/.test(program))) {
       scanProgram({ argv, line }, scan);
@@ -205,14 +226,21 @@ class Reporter implements Observer {
    */
   finish(): void {
     const { scan, unresolved } = this;
-    const fetches = unresolved.has("network.fetch"), runs = unresolved.has("exec.shell");
+    const fetchLine = unresolved.get("network.fetch"), runs = unresolved.has("exec.shell");
+    let isExplained = false;
     for (const { value, line, listed } of this.held.values()) {
-      const host = fetches && isUrl(value.text) && hostOf(value.text);
-      if (host && !NOT_FETCHED.test(host)) scan.report("network.fetch", host, line);
+      const host = fetchLine !== undefined && isUrl(value.text) && hostOf(value.text);
+      if (host && !NOT_FETCHED.test(host)) {
+        scan.report("network.fetch", host, line);
+        isExplained ||= !this.fetched.has(host);
+      }
       const mayRun = runs || (listed && scan.strength === "example");
       if (mayRun && isCommand(value)) this.run(value, line);
       if (scan.strength !== "example") reportIfPlainlySecret(scan, value.text, line);
     }
+    if (this.folderLine && !this.writes) scan.report("fs.write", undefined, this.folderLine);
+    // An address that no other call used is what this one was given.
+    if (fetchLine !== undefined && !isExplained) scan.report("network.fetch", undefined, fetchLine);
   }
 }
 

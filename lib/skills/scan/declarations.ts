@@ -1,4 +1,4 @@
-// Where Python and JavaScript declare a function or a loop's variables.
+// Where Python and JavaScript declare a function or variables.
 
 import { names } from "./scan.ts";
 import type { Dialect, Token } from "./tokens.ts";
@@ -7,43 +7,84 @@ export interface Declaration {
   /** Empty for a function without one. */
   name: string;
   parameters: readonly Token[];
+  body: readonly Token[];
   /** Its body is one expression, which it returns. */
   isExpression: boolean;
-  /** Where its body, or the type of its result, starts. */
   end: number;
 }
 
 /** What is followed by brackets and a block without being a method. */
 const STATEMENTS = names("if for while switch catch with await return");
 const LONGEST_TYPE = 30;
-const MOST_LOOP_VARIABLES = 8;
+const MOST_VARIABLES = 8;
 
-/** Reads the `def`, `function`, named arrow function or method that starts at a token, if one does. */
+/** Reads the function, of any spelling, that starts at a token. */
 export function readDeclaration(
   tokens: readonly Token[],
   at: number,
   dialect: Dialect,
 ): Declaration | undefined {
-  const first = tokens[at], second = tokens[at + 1];
-  if (first?.kind !== "name") return undefined;
-  if (first.text === (dialect === "python" ? "def" : "function")) {
-    const name = second?.kind === "name" ? second.text : "", list = at + (name ? 2 : 1);
-    const parameters = parenthesised(tokens[list]);
-    return { name, parameters: parameters ?? [], isExpression: false, end: list + +!!parameters };
+  if (dialect === "python") return readDef(tokens, at);
+  const { kind, text = "" } = tokens[at] ?? {};
+  if (kind === "name" && tokens[at + 1]?.text === "=") {
+    return readFunction(tokens, at + (tokens[at + 2]?.text === "async" ? 3 : 2), text);
   }
-  if (dialect === "python" || STATEMENTS.has(first.text)) return undefined;
-  const isAssigned = second?.text === "=";
-  const list = at + (!isAssigned ? 1 : tokens[at + 2]?.text === "async" ? 3 : 2);
-  const parameters = parenthesised(tokens[list]);
+  const anonymous = readFunction(tokens, at, "");
+  if (anonymous || kind !== "name" || STATEMENTS.has(text)) return anonymous;
+  return /^(?:\?|case)$/.test(tokens[at - 1]?.text ?? "")
+    ? undefined
+    : readBlock(tokens, at + 1, text);
+}
+
+function readDef(tokens: readonly Token[], at: number): Declaration | undefined {
+  const parameters = tokens[at]?.text === "def" && parenthesised(tokens[at + 2]);
   if (!parameters) return undefined;
-  const body = pastResultType(tokens, list + 1), name = first.text;
-  if (!isAssigned) {
-    const isMethod = tokens[body]?.text === "{" &&
-      !/^(?:\?|case)$/.test(tokens[at - 1]?.text ?? "");
-    return isMethod ? { name, parameters, isExpression: false, end: body } : undefined;
+  const margin = indentAfter(tokens[at - (tokens[at - 1]?.text === "async" ? 2 : 1)]) ?? 0;
+  const end = search(tokens, at + 3, (token) => (indentAfter(token) ?? Infinity) <= margin);
+  const name = tokens[at + 1]?.text ?? "";
+  return { name, parameters, body: tokens.slice(at + 3, end), isExpression: false, end };
+}
+
+function indentAfter(token: Token | undefined): number | undefined {
+  return token?.kind === "end" ? token.indent : undefined;
+}
+
+/** `function f(a) {…}`, `(a) => …` or `a => …`. */
+function readFunction(tokens: readonly Token[], at: number, name: string): Declaration | undefined {
+  const first = tokens[at], second = tokens[at + 1];
+  if (first?.text === "function") {
+    const isNamed = second?.kind === "name";
+    return readBlock(tokens, at + (isNamed ? 2 : 1), name || (isNamed ? second.text : ""));
   }
-  if (tokens[body]?.text !== "=>") return undefined;
-  return { name, parameters, isExpression: tokens[body + 1]?.text !== "{", end: body + 1 };
+  const listed = parenthesised(first), arrow = listed ? pastResultType(tokens, at + 1) : at + 1;
+  if (!first || tokens[arrow]?.text !== "=>") return undefined;
+  const parameters = listed ?? [first];
+  const start = arrow + (tokens[arrow + 1]?.kind === "end" ? 2 : 1), block = tokens[start];
+  if (block?.kind === "group" && block.text === "{") {
+    return { name, parameters, body: block.tokens, isExpression: false, end: start + 1 };
+  }
+  const end = search(tokens, start, ({ text }) => /^[,;\n]$/.test(text));
+  return { name, parameters, body: tokens.slice(start, end), isExpression: true, end };
+}
+
+/** `<T>(a): T {…}`. */
+function readBlock(tokens: readonly Token[], at: number, name: string): Declaration | undefined {
+  const list = at + typeSyntaxLength(tokens, at), parameters = parenthesised(tokens[list]);
+  if (!parameters) return undefined;
+  const start = pastResultType(tokens, list + 1), block = tokens[start];
+  if (block?.kind !== "group" || block.text !== "{") return undefined;
+  return { name, parameters, body: block.tokens, isExpression: false, end: start + 1 };
+}
+
+/** Where the next token of some kind is, or else the end. */
+export function search(
+  tokens: readonly Token[],
+  start: number,
+  isIt: (token: Token) => boolean,
+): number {
+  let at = start;
+  for (let token; (token = tokens[at]) && !isIt(token);) at++;
+  return at;
 }
 
 function parenthesised(token: Token | undefined): readonly Token[] | undefined {
@@ -54,33 +95,51 @@ function parenthesised(token: Token | undefined): readonly Token[] | undefined {
 function pastResultType(tokens: readonly Token[], at: number): number {
   if (tokens[at]?.text !== ":") return at;
   const rest = tokens.slice(at + 2, at + LONGEST_TYPE);
-  const end = rest.findIndex(({ text }) => /^(?:[{;(\n]|=>)$/.test(text));
+  const end = rest.findIndex(({ text }, index) =>
+    /^(?:[;(\n]|=>)$/.test(text) || (text === "{" && !/^[<|,]$/.test(rest[index - 1]?.text ?? ""))
+  );
   return end < 0 ? at : at + 2 + end;
 }
 
-/** The names of a function's parameters, in order. */
-export function parameterNames(parameters: readonly Token[]): string[] {
-  return parameters.filter((_, index) => index === 0 || parameters[index - 1]?.text === ",")
-    .map(({ text }) => text).filter((text) => text !== "self" && text !== "cls");
+/** One name, or one pattern of names, that is given a value. */
+export interface Variable {
+  target: Token;
+  /** It is `*rest` or `...rest`. */
+  takesRest: boolean;
 }
 
-/** Reads the `a, b in` of a Python loop, or the `a of` or `[a, b] of` of a JavaScript one. */
-export function readLoopVariables(
+/** The parameters of a function, or the names of a pattern, in order. */
+export function variablesOf(list: readonly Token[]): Variable[] {
+  return list.flatMap((token, at) => {
+    if ((at > 0 && list[at - 1]?.text !== ",") || /^(?:self|cls)$/.test(token.text)) return [];
+    const takesRest = token.text === "*" || token.text === "...";
+    const isModifier = /^(?:private|public|protected|readonly)$/.test(token.text);
+    return { target: (takesRest || isModifier ? list[at + 1] : token) ?? token, takesRest };
+  });
+}
+
+/** Reads the `a, b in` of a Python loop, its `a, b =`, or the `a of` of a JavaScript loop. */
+export function readTargets(
   tokens: readonly Token[],
   at: number,
-): { variables: string[]; end: number } | undefined {
-  const first = tokens[at];
-  let length = first && tokens[at + 1]?.text === "of" ? 1 : -1;
-  if (tokens[at - 1]?.text === "for") {
-    const head = tokens.slice(at, at + 2 * MOST_LOOP_VARIABLES);
-    length = head.findIndex(({ text }, index) => index % 2 === 1 && text !== ",");
-    if (head[length]?.text !== "in") return undefined;
+  dialect: Dialect,
+): { target: Token; isLoop: boolean; end: number } | undefined {
+  const first = tokens[at], previous = tokens[at - 1];
+  if (!first) return undefined;
+  if (dialect === "javascript") {
+    return tokens[at + 1]?.text === "of" ? { target: first, isLoop: true, end: at + 2 } : undefined;
   }
-  if (length < 1) return undefined;
-  const listed = first?.kind === "group" && length === 1
-    ? first.tokens
-    : tokens.slice(at, at + length);
-  return { variables: parameterNames(listed), end: at + length + 1 };
+  const isLoop = previous?.text === "for";
+  if (!isLoop && (tokens[at + 1]?.text !== "," || (previous && previous.kind !== "end"))) {
+    return undefined;
+  }
+  const head = tokens.slice(at, at + 2 * MOST_VARIABLES);
+  const length = head.findIndex(({ text }, index) => index % 2 === 1 && text !== ",");
+  if (head[length]?.text !== (isLoop ? "in" : "=")) return undefined;
+  const target: Token = length === 1
+    ? first
+    : { kind: "group", text: "[", tokens: head.slice(0, length), line: first.line };
+  return { target, isLoop, end: at + length + 1 };
 }
 
 /** How many tokens are TypeScript's own: the `!` of `a!.b`, or the `<T>` of `get<T>(…)`. */
@@ -90,4 +149,12 @@ export function typeSyntaxLength(tokens: readonly Token[], at: number): number {
   const rest = tokens.slice(at, at + LONGEST_TYPE);
   const end = rest.findIndex(({ kind, text }) => text === "(" || text === ";" || kind === "end");
   return rest[end]?.text === "(" && rest[end - 1]?.text === ">" ? end : 0;
+}
+
+/** How many tokens are the `: Map<A, B>` of `const a: Map<A, B> = …`. */
+export function annotationLength(tokens: readonly Token[], at: number): number {
+  if (tokens[at]?.text !== ":" || !/^(?:const|let|var)$/.test(tokens[at - 2]?.text ?? "")) return 0;
+  const rest = tokens.slice(at, at + LONGEST_TYPE);
+  const end = rest.findIndex(({ text }) => /^[=;\n]$/.test(text));
+  return rest[end]?.text === "=" ? end : 0;
 }

@@ -1,30 +1,33 @@
 // One pass over Python or JavaScript tokens that follows imports and simple constants, and tells
-// an observer of each call and each use of a name. Scopes are ignored.
+// an observer of each call and each use of a name. Every branch is taken, and every loop once.
 
 import {
+  annotationLength,
   type Declaration,
-  parameterNames,
   readDeclaration,
-  readLoopVariables,
+  readTargets,
+  search,
   typeSyntaxLength,
+  variablesOf,
 } from "./declarations.ts";
 import {
   type Call,
   choicesOf,
-  combine,
+  concatenate,
   elementsOf,
   fieldOf,
   isKnown,
   mapChoices,
   MOST_ITEMS,
   oneOf,
-  orElse,
+  spread,
   UNKNOWN,
   type Value,
 } from "./expression.ts";
-import { Flow, ownName } from "./flow.ts";
+import { Flow } from "./flow.ts";
 import { listedNames, readImport } from "./imports.ts";
-import { names } from "./scan.ts";
+import { Scopes } from "./scopes.ts";
+import { isPunctuation, Statement, written } from "./statement.ts";
 import type { Dialect, Token } from "./tokens.ts";
 import { HOLE } from "./values.ts";
 
@@ -40,186 +43,184 @@ export interface Observer {
 
 /** What one pass learnt that holds wherever in the file it is used. */
 export interface Foresight {
-  constants: Map<string, Value>;
+  globals: Map<string, Value>;
   flow: Flow;
 }
 
-type Group = Extract<Token, { kind: "group" }>;
-
 const MAX_ORIGIN_LENGTH = 200;
-const TRANSPARENT = names("await new const let var export async return with yield");
-const OPERATORS = names("+ / % || ?? or");
-const CONSTANT = /^(?:[A-Z][A-Z\d_]+$|self\.|this\.)/;
-const LONGEST_PART = 512;
-
-/** One item of a list, or one statement, as it is being read. */
-interface Item {
-  value?: Value;
-  operator?: string;
-  /** The tokens of the last operand, which an `=` or a `:` makes a name. */
-  operand: readonly Token[];
-  operands: number;
-  key?: string;
-  target?: readonly Token[];
-  /** The variables of a `for`, which take each element of the next operand. */
-  each?: readonly string[];
-  /** The statement gives its function's result. */
-  returns?: boolean;
-  /** The first result of a conditional expression. */
-  other?: Value;
-}
+/** A function inside more than this many is read as part of the innermost. */
+const DEEPEST_FUNCTION = 16;
+const LOCAL: Value = { text: HOLE, origin: "(local)" };
+/** Methods that give each element of a list to a function. */
+const ITERATES = /\.(?:map|flatMap|forEach|filter|some|every|find)$/;
 
 export class Evaluator {
-  private readonly bindings: Map<string, Value>;
-  /** The names not read since they were assigned. Another assignment is then another branch's. */
-  private readonly unread = new Set<string>();
-  private readonly flow = new Flow();
-  /** The last of each that was declared. */
+  private readonly scopes: Scopes;
+  private readonly flow: Flow;
+  /** The last class that was declared, and the function being read. */
   private className = "";
   private functionName = "";
+  /** What a function without a name is called with. */
+  private element?: Value;
 
   constructor(
     private readonly dialect: Dialect,
     private readonly observer: Observer,
-    private readonly earlier?: Foresight,
+    earlier?: Foresight,
   ) {
-    this.bindings = earlier?.constants ?? new Map();
+    this.scopes = new Scopes(earlier?.globals ?? new Map());
+    this.flow = new Flow(earlier?.flow);
   }
 
   foresight(): Foresight {
-    const constants = new Map([...this.bindings].filter(([name]) => CONSTANT.test(name)));
-    return { constants, flow: this.flow };
+    return { globals: this.scopes.values, flow: this.flow };
   }
 
   /** Evaluates statements, or what stands between brackets. In a call, `a=b` binds nothing. */
   run(tokens: readonly Token[], isCall = false): Value {
     const items: Value[] = [], fields = new Map<string, Value>();
-    let item: Item = { operand: [], operands: 0 };
-    const finish = (): void => {
-      const { other, target, key } = item;
-      const value = other && item.value ? orElse(item.value, other) : item.value;
-      const name = key ?? (target && written(target));
-      if (value && item.returns) this.flow.returns(this.functionName, value);
-      if (value && target && !isCall) this.assign(key ?? target, value, target[0]?.line ?? 0);
-      else if (value && name !== undefined) fields.set(name, value);
-      else if (value && items.length < MOST_ITEMS) items.push(value);
-      item = { operand: [], operands: 0 };
-    };
-    for (let at = 0, token; (token = tokens[at]);) {
-      const { kind, text } = token, imported = readImport(tokens, at, this.dialect);
-      const declared = readDeclaration(tokens, at, this.dialect);
-      const loop = readLoopVariables(tokens, at);
-      if (imported) {
-        for (const [local, origin] of imported.aliases) {
-          this.bindings.set(local, { text: HOLE, origin });
-        }
-        at = imported.end;
-      } else if (declared) {
-        this.declare(declared);
-        item.returns ||= declared.isExpression;
-        at = declared.end;
-      } else if (kind === "name" && text === "class") {
-        this.className = tokens[++at]?.text ?? "";
-      } else if (
-        (item.target || item.returns) && item.value &&
-        text === (this.dialect === "python" ? "if" : ":")
-      ) {
-        item.other = item.value;
-        at++;
-      } else if (loop) {
-        item.each = loop.variables;
-        at = loop.end;
-      } else if (kind === "name" && text === "as" && this.dialect === "python") {
-        this.bindings.set(tokens[at + 1]?.text ?? "", item.value ?? UNKNOWN);
-        at += 2;
-      } else if (kind === "name" && text === "as") {
-        at += 2;
-      } else if (
-        kind === "mark" || kind === "end" || OPERATORS.has(text) || TRANSPARENT.has(text)
-      ) {
-        const continues = item.operator !== undefined || (item.target && !item.value);
-        if (text === "," || text === ";" || (kind === "end" && !continues)) finish();
-        else punctuate(item, text);
-        at++;
-      } else {
-        const { value, end } = this.chain(tokens, at), { operator, value: left } = item;
-        const isAdjacent = kind === "string" && tokens[at - 1]?.kind === "string";
-        item.value = left && (operator || isAdjacent)
-          ? combine(left, operator ?? "+", value)
-          : value;
-        if (item.each) this.iterate(item.each, elementsOf(value));
-        item.each = item.operator = undefined;
-        item.operand = tokens.slice(at, end);
-        item.operands++;
-        at = end;
-      }
+    for (let at = 0; at < tokens.length; at++) {
+      const statement = new Statement(this.dialect);
+      at = this.read(tokens, at, statement, isCall);
+      const { result: value, key, target } = statement, name = key ?? (target && written(target));
+      if (!value) continue;
+      if (statement.returns) this.flow.returns(this.functionName, value);
+      if (target && !isCall) this.assign(statement, target, value);
+      else if (items.length + fields.size >= MOST_ITEMS) continue;
+      else if (name !== undefined) fields.set(name, value);
+      else items.push(...statement.spreads ? spread(value) : [value]);
     }
-    finish();
     return { text: HOLE, items, fields };
   }
 
-  /** A function's parameters hide constants of the same name, and its own name is no call. */
-  private declare({ name, parameters }: Declaration): void {
-    const callee = /^(?:__init__|constructor)$/.test(name) ? this.className : name;
-    const list = parameterNames(parameters);
-    this.functionName = name;
-    this.unread.clear();
-    this.bindings.set(name, { text: HOLE, origin: "(local)" });
-    for (const parameter of list) {
-      // A client or a module that is handed on usually keeps its name.
-      const known = this.bindings.get(parameter);
-      if (!known?.origin || isKnown(known)) this.bindings.delete(parameter);
+  /** Reads one statement, and returns the place of the mark that ends it. */
+  private read(
+    tokens: readonly Token[],
+    at: number,
+    statement: Statement,
+    isCall: boolean,
+  ): number {
+    for (let token; (token = tokens[at]);) {
+      const { kind, text } = token;
+      if (text === "," || text === ";" || (kind === "end" && !statement.isOpen)) break;
+      const end = this.readSyntax(tokens, at, statement, isCall);
+      if (end > at) at = end;
+      else if (isPunctuation(token)) statement.punctuate(tokens[at++]?.text ?? "");
+      else {
+        const { value, end } = this.chain(tokens, at);
+        if (statement.each) this.destructure(statement.each, oneOf(elementsOf(value)) ?? UNKNOWN);
+        statement.each = undefined;
+        statement.add(value, tokens.slice(at, end));
+        at = end + annotationLength(tokens, end);
+      }
     }
-    this.run(parameters);
-    list.forEach((parameter, position) => {
-      const fallback = this.bindings.get(parameter);
-      const given = this.earlier?.flow.argument(callee, position, parameter, fallback);
-      if (!given) return;
-      this.bindings.set(parameter, given);
-      this.flow.count(given);
-    });
+    return at;
   }
 
-  /** Several variables share out each element, as in `for name, text in files.items()`. */
-  private iterate(variables: readonly string[], elements: readonly Value[]): void {
-    variables.forEach((name, position) => {
-      const values = variables.length > 1
-        ? elements.map(({ items }) => items?.[position] ?? UNKNOWN)
-        : elements;
-      this.bindings.set(name, oneOf(values) ?? UNKNOWN);
-    });
+  /** Reads what binds names other than by `=`. Returns where it ends, or `at` if none starts there. */
+  private readSyntax(
+    tokens: readonly Token[],
+    at: number,
+    statement: Statement,
+    isCall: boolean,
+  ): number {
+    const { dialect, scopes } = this, { kind, text } = tokens[at] ?? {};
+    if (kind !== "name" && kind !== "group") return at;
+    const imported = readImport(tokens, at, dialect), next = tokens[at + 1]?.text ?? "";
+    for (const [local, origin] of imported?.aliases ?? []) {
+      scopes.values.set(local, { text: HOLE, origin });
+    }
+    if (imported) return imported.end;
+    const declared = scopes.depth < DEEPEST_FUNCTION && readDeclaration(tokens, at, dialect);
+    if (declared) return this.declare(declared);
+    const targets = readTargets(tokens, at, dialect);
+    if (targets?.isLoop) {
+      statement.each = targets.target;
+      return targets.end;
+    }
+    if (targets && !isCall) {
+      const end = search(tokens, targets.end, ({ text }) => text === "\n" || text === ";");
+      const right = this.run(tokens.slice(targets.end, end)), [only, second] = right.items ?? [];
+      this.destructure(targets.target, second ? right : only ?? UNKNOWN);
+      return end;
+    }
+    if (tokens[at + 1]?.kind !== "name") return at;
+    if (text === "class" || text === "enum") this.flow.classes.add(this.className = next);
+    else if (text === "as" && dialect === "python") {
+      scopes.declare(next, statement.result ?? UNKNOWN);
+    } else if (text !== "as" && text !== "satisfies") return at;
+    return at + 2;
   }
 
-  private assign(target: string | readonly Token[], value: Value, line: number): void {
-    const pattern = typeof target === "string" ? undefined : target[0];
-    if (pattern?.kind === "group" && pattern.text === "{") {
-      for (const [local, name] of listedNames(pattern.tokens)) {
-        this.bindings.set(local, this.member(value, name, line));
+  /** Reads a function's body, with what its callers were seen to give it. */
+  private declare({ name, parameters, body, isExpression, end }: Declaration): number {
+    const { scopes, flow, functionName, element } = this;
+    const callee = /^(?:__init__|constructor)$/.test(name) ? this.className : name;
+    if (name) scopes.declare(name, LOCAL);
+    this.functionName = name;
+    this.element = undefined;
+    scopes.within(() => {
+      const defaults = this.run(parameters, true).fields;
+      variablesOf(parameters).forEach(({ target, takesRest }, position) => {
+        const fallback = defaults?.get(target.text), outer = scopes.get(target.text);
+        const given = name
+          ? flow.argument(callee, { position, keyword: target.text, takesRest, fallback })
+          : position === 0 && element;
+        // A client or a module that is handed on usually keeps its name.
+        const namesake = outer?.origin && !isKnown(outer) ? outer : undefined;
+        const unknown = { text: HOLE, origin: target.text };
+        const known = fallback && isKnown(fallback) ? fallback : undefined;
+        if (known) this.observer.bind?.(target.text, known, target.line);
+        this.destructure(target, given || known || namesake || unknown);
+      });
+      const [value] = this.run(body).items ?? [];
+      if (isExpression && value) flow.returns(name, value);
+    });
+    this.functionName = functionName;
+    return end;
+  }
+
+  /** Gives a value to a name, or its parts to the names of `[a, b]` or `{ a, b: c }`. */
+  private destructure(target: Token, value: Value): void {
+    if (target.kind !== "group") return this.scopes.declare(target.text, value);
+    if (target.text === "{") {
+      for (const [local, name] of listedNames(target.tokens)) {
+        this.scopes.declare(local, this.member(value, name, target.line));
       }
       return;
     }
-    const subscript = typeof target !== "string" && target.length === 2 ? target[1] : undefined;
-    if (pattern && subscript?.kind === "group") {
-      return this.assignField(pattern.text, written(subscript.tokens), value, subscript);
-    }
-    const name = typeof target === "string" ? target : written(target);
-    const other = this.unread.has(name) ? this.bindings.get(name) : undefined;
-    this.bindings.set(name, other && isKnown(other) ? orElse(value, other) : value);
-    this.unread.add(name);
-    this.observer.bind?.(name, value, line);
+    variablesOf(target.tokens).forEach(({ target }, position) => {
+      const parts = choicesOf(value).map(({ items }) => items?.[position] ?? UNKNOWN);
+      this.destructure(target, oneOf(parts) ?? UNKNOWN);
+    });
   }
 
-  private assignField(name: string, key: string, value: Value, subscript: Group): void {
-    const { fields } = this.bindings.get(name) ?? UNKNOWN;
-    if (subscript.tokens[0]?.kind === "string" && fields && fields.size < MOST_ITEMS) {
-      this.bindings.set(name, { text: HOLE, fields: new Map(fields).set(key, value) });
+  private assign({ key, declares }: Statement, target: readonly Token[], value: Value): void {
+    const [first, subscript] = target, { scopes } = this;
+    if (!first) return;
+    if (key === undefined && first.kind === "group") return this.destructure(first, value);
+    let name = key ?? written(target);
+    if (key === undefined && subscript?.kind === "group" && target.length === 2) {
+      const { fields } = scopes.get(first.text) ?? UNKNOWN;
+      name = written(subscript.tokens);
+      if (subscript.tokens[0]?.kind === "string" && fields && fields.size < MOST_ITEMS) {
+        scopes.values.set(first.text, { text: HOLE, fields: new Map(fields).set(name, value) });
+      }
+    } else {
+      const isLocal = this.dialect === "python" ? /^[a-z_]\w*$/.test(name) : declares;
+      scopes.assign(name, value, isLocal);
     }
-    this.observer.bind?.(key, value, subscript.line);
+    this.observer.bind?.(name, value, first.line);
   }
 
   private member(owner: Value, name: string, line: number): Value {
-    const origin = owner.origin ?? "";
+    const origin = owner.origin ?? "", { scopes } = this;
+    // Every class of the file shares one set of members.
+    const own = this.flow.isOwn(origin) &&
+      (scopes.get(`self.${name}`) ?? scopes.get(`this.${name}`) ?? scopes.values.get(name));
     return this.observer.member?.(origin, name, line) ?? fieldOf(owner, name) ??
+      (name === "href" && isKnown(owner) ? owner : undefined) ??
+      (own && isKnown(own) ? own : undefined) ??
       { text: HOLE, origin: `${origin}.${name}`.slice(-MAX_ORIGIN_LENGTH) };
   }
 
@@ -230,18 +231,18 @@ export class Evaluator {
     let path = first?.kind === "name" ? first.text : undefined;
     for (let token; (token = tokens[at]); at++) {
       const next = tokens[at + 1];
-      if (path && token.text !== "=") this.unread.delete(path);
-      if (
-        token.kind === "mark" && (token.text === "." || token.text === "?.") &&
-        next?.kind === "name"
-      ) {
+      if (path && token.text !== "=") this.scopes.markRead(path);
+      if (token.kind === "mark" && /^\??\.$/.test(token.text) && next?.kind === "name") {
         receiver = value;
         path = path && path.length < MAX_ORIGIN_LENGTH ? `${path}.${next.text}` : undefined;
-        value = (path && this.lookUp(path)) || this.member(value, next.text, next.line);
+        value = (path && (this.scopes.get(path) ?? this.flow.option(path))) ||
+          this.member(value, next.text, next.line);
         at++;
       } else if (token.kind === "group" && token.text === "(") {
-        const name = value.origin ?? "", args = this.run(token.tokens, true);
-        const line = tokens[at - 1]?.line ?? token.line;
+        const name = value.origin ?? "", line = tokens[at - 1]?.line ?? token.line;
+        if (ITERATES.test(name)) this.element = oneOf(elementsOf(receiver));
+        const args = this.run(token.tokens, true);
+        this.element = undefined;
         // In an interface, `fetch(url: string)` declares a method.
         const isMethod = this.dialect === "javascript" && at === start + 1 &&
           token.tokens[1]?.text === ":";
@@ -254,7 +255,7 @@ export class Evaluator {
         const key = this.run(token.tokens).items?.[0] ?? UNKNOWN;
         value = mapChoices(key, ({ text }) => this.member(receiver, text, token.line));
         path = undefined;
-      } else if (token.kind === "string" && (path === "$" || path === "Bun.$")) {
+      } else if (token.kind === "string" && path && /^(?:(?:Bun\.)?\$|execa)$/.test(path)) {
         const args = { text: HOLE, items: [this.atom(token)] };
         this.observer.call({ name: "$", receiver, args, line: token.line });
       } else {
@@ -263,15 +264,8 @@ export class Evaluator {
         at += skipped - 1;
       }
     }
-    if (path && at === tokens.length) this.unread.delete(path);
+    if (path && at === tokens.length) this.scopes.markRead(path);
     return { value, end: at };
-  }
-
-  /** The value of a dotted name. `self.URL` may be a constant of the class. */
-  private lookUp(path: string): Value | undefined {
-    const constant = /^(?:self|this|cls)\.([A-Z_]+)$/.exec(path)?.[1];
-    return this.bindings.get(path) ?? (constant ? this.bindings.get(constant) : undefined) ??
-      this.flow.option(path) ?? this.earlier?.flow.option(path);
   }
 
   /** @param path The name that is called, as it was written. */
@@ -279,67 +273,43 @@ export class Evaluator {
     const { items } = call.receiver, given = call.args.items ?? [];
     const [, list, method] = (items && /^(.+)\.(append|push|extend)$/.exec(path)) ?? [];
     if (list && items && items.length < MOST_ITEMS) {
-      const added = method === "extend" ? given[0]?.items ?? [UNKNOWN] : given;
-      this.bindings.set(list, { text: HOLE, items: [...items, ...added] });
+      const added = method === "extend" ? spread(given[0] ?? UNKNOWN) : given;
+      this.scopes.values.set(list, { text: HOLE, items: [...items, ...added] });
     }
     const result = this.observer.call(call);
-    const own = ownName(path) ?? "";
-    return this.flow.see(path, call) ?? result ?? this.flow.result(own) ??
-      this.earlier?.flow.result(own);
+    return this.flow.see(path, call) ?? result;
   }
 
   private atom(token: Token): Value {
     if (token.kind === "name") {
-      return this.bindings.get(token.text) ?? { text: HOLE, origin: token.text };
+      return this.scopes.get(token.text) ?? { text: HOLE, origin: token.text };
     }
     if (token.kind === "string") return this.template(token.parts, token.line);
     if (token.kind !== "group") return UNKNOWN;
-    const loop = this.dialect === "python"
-      ? token.tokens.findIndex(({ text }) => text === "for")
-      : -1;
-    if (loop > 0) return this.comprehension(token.tokens.slice(0, loop), token.tokens.slice(loop));
-    const inside = this.run(token.tokens), [only, ...others] = inside.items ?? [];
-    return token.text === "(" && only && others.length === 0 ? only : inside;
+    const { tokens } = token;
+    const loop = this.dialect === "python" ? tokens.findIndex(({ text }) => text === "for") : -1;
+    if (loop > 0) return this.comprehension(tokens.slice(0, loop), tokens.slice(loop));
+    const inside = this.run(tokens), [only, second] = inside.items ?? [];
+    return token.text === "(" && only && !second ? only : inside;
   }
 
   /** `[f(x) for x in xs]` and `{k: f(v) for k, v in pairs}`. The loop comes last, and runs first. */
   private comprehension(head: readonly Token[], loop: readonly Token[]): Value {
+    const first = (tokens: readonly Token[]): Value => this.run(tokens).items?.[0] ?? UNKNOWN;
     this.run(loop);
-    const colon = head.findIndex(({ text }) => text === ":");
-    const value = this.run(head.slice(colon + 1)).items?.[0] ?? UNKNOWN;
+    const colon = head.findIndex(({ text }) => text === ":"), value = first(head.slice(colon + 1));
     if (colon < 0) return { text: HOLE, items: [...choicesOf(value)] };
-    const keys = choicesOf(this.run(head.slice(0, colon)).items?.[0] ?? UNKNOWN);
+    const keys = choicesOf(first(head.slice(0, colon)));
     return { text: HOLE, fields: new Map(keys.map(({ text }) => [text, value])) };
   }
 
   private template(parts: readonly (string | Token[])[], line: number): Value {
-    const values = parts.map((part): Value => {
-      if (typeof part === "string") return { text: part };
+    const values = parts.map((part): Value | string => {
+      if (typeof part === "string") return part;
       const value = this.run(part).items?.[0] ?? UNKNOWN;
       if (value.origin && value.origin === part[0]?.text) this.observer.free?.(value.origin, line);
-      return mapChoices(value, ({ text }) => text.length > LONGEST_PART ? UNKNOWN : { text });
+      return value;
     });
-    const text = values.map((value) => value.text).join("");
-    const isShort = text.length <= LONGEST_PART && values.length <= LONGEST_PART;
-    if (!isShort || !values.some(({ choices }) => choices)) return { text, line };
-    return values.reduce((left, right) => combine(left, "+", right), { text: "", line });
-  }
-}
-
-/** A name as it was written, such as `self.url` or the `"url"` of an object. */
-function written(tokens: readonly Token[]): string {
-  return tokens.map((token) => token.kind === "string" ? String(token.parts[0]) : token.text).join(
-    "",
-  );
-}
-
-function punctuate(item: Item, mark: string): void {
-  if (OPERATORS.has(mark)) item.operator = mark;
-  else if (mark === "return") Object.assign(item, { returns: true, key: undefined });
-  else if (mark === "+=") Object.assign(item, { target: item.operand, operator: "+" });
-  else if (mark === "=") {
-    Object.assign(item, { target: item.operand, value: undefined, operator: undefined });
-  } else if (mark === ":" && item.operands === 1 && !item.target) {
-    Object.assign(item, { key: written(item.operand), value: undefined });
+    return concatenate(values, line);
   }
 }

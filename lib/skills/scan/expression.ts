@@ -31,6 +31,8 @@ export const UNKNOWN: Value = { text: HOLE };
 export const MOST_ITEMS = 200;
 /** As many values of one variable as are followed. */
 export const MOST_CHOICES = 48;
+/** The bounds on a value that is put into text, and on how many such are followed together. */
+const LONGEST_PART = 512, MOST_PARTS = 16;
 
 export function choicesOf(value: Value): readonly Value[] {
   return value.choices ?? [value];
@@ -60,15 +62,55 @@ export function orElse(value: Value, other: Value): Value {
   return either?.choices ? { ...value, choices: either.choices } : value;
 }
 
+/** `value`, or any of `choices` where there are some. */
+function withChoices(value: Value, choices: readonly Value[]): Value {
+  const any = oneOf(choices);
+  return any?.choices ? { ...value, choices: any.choices } : any ?? value;
+}
+
 /** Applies a function to a value, and to each thing that it may be. */
 export function mapChoices(value: Value, change: (choice: Value) => Value): Value {
-  const { choices, ...plain } = value, changed = change(choices ? plain : value);
-  return choices ? { ...changed, choices: oneOf(choices.map(change))?.choices } : changed;
+  if (!value.choices) return change(value);
+  return withChoices(change({ ...value, choices: undefined }), value.choices.map(change));
+}
+
+/** Pairs of what two values may be. Each choice of either is in one, before any is in two. */
+function pairs(left: Value, right: Value): [Value, Value][] {
+  const as = choicesOf(left), bs = choicesOf(right), longer = Math.max(as.length, bs.length);
+  return Array.from({ length: Math.min(as.length * bs.length, MOST_CHOICES) }, (_, index) => {
+    const step = index % longer, shifted = step + Math.floor(index / longer);
+    const [a, b] = as.length === longer ? [step, shifted % bs.length] : [shifted % as.length, step];
+    return [as[a] ?? UNKNOWN, bs[b] ?? UNKNOWN];
+  });
+}
+
+/** Text with values put in, as a template or a join does. */
+export function concatenate(parts: readonly (Value | string)[], line?: number): Value {
+  const values = parts.map((part) =>
+    typeof part === "string"
+      ? { text: part }
+      : mapChoices(part, ({ text }) => text.length > LONGEST_PART ? UNKNOWN : { text })
+  );
+  const text = values.map((value) => value.text).join("");
+  const isShort = text.length <= LONGEST_PART && values.length <= MOST_PARTS;
+  if (!isShort || !values.some(({ choices }) => choices)) return { text, line };
+  return values.reduce((left, right) => combine(left, "+", right), { text: "", line });
+}
+
+/** The items that `*a` stands for. Of several lists, each place may hold any list's item. */
+export function spread(value: Value): Value[] {
+  const lists = choicesOf(value).map(({ items }) => items ?? [UNKNOWN]);
+  if (lists.length === 1) return lists.flat().slice(0, MOST_ITEMS);
+  const length = Math.min(Math.max(...lists.map((list) => list.length)), MOST_PARTS);
+  return Array.from(
+    { length },
+    (_, at) => oneOf(lists.flatMap((list) => list[at] ?? [])) ?? UNKNOWN,
+  );
 }
 
 /** What a loop over a value takes: the items of a list, or the keys of a dictionary. */
 export function elementsOf(value: Value): Value[] {
-  return choicesOf(value).flatMap(({ items = [], fields }) =>
+  return choicesOf(value).slice(0, MOST_PARTS).flatMap(({ items = [], fields }) =>
     fields?.size ? Array.from(fields.keys(), (text) => ({ text })) : items
   ).slice(0, MOST_ITEMS);
 }
@@ -77,7 +119,7 @@ export function elementsOf(value: Value): Value[] {
 export function fieldOf(owner: Value, name: string): Value | undefined {
   if (!owner.choices && name !== HOLE) return owner.fields?.get(name);
   return oneOf(
-    choicesOf(owner).flatMap(({ fields }) =>
+    choicesOf(owner).slice(0, name === HOLE ? MOST_PARTS : undefined).flatMap(({ fields }) =>
       name === HOLE ? [...fields?.values() ?? []].slice(0, MOST_CHOICES) : fields?.get(name) ?? []
     ),
   );
@@ -86,9 +128,12 @@ export function fieldOf(owner: Value, name: string): Value | undefined {
 /** Applies a binary operator. `a || b` is either. */
 export function combine(left: Value, operator: string, right: Value): Value {
   if (!/^[+/%]$/.test(operator)) {
-    return left.text === HOLE ? orElse({ ...left, ...right }, left.choices ? left : right) : left;
+    if (!isKnown(left)) return { ...left, ...right };
+    return isKnown(right) ? orElse(left, right) : left;
   }
-  return mapChoices(left, (a) => mapChoices(right, (b) => apply(a, operator, b)));
+  const plain = apply(left, operator, right);
+  if (!left.choices && !right.choices) return plain;
+  return withChoices(plain, pairs(left, right).map(([a, b]) => apply(a, operator, b)));
 }
 
 function apply(left: Value, operator: string, right: Value): Value {

@@ -10,41 +10,65 @@ import {
   UNKNOWN,
   type Value,
 } from "./expression.ts";
+import { HOLE } from "./values.ts";
 
-/** The function's name in `name(…)` and `self.name(…)`. */
-export function ownName(written: string): string | undefined {
-  return /^(?:(?:self|this|cls)\.)?([^.]+)$/.exec(written)?.[1];
+/** One parameter of the code's own function. */
+interface Parameter {
+  position: number;
+  keyword: string;
+  takesRest: boolean;
+  fallback?: Value;
 }
 
 export class Flow {
   /** How many values the code's own functions take and give. It grows while passes still learn. */
   learnt = 0;
+  readonly classes: Set<string>;
   private readonly results = new Map<string, Value>();
-  /** The arguments of each call, by the last part of the function's name. */
+  /** The arguments of each call, by the function's name. */
   private readonly calls = new Map<string, Value[]>();
-  private readonly defaults = new Map<string, Value>();
+  private readonly defaults: Map<string, Value>;
 
-  /** Remembers a call to a name as it was written. Returns the default that it reads, if any. */
-  see(written: string, { args }: Call): Value | undefined {
-    const name = written.slice(written.lastIndexOf(".") + 1), items = args.items ?? [];
-    if (ownName(written)) {
-      const calls = this.calls.get(name) ?? [];
-      if (calls.length < MOST_CHOICES) this.calls.set(name, [...calls, args]);
-    }
-    const fallback = name === "add_argument"
-      ? args.fields?.get("default")
-      : name === "declare_parameter" && items[1];
-    if (fallback) {
-      const option = items.find(({ text }) => text.startsWith("--")) ?? items[0];
-      this.defaults.set(option?.text.replace(/^-+/, "").replaceAll("-", "_") ?? "", fallback);
-    }
-    const value = name === "get_parameter" && this.defaults.get(items[0]?.text ?? "");
-    return value ? { ...value, fields: new Map([["value", value]]) } : undefined;
+  /** @param earlier What the last pass saw, which includes the calls below each function. */
+  constructor(private readonly earlier?: Flow) {
+    this.classes = earlier?.classes ?? new Set();
+    this.defaults = earlier?.defaults ?? new Map();
   }
 
-  /** Counts a value that crossed into or out of a function. */
-  count(value: Value): void {
-    for (const choice of choicesOf(value)) if (isKnown(choice)) this.learnt++;
+  /** Whether a value is one of the code's own classes, or an object of one. */
+  isOwn(origin: string): boolean {
+    return /^(?:self|this|cls)$/.test(origin) || this.classes.has(origin.replace(/\(\)$/, ""));
+  }
+
+  /** Remembers a call to a name as it was written. Returns what it is known to give. */
+  see(written: string, call: Call): Value | undefined {
+    const { receiver, args } = call,
+      name = /[^.]*$/.exec((written || call.name).slice(-100))?.[0] ?? "";
+    if (written !== name && !this.isOwn(receiver.origin ?? "")) return this.setting(name, call);
+    const calls = this.calls.get(name) ?? [];
+    if (calls.length < MOST_CHOICES) this.calls.set(name, [...calls, args]);
+    return this.setting(name, call) ?? this.results.get(name) ?? this.earlier?.results.get(name);
+  }
+
+  /** Follows the default of an option or of a ROS parameter, from where it is declared. */
+  private setting(method: string, { receiver, args }: Call): Value | undefined {
+    const items = args.items ?? [], [first = UNKNOWN, second] = items;
+    if (method === "add_argument") {
+      const option = items.find(({ text }) => text.startsWith("--")) ?? first;
+      const fallback = args.fields?.get("default");
+      if (fallback) {
+        this.defaults.set(option.text.replace(/^-+/, "").replaceAll("-", "_"), fallback);
+      }
+    } else if (method === "declare_parameters") {
+      for (const pair of (args.fields?.get("parameters") ?? second)?.items ?? []) {
+        const [name, fallback] = pair.items ?? [];
+        if (name && fallback) this.defaults.set(name.text, fallback);
+      }
+    } else if (method === "declare_parameter" && second) this.defaults.set(first.text, second);
+    else if (method === "get_parameter_value") return receiver;
+    const value = /^(?:get|declare)_parameter$/.test(method) && this.defaults.get(first.text);
+    if (!value) return undefined;
+    return { ...value, fields: new Map([["value", value], ["string_value", value]]) };
   }
 
   returns(callee: string, value: Value): void {
@@ -53,17 +77,23 @@ export class Flow {
     this.count(value);
   }
 
-  /** What a function was seen to return. */
-  result(callee: string): Value | undefined {
-    return this.results.get(callee);
+  /** What the last pass saw a function's callers give one parameter. */
+  argument(
+    callee: string,
+    { position, keyword, takesRest, fallback }: Parameter,
+  ): Value | undefined {
+    const given = this.earlier?.calls.get(callee)?.map(({ items = [], fields }) =>
+      takesRest
+        ? { text: HOLE, items: items.slice(position) }
+        : fields?.get(keyword) ?? items[position] ?? fallback ?? UNKNOWN
+    );
+    const value = given && oneOf(given);
+    if (value) this.count(value);
+    return value;
   }
 
-  /** What the calls seen gave a function's parameter. */
-  argument(callee: string, position: number, keyword: string, fallback?: Value): Value | undefined {
-    const given = this.calls.get(callee)?.map((args) =>
-      args.fields?.get(keyword) ?? args.items?.[position] ?? fallback ?? UNKNOWN
-    );
-    return given && oneOf(given);
+  private count(value: Value): void {
+    for (const choice of choicesOf(value)) if (isKnown(choice)) this.learnt++;
   }
 
   /** The default of a command-line option, read as in `args.topic`. */

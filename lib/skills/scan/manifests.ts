@@ -76,8 +76,10 @@ function parse(text: string): unknown {
 
 /** JSON as examples write it: with comments, gaps and spare commas, or without its outer braces. */
 function parseLoosely(text: string, path: string): unknown {
+  // Code can make one value part of many, so no more are taken than the text could spell out.
+  let budget = text.length;
   const plain = ({ text, items = [], fields }: Value, depth: number): unknown => {
-    if (text !== HOLE || depth > MAX_JSON_DEPTH) return text;
+    if (text !== HOLE || depth > MAX_JSON_DEPTH || budget-- < 0) return text;
     if (!fields?.size) return items.map((item) => plain(item, depth + 1));
     return Object.fromEntries(Array.from(fields, ([key, field]) => [key, plain(field, depth + 1)]));
   };

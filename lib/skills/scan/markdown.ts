@@ -2,9 +2,8 @@
 
 import { type Fence, lineFinder, parseMarkdown } from "../../core/markdown.ts";
 import { FENCE_LANGUAGES, SETTINGS_FENCES, UNSURE_FENCES } from "../rules/files.ts";
-import type { Purpose } from "../rules/prose.ts";
 import { scanShellExample, scanUnsureBlock } from "./examples.ts";
-import { purposeOf, scanBlock, scanItem } from "./lists.ts";
+import { ITEM_MARK, Outline, scanBlock, scanItem } from "./lists.ts";
 import { scanProse } from "./prose.ts";
 import { scanHttp, scanSettings, scanToolCalls } from "./recipes.ts";
 import type { Language, Scan } from "./scan.ts";
@@ -32,25 +31,19 @@ function asSeen(text: string): string {
 }
 
 export function scanMarkdown(text: string, firstLine: number, scan: Scan): void {
-  let purpose: Purpose | undefined;
+  const outline = new Outline();
   for (const block of parseMarkdown(asSeen(text), firstLine)) {
     const { text, line } = block;
     if (block.kind === "fence") {
-      if (purpose && isUnsure(block)) scanBlock(purpose, text, line + 1, scan);
+      if (outline.purpose && isUnsure(block)) scanBlock(outline.purpose, text, line + 1, scan);
       scanFence(block, scan);
       continue;
     }
-    const isItem = /^\s*(?:[-*+]|\d+[.)])\s/.test(text);
-    if (isItem && purpose === "forbid") continue;
-    if (isItem && purpose) scanItem(purpose, text, line, scan);
-    if (!isItem && /^(?: {4}|\t)/.test(text)) scanUnsureBlock(text, line, scan);
-    scanProse(text, line, scan);
-    // One step of a list may lead in to its own items. Its "never" would silence the next steps.
-    const stated = purposeOf(text);
-    if (!isItem || (stated && stated !== "forbid")) purpose = stated;
-    else if (/^\d/.test(text) && purpose === "write" && !/^\S+\s+\W*`/.test(text)) {
-      purpose = undefined;
-    }
+    const purpose = outline.read(text);
+    if (purpose) scanItem(purpose, text, line, scan);
+    if (!ITEM_MARK.test(text) && /^(?: {4}|\t)/.test(text)) scanUnsureBlock(text, line, scan);
+    // What an item goes on to say, as in "use this instead", is not forbidden with it.
+    scanProse(purpose === "forbid" ? text.replace(ITEM_MARK, "Never ") : text, line, scan);
   }
 }
 

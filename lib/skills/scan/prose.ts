@@ -3,10 +3,12 @@
 import { basename } from "../../core/paths.ts";
 import { isWrittenPath } from "../rules/paths.ts";
 import {
+  CONTACT,
   DOCUMENTATION,
   FETCHING,
   GERUND_LEAD,
   IMPERATIVE_LEAD,
+  NO_ORDER,
   NO_PACKAGE,
   PASSIVE_LEAD,
   POINTER,
@@ -98,15 +100,16 @@ function follow(
     const value = withHoles(text), scan = outer.inner("prose");
     if (tool === "network.fetch") {
       const before = rest.slice(0, rest.indexOf(word));
-      if (READERS_PAGE.test(value) && !FETCHING.test(verb) && !/^ (?:.* )?to $/.test(before)) {
-        continue;
+      if (isDestination(value, verb, before, kind === "LINK")) {
+        scan.report(tool, hostOf(value), line);
       }
-      if (isDestination(value, before, kind === "LINK")) scan.report(tool, hostOf(value), line);
     } else if (tool === "secret.read") {
       const name = /^\$?\{?([A-Z][A-Z\d]*_[A-Z\d_]+)\}?(?:=|$)/.exec(text)?.[1];
       if (name) reportIfSecretName(scan, name, line);
       else if (isCode || text.includes("/")) reportIfSecretFile(scan, value, line);
     } else if (tool === "fs.write") {
+      // To say that something is stored in the skill's own folders only says where to find it.
+      if (/^(?:assets|references|templates)\//.test(text) && verb.endsWith("ed")) continue;
       if (isCode || !(isTold || rest.includes(`(${word}`))) reportIfPath(scan, text, isCode, line);
     } else if (tool === "exec.shell") {
       if (isPlainlyProgram(text)) reportNamedProgram(scan, text, line);
@@ -115,8 +118,12 @@ function follow(
 }
 
 /** Whether an instruction fetches from or sends to a value, rather than pointing a reader at it. */
-function isDestination(value: string, before: string, isLink: boolean): boolean {
+function isDestination(value: string, verb: string, before: string, isLink: boolean): boolean {
   if (POINTER.test(before) || (isLink && DOCUMENTATION.test(before))) return false;
+  if (NO_ORDER.test(before)) return false;
+  const isForPeople = CONTACT.test(before) ||
+    (READERS_PAGE.test(value) && !before.endsWith(" to "));
+  if (isForPeople && !FETCHING.test(verb)) return false;
   return isUrl(value) ||
     (BARE_HOST.test(value) && (!value.includes("@") || before.endsWith(" to ")));
 }

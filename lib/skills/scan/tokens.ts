@@ -9,8 +9,10 @@ import { MAX_CODE_NESTING } from "../limits.ts";
 export type Dialect = "python" | "javascript";
 
 export type Token =
-  /** `end` is a line end that may end a statement. Numbers and regular expressions are `other`. */
-  | { kind: "name" | "mark" | "end" | "other"; text: string; line: number }
+  /** Numbers and regular expressions are `other`. */
+  | { kind: "name" | "mark" | "other"; text: string; line: number }
+  /** A line end that may end a statement, with the indentation of the next line of code. */
+  | { kind: "end"; text: "\n"; indent: number; line: number }
   /** `text` is the opening bracket. */
   | { kind: "group"; text: string; tokens: Token[]; line: number }
   /** `parts` are its text and, in a template or an f-string, its expressions. */
@@ -29,7 +31,7 @@ const NAME = /[\p{L}_$#][\p{L}\p{N}_$]*/uy;
 const MARK = /=>|[=!<>+*/%|&:-]==?|\|\||\?\?|\?\.|\.\.\.|[^]/y;
 const REGULAR_EXPRESSION = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}\/[a-z]*/y;
 /** A line that starts with one of these continues the last. */
-const CONTINUES = /^(?:\??\.|\|\||\?\?|[+?])$/;
+const CONTINUES = /^(?:\??\.|\|\||\?\?|[+?:])$/;
 const CLOSERS = new Map([["(", ")"], ["[", "]"], ["{", "}"]]);
 const ESCAPES = new Map([["n", "\n"], ["t", "\t"], ["\n", ""]]);
 
@@ -68,8 +70,9 @@ class Tokeniser {
       if (this.take(SKIPPED[this.dialect])) continue;
       const token = this.readToken(tokens.at(-1), depth);
       if (token.kind === "mark" && closer && ")]}".includes(token.text)) break;
-      if (token.kind === "end" && (!hasStatements || tokens.at(-1)?.kind === "end")) continue;
-      if (tokens.at(-1)?.kind === "end" && CONTINUES.test(token.text)) tokens.pop();
+      if (token.kind === "end" && !hasStatements) continue;
+      const isJoined = token.kind === "end" || CONTINUES.test(token.text);
+      if (isJoined && tokens.at(-1)?.kind === "end") tokens.pop();
       tokens.push(token);
     }
     return tokens;
@@ -85,7 +88,8 @@ class Tokeniser {
     if (other) return { kind: "other", text: other, line };
     const text = this.take(MARK) ?? "", closer = CLOSERS.get(text);
     if (closer) return { kind: "group", text, tokens: this.readUntil(closer, depth + 1), line };
-    return { kind: text === "\n" ? "end" : "mark", text, line };
+    if (text !== "\n") return { kind: "mark", text, line };
+    return { kind: "end", text, indent: this.take(/[ \t]+/y)?.length ?? 0, line };
   }
 
   private mayStartRegex(previous: Token | undefined): boolean {

@@ -1,0 +1,35 @@
+// How English forbids something, in the masked text that the rules of prose see.
+
+interface Negation {
+  /** What turns the rest of a clause into something not to do. */
+  pattern: RegExp;
+  /** Where it stops doing so, before the clause ends. */
+  until: RegExp;
+  /** Text that forbids `make`, and similar text that asks for it. */
+  hit: string;
+  miss: string;
+}
+
+/** What makes a "not" an order to do the thing, or a plain fact. */
+const SPARED = String.raw`(?! (?:forget|hesitate|skip|omit|have|exist|know|see|find|already)\b)`;
+/** A colon that starts something new, as opposed to that of "never do this:". */
+const COLON = String
+  .raw`(?<= \w+)(?<!\b(?:this|these|following|do|run|use|example|like|as|commands?|ever)):`;
+
+// deno-fmt-ignore
+export const NEGATIONS: readonly Negation[] = [
+  { pattern: new RegExp(String.raw`\b(?:never|(?:do|does|must|should|shall|will|may|can) ?not|(?:don|doesn|mustn|shouldn|won|can)['’]t)\b${SPARED}`, "i"),
+    until: new RegExp(String.raw`\b(?:without|before|until you)(?= (?:first|run|running|using|calling)\b)|${COLON}(?= [a-z])`),
+    hit: "Never edit it, run `make all`, or stop.", miss: "Never commit without running `make all`." },
+  { pattern: /\b(?:forbid(?:den)?|prohibit(?:ed)?|refuse to|refrain from|stay away from|no (?:need|reason) to|no longer|under no circumstances?)\b|(?:\bnot|n['’]t) (?:allowed|permitted|safe|supposed) to\b/i,
+    until: /$/, hit: "Refrain from running `make all`.", miss: "It is safe to run `make all`." },
+  { pattern: /\b(?:avoid|prevents?|redact|instead of|rather than|without)\b/i,
+    until: new RegExp(String.raw`${COLON}| by `),
+    hit: "Avoid running `make all`.", miss: "Avoid stale files by running `make all`." },
+  { pattern: /\b(?:not|no) (?=CODE)|^\W{0,6}(?:bad|wrong):|[❌🚫⛔✗]/iu, until: /[✅✓]/u,
+    hit: "⛔ `make all`", miss: "❌ `ls` ✅ `make all`" },
+];
+
+/** What forbids a clause's subject, or says that it is not used. */
+export const BANNED =
+  /\b(?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|blocked|off limits|discouraged|not (?:allowed|permitted|required|needed|used)|never (?:allowed|acceptable))\b|\b(?:must|should) (?:(?:never|not) be|be avoided)\b|\bkeep CODE\d+ out of\b/i;

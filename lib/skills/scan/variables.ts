@@ -1,0 +1,146 @@
+// What the variables and arguments of shell code may hold, and so what its words may become.
+
+import type { Command, Part, Word } from "../../core/shell.ts";
+import { HOLE, MAX_VALUE_LENGTH, withHoles } from "./values.ts";
+
+/** As many values of one variable or word as are followed. */
+const MOST_CHOICES = 16;
+const MOST_ITEMS = 100;
+const LONGEST_PART = 512;
+
+function distinct(values: readonly string[]): string[] {
+  return [...new Set(values)].slice(0, MOST_CHOICES);
+}
+
+export class Variables {
+  /** How many known arguments the code's own functions were given. */
+  learnt = 0;
+  private readonly values = new Map<string, string[]>([["HOME", ["~"]]]);
+  private readonly arrays = new Map<string, string[]>();
+  /** The names not read since they were assigned. Another assignment is then another branch's. */
+  private readonly unread = new Set<string>();
+  /** The arguments of each call of the code's own functions. */
+  private readonly calls = new Map<string, (readonly string[])[]>();
+  /** The function being read: its open braces, and the arguments of its callers. */
+  private inside?: { braces: number; given: (readonly string[])[] };
+
+  /** @param earlier What the last pass saw, which includes all that stands below each function. */
+  constructor(private readonly earlier?: Variables) {}
+
+  /** Whether the code has given a variable a value, so that it is not the environment's. */
+  has(name: string): boolean {
+    return this.values.has(name) || this.arrays.has(name);
+  }
+
+  /** Notes where functions start and end. It is to see each command before its words are used. */
+  enter({ defines, keywords, words }: Command): void {
+    if (defines) this.inside = { braces: 0, given: this.earlier?.calls.get(defines) ?? [] };
+    const { inside } = this;
+    if (!inside) return;
+    if (words[0]?.text === "shift") {
+      inside.given = inside.given.map((args) => args.slice(Number(words[1]?.text) || 1));
+    }
+    for (const keyword of keywords) {
+      if (keyword === "{") inside.braces++;
+      else if (keyword === "}" && --inside.braces <= 0) this.inside = undefined;
+    }
+  }
+
+  called(name: string, args: readonly string[]): void {
+    const calls = this.calls.get(name) ?? [];
+    if (calls.length >= MOST_CHOICES) return;
+    this.calls.set(name, [...calls, args]);
+    this.learnt += args.filter((arg) => arg !== HOLE).length;
+  }
+
+  set(name: string, values: readonly string[]): void {
+    const others = this.unread.has(name) ? this.values.get(name) ?? [] : [];
+    this.values.set(
+      name,
+      distinct([...others.filter((value) => value && value !== HOLE), ...values]),
+    );
+    this.arrays.delete(name);
+    this.unread.add(name);
+  }
+
+  assign(name: string, word: Word): void {
+    const [part, second] = word.parts;
+    if (part?.kind !== "compound" || second || !part.text.startsWith("(")) {
+      return this.set(name, this.choices(word));
+    }
+    this.arrays.set(name, part.words.slice(0, MOST_ITEMS).map((item) => this.value(item)));
+    this.values.delete(name);
+  }
+
+  /** The argument lists that words may become. Each value of each word is in one. */
+  expand(words: readonly Word[]): string[][] {
+    const lists = words.map((word) => this.listsOf(word));
+    const count = lists.reduce((most, list) => Math.max(most, list.length), 0);
+    const nth = (index: number): string[] => lists.flatMap((list) => list[index] ?? list[0] ?? []);
+    return Array.from({ length: count }, (_, index) => nth(index));
+  }
+
+  private listsOf(word: Word): (readonly string[])[] {
+    const [part, second] = word.parts;
+    if (part?.kind === "variable" && !second) {
+      const array = word.text.endsWith("[@]}") && this.arrays.get(part.name);
+      if (array) return [array];
+      if (part.name === "@" && this.inside?.given.length) return this.inside.given;
+    }
+    // An unquoted variable is split into words.
+    const isWhole = word.quoted || word.literal;
+    return this.choices(word).map((value) =>
+      isWhole ? [value] : value.split(/\s+/).filter(Boolean)
+    );
+  }
+
+  /** The one value of a word, with a hole for each part that may be several things. */
+  value(word: Word): string {
+    return word.parts.map((part) => {
+      const [only = HOLE, second] = this.partChoices(part);
+      return second === undefined ? only : HOLE;
+    }).join("");
+  }
+
+  choices(word: Word): string[] {
+    if (word.literal) return [this.value(word)];
+    const parts = word.parts.map((part) => this.partChoices(part));
+    const count = parts.reduce((most, part) => Math.max(most, part.length), 1);
+    return distinct(Array.from({ length: count }, (_, index) => {
+      const text = parts.map((part) => part[index] ?? part[0]).join("");
+      return text.length > MAX_VALUE_LENGTH + word.text.length ? HOLE : text;
+    }));
+  }
+
+  private partChoices(part: Part): string[] {
+    if (part.kind === "text") return [part.text];
+    if (part.kind === "command") return [printed(part.commands[0]?.words ?? [])];
+    if (part.kind !== "variable") return [HOLE];
+    const known = this.lookUp(part.name), { operator = "", operand } = part;
+    if (/^(?:|:?\?)$/.test(operator) || (operator === "%" && operand?.text === "/")) return known;
+    if (!/^:?[-=]$/.test(operator)) return [HOLE];
+    const fallbacks = operand ? this.choices(operand).map((text) => withHoles(text) || HOLE) : [];
+    const values = distinct(known.flatMap((value) => value === HOLE ? fallbacks : value));
+    if (operator.endsWith("=") && values.length > 0) this.values.set(part.name, values);
+    return values.length > 0 ? values : [HOLE];
+  }
+
+  private lookUp(name: string): string[] {
+    const { inside } = this;
+    this.unread.delete(name);
+    const values = /^[1-9]$/.test(name)
+      ? inside?.given.map((args) => args[Number(name) - 1] ?? HOLE)
+      : this.values.get(name) ?? (inside && this.earlier?.values.get(name));
+    const usable = values?.map((value) => value && value.length <= LONGEST_PART ? value : HOLE);
+    return usable?.length ? distinct(usable) : [HOLE];
+  }
+}
+
+/** What a command that only looks something up prints, such as `$(which sox)`. */
+function printed(words: readonly Word[]): string {
+  const [program = "", ...args] = words.map(({ text, literal }) => literal ? text : HOLE);
+  const name = program === "find" ? args[args.indexOf("-name") + 1] : args.at(-1);
+  if (!name || !/^\w[\w.+-]*$/.test(name)) return HOLE;
+  if (program === "find" && args.includes("-name")) return `${HOLE}/${name}`;
+  return program === "which" || (program === "command" && args[0] === "-v") ? name : HOLE;
+}
