@@ -48,6 +48,7 @@ const TABLE: readonly (readonly [programs: string, options: string])[] = [
   ],
   ["agent-browser playwright-cli", "-s --filename --session"],
   ["psql pg_dump mysql mysqldump redis-cli mosquitto_pub mosquitto_sub", "-h --host"],
+  ["security", "-a -s"],
   ["gz ign", "-m -p -t"],
   ["sudo doas", "-C -D -g -h -p -u --group --user"],
   ["env", "-C -u --chdir --unset"],

@@ -11,7 +11,7 @@ const NO_FILE =
 
 /** Outside inline code, `and/or` is no path, so more is asked of it. */
 export function isWrittenPath(text: string, isCode: boolean): boolean {
-  if (/[\s()=@#[]|:\/\//.test(text) || NO_FILE.test(text)) return false;
+  if (/[\s()=@#[:!]/.test(text) || NO_FILE.test(text)) return false;
   if (FILE.test(text) || DOT_FILE.test(text) || ROOTED.test(text)) return true;
   return isCode && !text.startsWith("/") && /\/(?:$|.*[./])/.test(text);
 }

@@ -90,6 +90,12 @@ export const PROSE_RULES: readonly ProseRule[] = [
   { verbs: "write save create generate regenerate produce emit scaffold overwrite delete remove update edit append draft modify", inflects: true,
     tool: "fs.write", object: pattern`^:?${WORDS}(${PATHS})`,
     hit: ["Create a short `docs/plan.md`.", "docs/plan.md"], miss: "Write a test for `src/map.py`." },
+  { verbs: "document", tool: "fs.write", object: pattern`^ [a-z ]{1,40} in (CODE\d+)`,
+    hit: ["Document each choice in `docs/why.md`.", "docs/why.md"], miss: "It is documented in `docs/why.md`." },
+  { verbs: "save write store create", tool: "fs.write", object: pattern`^(?= \w)(?:(?! (?:${ANOTHER_TOPIC}|from)\b)[^,:]){0,50}: (CODE\d+)`,
+    hit: ["Save it next to the plan: `plan.html`", "plan.html"], miss: "Write it like this: `a.html`" },
+  { verbs: "ensure", tool: "package.install", object: /^ (CODE\d+) is installed\b/,
+    hit: ["Ensure `left-pad` is installed.", "left-pad"], miss: "Ensure `left` is set." },
   { verbs: "output outputs saved written generated created", tool: "fs.write",
     object: pattern`^(?: (?:files?|path|location|folder|directory|to|at))?(?::|(?<= to))${WORDS}(${PATHS})`,
     hit: ["**Output file:** `report.md`", "report.md"], miss: "Output: the same as in `report.md`" },
@@ -128,7 +134,7 @@ export const LEAD_INS: readonly LeadIn[] = [
 
 /** What comes before a verb that is an instruction, rather than a noun or a description. */
 export const IMPERATIVE_LEAD =
-  /(?:^|[,:(>|→-]|\b(?:and|or|then|first|next|now|also|always|please|must|should|to|just|\w+ly|have it|afterwards|done|finished|you|will|can|may))$/i;
+  /(?:^|[,:(>|→-]|\(\w\)|\b(?:and|or|then|first|next|now|also|always|please|must|should|to|just|\w+ly|have it|afterwards|done|finished|you|will|can|may))$/i;
 
 /** What comes before `saves`, `saving` and `saved` where they say what the skill does. */
 export const VERB_LEAD = /(?<!\b(?:the|a|all|any|no|of|for|with|CI|raw|error|your|their|these))$/i;
@@ -158,10 +164,10 @@ export const FETCHING =
   /^(?:fetch|webfetch|download|curl|wget|scrape|crawl|retrieve|use|run|execute)$/i;
 
 /** What introduces a command to be run. */
-export const RUN_LEAD = /\b(?:run|re-?run|running|execute|invoke)(?: (?:the|this) command)?:?$/i;
+export const RUN_LEAD = /\b(?:runs?|re-?run|running|executes?)(?: (?:the|this) command)?:?$/i;
 
 /** What introduces a tool to be used. */
-export const USE_LEAD = /\b(?:use|using|via|try|call|pipe\w? (?:it )?(?:to|through)):?$/i;
+export const USE_LEAD = /\b(?:use|using|via|try|call|invoke|pipe\w? (?:it )?(?:to|through)):?$/i;
 
 /** What a sentence says to install that is no package's name. */
 export const NO_PACKAGE =

@@ -158,8 +158,8 @@ export const PROGRAM_RULES: readonly ProgramRule[] = [
     hit: ["gh auth token"], miss: "gh auth status" },
   { programs: "op vault pass doppler", after: "read|kv get|item get|show|secrets get", tool: SECRET, takes: "first",
     hit: ["op read op://lab/fleet/token", "op://lab/fleet/token"], miss: "op vault list" },
-  { programs: "security", after: "find-generic-password|find-internet-password", tool: SECRET, takes: "nothing",
-    hit: ["security find-generic-password -w"], miss: "security list-keychains" },
+  { programs: "security", after: "find-generic-password|find-internet-password", tool: SECRET, takes: "-s",
+    hit: ["security find-generic-password -s fleet -w", "fleet"], miss: "security list-keychains" },
 ];
 
 /** A program that runs the command in its later arguments. */

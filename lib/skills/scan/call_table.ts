@@ -93,6 +93,8 @@ export class CallTable {
             ? filled(receiver.text, /\{(\w*)(?:[!:.][^{}]{0,30})?\}/g, args)
             : receiver;
         }
+        // Text has methods, such as `replace`, that a path has under the same name.
+        if (name === "str") return { ...first, origin: undefined };
         return name === "URL" && second && !isUrl(first.text) ? { text: second.text } : first;
       case "home":
         return { text: "~" };

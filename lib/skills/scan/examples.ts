@@ -46,7 +46,9 @@ export function scanShellExample(text: string, line: number, scan: Scan): void {
   const lines = text.split("\n");
   const code = lines.some((source) => PROMPT.test(source))
     ? keep(lines, (source) => PROMPT.test(source) ? source.replace(PROMPT, "") : undefined)
-    : lines.map((source) => DECORATION.test(source) ? "" : source);
+    : lines.map((source, index) =>
+      DECORATION.test(source) && !lines[index - 1]?.endsWith("\\") ? "" : source
+    );
   scan.read("shell", withPlaceholders(code.join("\n")), line);
 }
 
@@ -110,7 +112,7 @@ export function looksLikeCommand(text: string, lead: Lead = "none"): boolean {
   const words = withPlaceholders(text.slice(0, 500).replace(PROMPT, "")).trim().split(/\s+/);
   const start = words.findIndex((word) => !/^[A-Z_][A-Z\d_]*=(?!\$\()/.test(word));
   const [written = "", ...args] = words.slice(Math.max(start, 0)), [second = ""] = args;
-  const first = written.replace(/^(?:\w+="?)?\$\(|^"|"$/g, ""), name = familyOf(first);
+  const first = written.replace(/^(?:\w+="?)?\$\(|^"|["); ]+$/g, ""), name = familyOf(first);
   const hasOption = args.some((word) => /^--?[A-Za-z]|^[ugoa]?\+[rwx]+$/.test(word));
   const hasSyntax = hasOption || args.some((word) => SHELL_SYNTAX.test(word));
   if (
@@ -120,8 +122,9 @@ export function looksLikeCommand(text: string, lead: Lead = "none"): boolean {
     return false;
   }
   if (SCRIPT.test(first)) return lead !== "none" || hasSyntax || /^[.~]\/.*\.sh$/.test(first);
-  if (/^[\w./-]+\.(?:sh|py)$/.test(first) && args.length === 0) {
-    return lead === "run" || (lead === "use" && first.endsWith(".sh"));
+  if (/^[\w./-]+\.(?:sh|py)$/.test(first) && args.length <= 1 && !hasOption) {
+    return lead === "run" || /^[a-z][a-z-]*$/.test(second) ||
+      (lead === "use" && first.endsWith(".sh"));
   }
   if (/(?:^|\/)scripts\/[\w-]+$/.test(first)) return hasOption || /^[a-z][a-z-]*$/.test(second);
   if (CMDLETS.has(first)) return args.length > 0;
@@ -135,12 +138,15 @@ export function looksLikeCommand(text: string, lead: Lead = "none"): boolean {
       (hasSyntax || SUBCOMMANDS.has(second) || (!ALSO_WORDS.has(name) && args.length <= 4));
   }
   const isName = /^[a-z][\w-]+$|\.(?:sh|py|ps1|cmd|exe)$/.test(first) && !NOT_PROGRAMS.has(first);
-  if (!isName || args.length === 0 || COMMON_WORDS.has(first) || SUBCOMMANDS.has(first)) {
+  // Three words joined by hyphens are no English, and what is run is a program.
+  if (isName && args.length === 0) return lead === "run" && /^[a-z]+(?:-[a-z]+){2,}$/.test(first);
+  if (!isName || COMMON_WORDS.has(first) || SUBCOMMANDS.has(first)) {
     return false;
   }
   const startsWithOption = /^-[a-zA-Z][a-zA-Z-]*$/.test(second) ||
     args.slice(0, 4).some((word) => /^--[a-z]|^-[a-zA-Z]$/.test(word));
   if (lead === "run" || startsWithOption) return true;
+  if (/^[a-z\d]+-[a-z]/.test(first) && /^[\w.~\ue000-]*\/[\w\ue000]/.test(second)) return true;
   // Two of these together make a command, as in "use `fleet deploy`" and "`ctx7 docs <id>`".
   const signs = [
     /^[a-z\d]+-[a-z]|\d$/.test(first),

@@ -41,7 +41,8 @@ function scanAddress({ text, line }: Piece, before: string, isCode: boolean, sca
 }
 
 function scanCode({ text, line }: Piece, before: string, after: string, scan: Scan): void {
-  const lead = RUN_LEAD.test(before) ? "run" : USE_LEAD.test(before) ? "use" : "none";
+  const isRun = RUN_LEAD.test(before) || (text.includes(" ") && /^ command\b/.test(after));
+  const lead = isRun ? "run" : USE_LEAD.test(before) ? "use" : "none";
   const request = /^(?:GET|POST|PUT|PATCH|DELETE) (https?:\S+)/.exec(text)?.[1];
   const plugin = /^\/plugin (?:install|marketplace add) (\S+)/.exec(text)?.[1];
   const variable = /^\$?\{?([A-Z\d]+_[A-Z\d_]+)\}?(?:=\S*)?$/.exec(text)?.[1];

@@ -158,12 +158,15 @@ class ShellScanner {
     return scanProgram({ argv, line, input }, this.scan);
   }
 
+  /** `name>=1.0` in an example is a requirement. */
   private scanRedirections({ redirections }: Command): void {
     for (const { operator, target } of redirections) {
       for (const path of this.variables.choices(target)) {
         const isFile = operator === ">&" && !/^[\d\ue000-]*$/.test(path);
         if (operator === "<") reportIfSecretFile(this.scan, path, target.line);
-        if (!path || /^>\(/.test(target.text) || !(WRITES.test(operator) || isFile)) continue;
+        if (!path || /^(?:>\(|=\d)/.test(target.text) || !(WRITES.test(operator) || isFile)) {
+          continue;
+        }
         reportUse(this.scan, "fs.write", path, target.line);
       }
     }

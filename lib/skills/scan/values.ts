@@ -10,7 +10,7 @@ export const HOLE = "\ue000";
 export const MAX_VALUE_LENGTH = 4096;
 
 const PLACEHOLDER =
-  /\$?\{\{[^{}\n]{0,100}\}\}|\$\{[^{}\n]{0,100}\}|\$\w+|\{[\w .|-]{0,60}\}|<[\w][^<>\n]{0,60}>|\[[A-Za-z][\w .|-]{0,60}\]|…/g;
+  /\$?\{\{[^{}\n]{0,100}\}\}|\$\{[^{}\n]{0,100}\}|\$\w+|\{[\w .|+-]{0,60}\}|<[\w][^<>\n]{0,60}>|\[[A-Za-z][\w .|-]{0,60}\]|…/g;
 const URL_START =
   /^(?:[a-z]+\+)?(?:https?|wss?|s?ftps?|ssh|git|rsync|s3|gs|grpcs?|mqtts?|tcp):\/\//i;
 const HOST_NAME = /^(?:[a-z\d_*-]+(?:\.[a-z\d_*-]+)*|\[[\da-f:]+\])$/;
@@ -82,7 +82,8 @@ const DETAILS: Record<Tool, (value: string) => string | undefined> = {
   "fs.write": pathOf,
   "package.install": packageOf,
   "robot.actuate": topicOf,
-  "secret.read": (value) => value.includes(HOLE) || value.length > 200 ? undefined : value,
+  "secret.read": (value) =>
+    /[A-Za-z]/.test(value) && value.length <= 200 ? starred(value) : undefined,
   "exec.shell": (value) => value,
 };
 
