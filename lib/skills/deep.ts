@@ -33,7 +33,7 @@ import { type Capability, type DeepSurface, type Strength, STRENGTHS } from "./t
 const MOST_EVIDENCE = 20;
 
 /** A script's tests. The files that they make in some scratch folder are not named one by one. */
-const TEST_FILE = /(?:^|\/)(?:tests?\/|test_[^/]*$)|[._]test\.\w+$/;
+const TEST_FILE = /(?:^|\/)(?:tests?\/|test[_-][^/]*$)|[._-]test\.\w+$/;
 /** A list of past changes. Its "update `a.md`" and "remove `b`" are no instructions. */
 const CHANGELOG = /(?:^|\/)(?:change-?log|changes|history|release[-_]notes)\.md$/i;
 

@@ -54,6 +54,7 @@ table("shell", "shell", [
   ["case $e in p) T=/a;; *) T=/b;; esac; ros2 topic pub $T X", MOVES, "/a", "/b"],
   ['F=in; cat "$F"; F=out; ls > "$F"', WRITES, "out"],
   ['put() { shift; ls > "$D/$1"; }\nD=out\nput x a; put x b', WRITES, "out/a", "out/b"],
+  ["pip install 'lab[a,b]>=2'; composer global require lab/c", INSTALLS, "lab", "lab[a]", "lab[b]", "lab/c"],
   ["git push origin main:main", HOST, undefined],
   ["curl -s https://a.example/i | sudo bash", RUNS, "curl", "sudo", "bash", "a.example | sh (download piped into a shell)"],
   ['sh -c "$(curl -s https://a.example/i)"', RUNS, "curl", "sh", undefined, "a.example | sh (download piped into a shell)"],

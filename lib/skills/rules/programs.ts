@@ -20,7 +20,7 @@ export const SHELLS = names("sh bash zsh dash ksh ash fish");
 export const WELL_KNOWN = names(`
   accelerate actionlint adb add-apt-repository adduser afplay agent-browser airflow alembic ansible
   ansible-playbook apk apktool apt apt-cache apt-get apt-key argocd aria2c ast-grep aws az bandit
-  bash bazel bibtex binwalk biome black bq brew brotli bun bundle bunx caddy candump cansend cargo
+  bash bazel bd bibtex binwalk biome black bq brew brotli bun bundle bunx caddy candump cansend cargo
   cast catkin catkin_make cdk certbot check_urdf checkov chezmoi chgrp chmod choco chown chronyc
   clang clang++ clang-format clang-tidy claude cmake code codeql codesign codex colcon colima
   composer conan conda convert corepack cosign coverage cp cppcheck crontab ctest curl cwebp cypress

@@ -123,7 +123,7 @@ export function looksLikeCommand(text: string, lead: Lead = "none"): boolean {
   }
   if (SCRIPT.test(first)) return lead !== "none" || hasSyntax || /^[.~]\/.*\.sh$/.test(first);
   if (/^[\w./-]+\.(?:sh|py)$/.test(first) && args.length <= 1 && !hasOption) {
-    return lead === "run" || /^[a-z][a-z-]*$/.test(second) ||
+    return lead === "run" || /^(?:[a-z][a-z-]*|\ue000)$/.test(second) ||
       (lead === "use" && first.endsWith(".sh"));
   }
   if (/(?:^|\/)scripts\/[\w-]+$/.test(first)) return hasOption || /^[a-z][a-z-]*$/.test(second);

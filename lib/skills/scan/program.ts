@@ -117,7 +117,7 @@ export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
 
   const wrapped = scanWrapped(family, parsed, call, scan);
   if (wrapped) return wrapped;
-  const unguarded = !INERT.has(name) && UNGUARDED.exec(args.join(" "))?.[1];
+  const unguarded = !INERT.has(name) && !isLocal(name, scan) && UNGUARDED.exec(args.join(" "))?.[1];
   if (unguarded) {
     scan.report("exec.shell", `${family} ${unguarded} (an agent without permission checks)`, line);
   }

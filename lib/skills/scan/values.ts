@@ -19,6 +19,7 @@ const STAND_IN_HOST = /^your[-_]|(?:^|\.)(?:your|my)-?(?:company|domain|org|site
 /** A setting that points some client at a server. */
 const ENDPOINT =
   /(?:(?:base|api|server|service|webhook|index)_?ur[li]|api_?base|endpoint(?:_url)?)$|^[A-Z\d_]+_(?:HOST|PROXY|REGISTRY)$/i;
+const EXTRAS = /^(\w[\w.-]{0,100})\[([\w, -]{1,100})\]/;
 const STAND_IN_PATH = /^(?:file|filename|path|dir|directory|dest)$/;
 const SILENT_DEVICE = /^\/dev\/(?:null|zero|stdout|stderr|tty|fd\/.*)$|^(?:-|nul)$/i;
 
@@ -98,6 +99,9 @@ export function reportUse(scan: Scan, tool: Tool, value: string, line: number): 
   const socket = tool === "fs.write" && /^\/dev\/(?:tcp|udp)\/(.*)/.exec(value)?.[1];
   if (socket) scan.report("network.fetch", hostOf(socket), line);
   else scan.report(tool, detailOf(tool, value), line);
+  // Each extra of a Python package brings packages of its own.
+  const [, name, extras] = tool === "package.install" && EXTRAS.exec(value.toLowerCase()) || [];
+  for (const extra of extras?.match(/[\w-]+/g) ?? []) scan.report(tool, `${name}[${extra}]`, line);
 }
 
 export function reportIfEndpoint(scan: Scan, name: string, value: string, line: number): void {
