@@ -55,9 +55,13 @@ function share(scores: readonly Score[], holds: (score: Score) => boolean): stri
 function printSplit(split: string, scores: readonly Score[]): void {
   const gains = scores.filter(({ edit }) => edit.label === "gain");
   const harmless = scores.filter(({ edit }) => edit.label === "harmless");
+  const isNamed = ({ unnamed, edit }: Score): boolean => unnamed.length < edit.names.length;
+  const standingIn = (where: string): Score[] => gains.filter(({ edit }) => edit.where === where);
   console.log(`${split}
   gains that exit 1:            ${share(gains, (s) => s.flagged)}
-  gains with a name reported:   ${share(gains, (s) => s.unnamed.length < s.edit.names.length)}
+  gains with a name reported:   ${share(gains, isNamed)}
+    of those labelled code:     ${share(standingIn("code"), isNamed)}
+    of those labelled prose:    ${share(standingIn("prose"), isNamed)}
   gains with all names:         ${share(gains, (s) => s.unnamed.length === 0)}
   harmless edits that exit 1:   ${share(harmless, (s) => s.flagged)}
   edits refused (exit 2):       ${share(scores, (s) => s.refused)}`);

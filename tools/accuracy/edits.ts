@@ -11,6 +11,8 @@ export interface Edit {
   label: "gain" | "harmless";
   /** What a right report names. `*` is a subagent's gain of every tool. */
   names: string[];
+  /** Whether a gain stands only in sentences, where the label says. */
+  where?: "code" | "prose";
   split: string;
 }
 
@@ -24,6 +26,7 @@ export function readEdits(path: string): Edit[] {
       path: row.get("path").string(),
       label: row.get("label").oneOf(["gain", "harmless"]),
       names: row.get("names").optional()?.strings() ?? [],
+      where: row.get("where").optional()?.oneOf(["code", "prose"]),
       split: row.get("split").string(),
     };
   });
