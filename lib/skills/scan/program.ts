@@ -9,24 +9,11 @@ import {
   SHELLS,
   WELL_KNOWN,
 } from "../rules/programs.ts";
-import {
-  PROGRAM_RULES,
-  type ProgramRule,
-  UNGUARDED,
-  WRAPPED_ACTUATION,
-  WRAPPERS,
-} from "../rules/shell.ts";
+import { PROGRAM_RULES, type ProgramRule, UNGUARDED, WRAPPERS } from "../rules/shell.ts";
 import { type Arguments, parseArguments, subcommandLength, valuesOf } from "./arguments.ts";
+import { scanMentions } from "./mentions.ts";
 import { type Language, names, type Scan } from "./scan.ts";
-import {
-  detailOf,
-  HOLE,
-  hostOf,
-  isUrl,
-  reportIfSecretFile,
-  reportIfSecretName,
-  reportUse,
-} from "./values.ts";
+import { HOLE, hostOf, isUrl, reportUse } from "./values.ts";
 
 function byProgram<T extends { programs: string }>(rows: readonly T[]): Map<string, T[]> {
   const index = new Map<string, T[]>();
@@ -37,16 +24,6 @@ function byProgram<T extends { programs: string }>(rows: readonly T[]): Map<stri
 }
 
 const RULES = byProgram(PROGRAM_RULES), WRAPPER_RULES = byProgram(WRAPPERS);
-/** The table says what these install. To any other program, `install` is followed by a package. */
-const INSTALLERS = new Set(
-  PROGRAM_RULES.flatMap(({ tool, programs }) =>
-    tool === "package.install" ? [...names(programs)] : []
-  ),
-);
-/** These name a file without reading it. */
-const NEVER_READ = names(
-  "echo printf ls test [ cd touch chmod chown mkdir rm stat git tee dirname basename",
-);
 const TAKES_PATHS = names("git rm cp mv chmod mkdir shellcheck");
 const RUNNERS = names("npx pnpx bunx uvx");
 const SETUP_FILE = /^(?:activate|env|.*setup\.\w+|\..*|nvm\.sh)$/;
@@ -192,58 +169,6 @@ function targetsOf({ takes, tool }: ProgramRule, parsed: Arguments, all: string[
 function addresses(operands: string[]): string[] {
   const urls = operands.filter(isUrl);
   return urls.length > 0 ? urls : operands.filter((word) => /[.:/]|^localhost$/.test(word));
-}
-
-/** URLs, credentials, packages and output files among the arguments of any program. */
-function scanMentions(family: string, parsed: Arguments, line: number, scan: Scan): void {
-  const isInert = INERT.has(family);
-  const values = parsed.values.filter(({ option }) =>
-    family !== "curl" || !/^-[de]$|^--(?:data|referer)/.test(option)
-  );
-  for (const value of [...parsed.operands, ...values.map(({ value }) => value)]) {
-    if (!isInert && isUrl(value) && !/\s/.test(value)) {
-      scan.report("network.fetch", hostOf(value), line);
-    }
-  }
-  const variables = /^(?:docker|podman)$/.test(family)
-    ? valuesOf(parsed, "-e --env")
-    : /^(?:print)?env$/.test(family)
-    ? parsed.operands
-    : [];
-  for (const variable of variables) reportIfSecretName(scan, variable.replace(/=.*/s, ""), line);
-  if (NEVER_READ.has(family)) return;
-  // The last operand of a copy is written, and the first of a search is its pattern.
-  const operands = /^(?:cp|mv|ln)$/.test(family)
-    ? parsed.operands.slice(0, -1)
-    : parsed.operands.slice(/grep$|^rg$/.test(family) ? 1 : 0, family === "find" ? 1 : undefined);
-  for (const value of [...operands, ...parsed.values.map(({ value }) => value)]) {
-    reportIfSecretFile(scan, value.replace(/^(?:[\w-]+:?=)?@?/, ""), line);
-  }
-  if (isInert) return;
-  const verb = parsed.operands.slice(0, 2).indexOf("install"),
-    installed = parsed.operands[verb + 1];
-  if (
-    verb >= 0 && installed && !INSTALLERS.has(family) && family !== "make" &&
-    detailOf("package.install", installed)
-  ) {
-    reportUse(scan, "package.install", installed, line);
-  }
-  const rosName = WRAPPED_ACTUATION.exec(parsed.operands.slice(0, 5).join(" "))?.[1];
-  if (rosName) reportUse(scan, "robot.actuate", rosName, line);
-  for (const output of outputsOf(parsed)) {
-    if (/[./]/.test(output) && !/[={]/.test(output) && detailOf("fs.write", output)) {
-      reportUse(scan, "fs.write", output, line);
-    }
-  }
-}
-
-function outputsOf({ values, following }: Arguments): string[] {
-  return [...values, ...following]
-    .filter(({ option }) =>
-      /^(?:-o|--(?:out(?:put)?|save|dest|download|export|log|report)(?:-?(?:dir|file|path|to))?)$/
-        .test(option)
-    )
-    .map(({ value }) => value);
 }
 
 function scanWrapped(
