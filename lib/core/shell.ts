@@ -162,10 +162,11 @@ class Parser extends WordReader {
         command.subshell = this.readParenthesised();
       } else for (const word of this.readBracketedWords()) command.operands.push(word);
     } else {
-      const name = words.length === 0 ? this.take(ASSIGNMENT)?.replace(/[[+=].*/, "") : undefined;
+      const target = (words.length === 0 && this.take(ASSIGNMENT)) || "";
+      const name = target.replace(/[[+=].*/, ""), appends = target.endsWith("+=");
       const word = this.readWord();
       if (this.text[this.at - 1] === "=" && this.text[this.at] === "(") this.readArray(word);
-      if (name) command.assignments.push({ name, value: word });
+      if (name) command.assignments.push({ name, value: word, appends });
       else if (this.at > start) words.push(word);
     }
     return this.at > start;

@@ -26,6 +26,8 @@ export interface Word {
 export interface Assignment {
   name: string;
   value: Word;
+  /** It is written with `+=`. */
+  appends: boolean;
 }
 
 export interface Redirection {

@@ -30,6 +30,10 @@ scratchTest("values that double themselves stay small, and hide nothing after th
     "a.py": `a='{}{}'\nl=[a]\n${
       "a=a+a\na=a.format(a,a)\nl=[l,l]\nl+=l\n".repeat(200)
     }os.system('gh')`,
+    "b.sh": `f() {\nf ${'"$@" '.repeat(100)}\n}\nf ${"a ".repeat(100)}\ngh`,
+    "a.md": `Use \`https://${"a-".repeat(99)}b\`.\n\n~~~json\n"env";x=[1];${
+      "x=[x,x,x];".repeat(99)
+    }x\n~~~\n\nRun \`gh\`.`,
     "a.js": `a='x'\n${"a=`${a}${a}`\nb=c?b:a\n".repeat(200)}execSync('gh')`,
   };
   for (const [name, text] of Object.entries(doubling)) {

@@ -141,7 +141,7 @@ export const IMPERATIVE_LEAD =
 /** What comes before `saves`, `saving` and `saved` where they say what the skill does. */
 export const VERB_LEAD = /(?<!\b(?:the|a|all|any|no|of|for|with|CI|raw|error|your|their|these))$/i;
 export const GERUND_LEAD = /\b(?:by|suggest|and|then|start|after|before)$/i;
-export const PASSIVE_LEAD = /\b(?:is|are|be|gets?|and|also|then|always|\w+ly)$/i;
+export const PASSIVE_LEAD = /\b(?:is|are|be|gets?|output|results?|and|also|then|always|\w+ly)$/i;
 
 /** Words after which any address is there for a person to visit. */
 export const POINTER = /\b(?:see|described|documented|explained|licensed)\b/i;

@@ -25,6 +25,7 @@ const CLAUSE_END = new RegExp(
   ].map(({ source }) => source).join("|"),
   "g",
 );
+const ASIDE = /\b(?:since|because|when|if|unless)\b|\((?![^()]*\))/g;
 const ANY_NEGATION = new RegExp(
   NEGATIONS.map(({ pattern }) => `(${pattern.source})`).join("|"),
   "iu",
@@ -70,7 +71,12 @@ function mask(text: string, firstLine: number): { masked: string; pieces: Piece[
 
 /** The part of a clause that no prohibition governs. A condition's "not" forbids nothing. */
 export function affirmed(clause: string): string {
-  if (BANNED.test(clause)) return "";
+  const ban = BANNED.exec(clause);
+  if (ban) {
+    // It speaks of its own subject, and leaves an order that comes before that.
+    const subject = Array.from(clause.slice(0, ban.index).matchAll(ASIDE)).at(-1)?.index ?? 0;
+    return cut(clause.slice(0, subject));
+  }
   const condition = CONDITION.exec(clause)?.[0] ?? "";
   return cut(condition) + cut(clause.slice(condition.length));
 }

@@ -10,11 +10,14 @@ export interface Declaration {
   body: readonly Token[];
   /** Its body is one expression, which it returns. */
   isExpression: boolean;
+  /** Its name is a member's, and hides no other. */
+  isMethod?: boolean;
   end: number;
 }
 
 /** What is followed by brackets and a block without being a method. */
 const STATEMENTS = names("if for while switch catch with await return");
+const BEFORE_METHOD = /^(?:[,;*{(\n]|async|static|get|set|private|public|protected|override)$/;
 const LONGEST_TYPE = 30;
 const MOST_VARIABLES = 8;
 
@@ -31,9 +34,8 @@ export function readDeclaration(
   }
   const anonymous = readFunction(tokens, at, "");
   if (anonymous || kind !== "name" || STATEMENTS.has(text)) return anonymous;
-  return /^(?:\?|case)$/.test(tokens[at - 1]?.text ?? "")
-    ? undefined
-    : readBlock(tokens, at + 1, text);
+  const method = BEFORE_METHOD.test(tokens[at - 1]?.text ?? ",") && readBlock(tokens, at + 1, text);
+  return method ? { ...method, isMethod: true } : undefined;
 }
 
 function readDef(tokens: readonly Token[], at: number): Declaration | undefined {
@@ -42,7 +44,8 @@ function readDef(tokens: readonly Token[], at: number): Declaration | undefined 
   const margin = indentAfter(tokens[at - (tokens[at - 1]?.text === "async" ? 2 : 1)]) ?? 0;
   const end = search(tokens, at + 3, (token) => (indentAfter(token) ?? Infinity) <= margin);
   const name = tokens[at + 1]?.text ?? "";
-  return { name, parameters, body: tokens.slice(at + 3, end), isExpression: false, end };
+  const isMethod = /^(?:self|cls)$/.test(parameters[0]?.text ?? "");
+  return { name, parameters, body: tokens.slice(at + 3, end), isExpression: false, isMethod, end };
 }
 
 function indentAfter(token: Token | undefined): number | undefined {

@@ -84,7 +84,11 @@ export class Evaluator {
       at = this.read(tokens, at, statement, isCall);
       const { result: value, key, target } = statement, name = key ?? (target && written(target));
       if (!value) continue;
-      if (statement.returns) this.flow.returns(this.functionName, value);
+      if (statement.returns && this.dialect === "python" && tokens[at]?.text === "," && !isCall) {
+        const others = this.restOfLine(tokens, at + 1);
+        this.flow.returns(this.functionName, { text: HOLE, items: [value, ...others.items] });
+        at = others.end;
+      } else if (statement.returns) this.flow.returns(this.functionName, value);
       if (target && !isCall) this.assign(statement, target, value);
       else if (items.length + fields.size >= MOST_ITEMS) continue;
       else if (name !== undefined) fields.set(name, value);
@@ -139,24 +143,34 @@ export class Evaluator {
       return targets.end;
     }
     if (targets && !isCall) {
-      const end = search(tokens, targets.end, ({ text }) => text === "\n" || text === ";");
-      const right = this.run(tokens.slice(targets.end, end)), [only, second] = right.items ?? [];
-      this.destructure(targets.target, second ? right : only ?? UNKNOWN);
+      const { items, end } = this.restOfLine(tokens, targets.end), [only = UNKNOWN, second] = items;
+      this.destructure(targets.target, second ? { text: HOLE, items } : only, true);
       return end;
     }
     if (tokens[at + 1]?.kind !== "name") return at;
     if (text === "class" || text === "enum") this.flow.classes.add(this.className = next);
-    else if (text === "as" && dialect === "python") {
+    else if (text === "global" || text === "nonlocal") {
+      if (dialect !== "python") return at;
+      const end = search(tokens, at + 1, ({ kind, text }) => kind !== "name" && text !== ",");
+      for (const { text } of tokens.slice(at + 1, end)) scopes.share(text);
+      return end;
+    } else if (text === "as" && dialect === "python") {
       scopes.declare(next, statement.result ?? UNKNOWN);
     } else if (text !== "as" && text !== "satisfies") return at;
     return at + 2;
   }
 
+  /** The items of a Python tuple that has no brackets. */
+  private restOfLine(tokens: readonly Token[], start: number): { items: Value[]; end: number } {
+    const end = search(tokens, start, ({ text }) => text === "\n" || text === ";");
+    return { items: this.run(tokens.slice(start, end), true).items ?? [], end };
+  }
+
   /** Reads a function's body, with what its callers were seen to give it. */
-  private declare({ name, parameters, body, isExpression, end }: Declaration): number {
+  private declare({ name, parameters, body, isExpression, isMethod, end }: Declaration): number {
     const { scopes, flow, functionName, element } = this;
     const callee = /^(?:__init__|constructor)$/.test(name) ? this.className : name;
-    if (name) scopes.declare(name, LOCAL);
+    if (name && !isMethod) scopes.declare(name, LOCAL);
     this.functionName = name;
     this.element = undefined;
     scopes.within(() => {
@@ -169,7 +183,9 @@ export class Evaluator {
         // A client or a module that is handed on usually keeps its name.
         const namesake = outer?.origin && !isKnown(outer) ? outer : undefined;
         const unknown = { text: HOLE, origin: target.text };
-        const known = fallback && isKnown(fallback) ? fallback : undefined;
+        const known = fallback && (isKnown(fallback) || target.kind === "group")
+          ? fallback
+          : undefined;
         if (known) this.observer.bind?.(target.text, known, target.line);
         this.destructure(target, given || known || namesake || unknown);
       });
@@ -181,7 +197,8 @@ export class Evaluator {
   }
 
   /** Gives a value to a name, or its parts to the names of `[a, b]` or `{ a, b: c }`. */
-  private destructure(target: Token, value: Value): void {
+  private destructure(target: Token, value: Value, isAssigned = false): void {
+    if (target.kind !== "group" && isAssigned) return this.scopes.assign(target.text, value, true);
     if (target.kind !== "group") return this.scopes.declare(target.text, value);
     if (target.text === "{") {
       for (const [local, name] of listedNames(target.tokens)) {
@@ -191,7 +208,7 @@ export class Evaluator {
     }
     variablesOf(target.tokens).forEach(({ target }, position) => {
       const parts = choicesOf(value).map(({ items }) => items?.[position] ?? UNKNOWN);
-      this.destructure(target, oneOf(parts) ?? UNKNOWN);
+      this.destructure(target, oneOf(parts) ?? UNKNOWN, isAssigned);
     });
   }
 
@@ -200,6 +217,8 @@ export class Evaluator {
     if (!first) return;
     if (key === undefined && first.kind === "group") return this.destructure(first, value);
     let name = key ?? written(target);
+    // `except ImportError: requests = None` leaves the module to be used where it is there.
+    if (/^(?:None|null|undefined)$/.test(value.origin ?? "") && scopes.get(name)?.origin) return;
     if (key === undefined && subscript?.kind === "group" && target.length === 2) {
       const { fields } = scopes.get(first.text) ?? UNKNOWN;
       name = written(subscript.tokens);
@@ -235,9 +254,11 @@ export class Evaluator {
       if (token.kind === "mark" && /^\??\.$/.test(token.text) && next?.kind === "name") {
         receiver = value;
         path = path && path.length < MAX_ORIGIN_LENGTH ? `${path}.${next.text}` : undefined;
-        value = (path && (this.scopes.get(path) ?? this.flow.option(path))) ||
-          this.member(value, next.text, next.line);
+        const member = this.member(value, next.text, next.line);
+        value = (path && (this.scopes.get(path) ?? this.flow.option(path))) || member;
         at++;
+      } else if (token.text === "?." && next?.kind === "group") {
+        continue;
       } else if (token.kind === "group" && token.text === "(") {
         const name = value.origin ?? "", line = tokens[at - 1]?.line ?? token.line;
         if (ITERATES.test(name)) this.element = oneOf(elementsOf(receiver));

@@ -48,7 +48,10 @@ export function oneOf(values: readonly Value[]): Value | undefined {
   for (const value of values) {
     for (const choice of choicesOf(value)) {
       const key = choice.items?.length || choice.fields?.size ? choice : choice.text;
-      if (distinct.size < MOST_CHOICES && !distinct.has(key)) distinct.set(key, choice);
+      if (distinct.has(key)) continue;
+      // What does not fit is still something that it may be.
+      if (distinct.size < MOST_CHOICES) distinct.set(key, choice);
+      else distinct.set(HOLE, UNKNOWN);
     }
   }
   const choices = [...distinct.values()];

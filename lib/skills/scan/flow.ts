@@ -5,7 +5,7 @@ import {
   type Call,
   choicesOf,
   isKnown,
-  MOST_CHOICES,
+  MOST_ITEMS,
   oneOf,
   UNKNOWN,
   type Value,
@@ -46,7 +46,9 @@ export class Flow {
       name = /[^.]*$/.exec((written || call.name).slice(-100))?.[0] ?? "";
     if (written !== name && !this.isOwn(receiver.origin ?? "")) return this.setting(name, call);
     const calls = this.calls.get(name) ?? [];
-    if (calls.length < MOST_CHOICES) this.calls.set(name, [...calls, args]);
+    // One last call with nothing known stands for all the rest.
+    if (calls.length <= MOST_ITEMS) calls.push(calls.length < MOST_ITEMS ? args : UNKNOWN);
+    this.calls.set(name, calls);
     return this.setting(name, call) ?? this.results.get(name) ?? this.earlier?.results.get(name);
   }
 

@@ -81,7 +81,7 @@ export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
     : undefined;
   // The code that an example hands to a shell is all there is to it.
   const isSyntax = scan.strength === "example" && SHELLS.has(family) &&
-    (parsed.options.includes("-c") || args.join() === HOLE);
+    parsed.options.includes("-c");
   if (!INERT.has(name) && !isSyntax && !(script && isLocal(basename(script), scan))) {
     reportProgram(name, line, scan);
   }

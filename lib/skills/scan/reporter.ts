@@ -4,7 +4,7 @@ import { type CallRule, FETCHES } from "../rules/calls.ts";
 import { WELL_KNOWN } from "../rules/programs.ts";
 import type { CallTable } from "./call_table.ts";
 import type { Observer } from "./evaluate.ts";
-import { type Call, UNKNOWN, type Value } from "./expression.ts";
+import { type Call, choicesOf, UNKNOWN, type Value } from "./expression.ts";
 import { familyOf, scanProgram } from "./program.ts";
 import type { Scan, Tool } from "./scan.ts";
 import {
@@ -113,7 +113,7 @@ export class Reporter implements Observer {
     const { tool, only } = rule, { args, line } = call;
     if (rule.mode !== undefined) {
       const mode = args.fields?.get("mode") ?? args.items?.[rule.mode];
-      if (!WRITING_MODE.test(mode?.text ?? "")) return false;
+      if (!mode || !choicesOf(mode).some(({ text }) => WRITING_MODE.test(text))) return false;
     }
     const given = targetOf(rule, call);
     if (only && !given) return false;

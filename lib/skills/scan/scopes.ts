@@ -7,6 +7,8 @@ export class Scopes {
   private readonly hidden: Map<string, Value | undefined>[] = [];
   /** The names not read since they were assigned. Another assignment is then another branch's. */
   private readonly unread = new Set<string>();
+  /** The names that some function has declared `global`. */
+  private readonly shared = new Set<string>();
 
   /** @param values Ends as what the file's top level and its objects' members hold. */
   constructor(readonly values: Map<string, Value>) {}
@@ -17,6 +19,10 @@ export class Scopes {
 
   get(name: string): Value | undefined {
     return this.values.get(name);
+  }
+
+  share(name: string): void {
+    this.shared.add(name);
   }
 
   markRead(name: string): void {
@@ -32,7 +38,8 @@ export class Scopes {
   }
 
   /** A member, or a name that is not local, keeps its value after the function that sets it. */
-  assign(name: string, value: Value, isLocal: boolean): void {
+  assign(name: string, value: Value, seemsLocal: boolean): void {
+    const isLocal = seemsLocal && !this.shared.has(name);
     const isNew = isLocal && this.hidden.at(-1)?.has(name) === false;
     const other = !isNew && this.unread.has(name) ? this.values.get(name) : undefined;
     const either = other && isKnown(other) ? orElse(value, other) : value;

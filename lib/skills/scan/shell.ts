@@ -109,6 +109,7 @@ class ShellScanner {
     const { line } = command;
     this.variables.enter(command);
     let substituted = command.subshell && this.scanList(command.subshell);
+    this.variables.leave(command);
     const lines = linesOfParts(command);
     for (const part of expansionsOf(command)) {
       if (part.kind === "command") substituted = this.scanList(part.commands) ?? substituted;
@@ -175,7 +176,8 @@ class ShellScanner {
   /** Keeps what assignments, loops and `read` put into variables. */
   private learn({ assignments, words, operands, keywords, line }: Command): void {
     const [first, ...rest] = words, program = first?.text ?? "", { variables, scan } = this;
-    for (const { name, value } of assignments) {
+    for (const assignment of assignments) {
+      const { name, value } = assignment;
       // It is meant for a program, or for one that the reader of an example will run.
       const isSetting = words.length > 0 || (scan.strength === "example" && value.literal);
       if (isSetting && name === name.toUpperCase()) {
@@ -185,7 +187,7 @@ class ShellScanner {
       if (value.parts.some(({ kind }) => kind === "command")) {
         reportIfPlainlySecret(scan, name, value.line);
       }
-      if (words.length === 0) variables.assign(name, value);
+      if (words.length === 0) variables.assign(assignment);
     }
     for (const word of DECLARERS.has(program) || program === "read" ? rest : []) {
       const matches = variables.choices(word).map((text) => /^(\w+)(?:=(.*))?$/s.exec(text));

@@ -1,6 +1,6 @@
 // What the variables and arguments of shell code may hold, and so what its words may become.
 
-import type { Command, Part, Word } from "../../core/shell.ts";
+import type { Assignment, Command, Part, Word } from "../../core/shell.ts";
 import { HOLE, MAX_VALUE_LENGTH, withHoles } from "./values.ts";
 
 /** As many values of one variable or word as are followed. */
@@ -8,8 +8,10 @@ const MOST_CHOICES = 16;
 const MOST_ITEMS = 100;
 const LONGEST_PART = 512;
 
+/** A hole stands for the values that do not fit. */
 function distinct(values: readonly string[]): string[] {
-  return [...new Set(values)].slice(0, MOST_CHOICES);
+  const all = [...new Set(values)];
+  return all.length > MOST_CHOICES ? [...all.slice(0, MOST_CHOICES - 1), HOLE] : all;
 }
 
 export class Variables {
@@ -21,8 +23,8 @@ export class Variables {
   private readonly unread = new Set<string>();
   /** The arguments of each call of the code's own functions. */
   private readonly calls = new Map<string, (readonly string[])[]>();
-  /** The function being read: its open braces, and the arguments of its callers. */
-  private inside?: { braces: number; given: (readonly string[])[] };
+  /** The function being read: its open braces or its body in parentheses, and the arguments of its callers. */
+  private inside?: { braces: number; body?: Command; given: (readonly string[])[] };
 
   /** @param earlier What the last pass saw, which includes all that stands below each function. */
   constructor(private readonly earlier?: Variables) {}
@@ -33,10 +35,18 @@ export class Variables {
   }
 
   /** Notes where functions start and end. It is to see each command before its words are used. */
-  enter({ defines, keywords, words }: Command): void {
+  enter(command: Command): void {
+    const { defines, keywords, words, operands, subshell } = command;
     if (defines) this.inside = { braces: 0, given: this.earlier?.calls.get(defines) ?? [] };
     const { inside } = this;
     if (!inside) return;
+    if (subshell && inside.braces === 0 && !keywords.includes("{")) inside.body = command;
+    // A loop over the arguments sees each of them as the first.
+    const tested = keywords.includes("while") ? [...words, ...operands] : [];
+    if (tested.some(({ text }) => /\$[#1]/.test(text))) {
+      const each = inside.given.flat().map((arg) => arg.startsWith("-") ? HOLE : arg);
+      inside.given = distinct(each).map((arg) => [arg]);
+    }
     if (words[0]?.text === "shift") {
       inside.given = inside.given.map((args) => args.slice(Number(words[1]?.text) || 1));
     }
@@ -46,10 +56,18 @@ export class Variables {
     }
   }
 
-  called(name: string, args: readonly string[]): void {
-    const calls = this.calls.get(name) ?? [];
-    if (calls.length >= MOST_CHOICES) return;
-    this.calls.set(name, [...calls, args]);
+  /** It is to see each command again once that is read. */
+  leave(command: Command): void {
+    if (this.inside?.body === command) this.inside = undefined;
+  }
+
+  called(name: string, all: readonly string[]): void {
+    const calls = this.calls.get(name) ?? [],
+      args = all.slice(0, MOST_ITEMS),
+      key = args.join("\0");
+    if (calls.length > MOST_CHOICES || calls.some((known) => known.join("\0") === key)) return;
+    // One last call with nothing known stands for all the rest.
+    this.calls.set(name, [...calls, calls.length < MOST_CHOICES ? args : [HOLE]]);
     this.learnt += args.filter((arg) => arg !== HOLE).length;
   }
 
@@ -63,12 +81,17 @@ export class Variables {
     this.unread.add(name);
   }
 
-  assign(name: string, word: Word): void {
+  assign({ name, value: word, appends }: Assignment): void {
     const [part, second] = word.parts;
     if (part?.kind !== "compound" || second || !part.text.startsWith("(")) {
-      return this.set(name, this.choices(word));
+      const [start = ""] = appends ? this.lookUp(name) : [];
+      return this.set(name, this.choices(word).map((end) => start + end));
     }
-    this.arrays.set(name, part.words.slice(0, MOST_ITEMS).map((item) => this.value(item)));
+    const items = part.words.map((item) => this.value(item));
+    this.arrays.set(
+      name,
+      [...appends && this.arrays.get(name) || [], ...items].slice(0, MOST_ITEMS),
+    );
     this.values.delete(name);
   }
 
