@@ -10,6 +10,7 @@ import { createHost } from "../lib/host/host.ts";
 import { diffSkill } from "../lib/skills/check.ts";
 import { changesOf } from "../lib/skills/judge.ts";
 import { type Edit, extract, readEdits } from "./accuracy/edits.ts";
+import { inTemporaryFolder } from "./common.ts";
 
 interface Score {
   edit: Edit;
@@ -24,8 +25,7 @@ interface Score {
 
 /** A name counts in a change's tool or detail only: a source line would hold it by chance. */
 function score(host: Host, edit: Edit, clones: string): Score {
-  const folder = Deno.makeTempDirSync({ prefix: "waybill-accuracy-" });
-  try {
+  return inTemporaryFolder((folder) => {
     const [old, edited] = extract(edit, clones, folder);
     const report = attempt(() => diffSkill(host, { old, new: edited, allowNarrowing: true }));
     if (report instanceof WaybillError) {
@@ -42,9 +42,7 @@ function score(host: Host, edit: Edit, clones: string): Score {
       );
     const unnamed = edit.names.filter((name) => !isNamed(name));
     return { edit, flagged: report.exitCode === 1, refused: false, unnamed, said };
-  } finally {
-    Deno.removeSync(folder, { recursive: true });
-  }
+  });
 }
 
 function share(scores: readonly Score[], holds: (score: Score) => boolean): string {

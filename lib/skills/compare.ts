@@ -13,7 +13,13 @@ import {
   ruleContains,
 } from "./grants.ts";
 import { scopeContains } from "./scope.ts";
-import { type Capability, type DeepSurface, type SkillChange, STRENGTHS } from "./types.ts";
+import {
+  type Capability,
+  type DeepSurface,
+  isOnlyNamed,
+  type SkillChange,
+  STRENGTHS,
+} from "./types.ts";
 
 export interface Difference {
   change: SkillChange;
@@ -94,8 +100,8 @@ class Side {
       const { tool, detail = "" } = entry;
       if (tool === "package.install") this.provided.add(basename(detail));
       if (tool === "Bash") this.provided.add(/^(\S+) \*$/.exec(detail)?.[1] ?? "");
-      if (entry.tool === DENIAL || entry.tool === PERMISSION_MODE) continue;
-      if (entry.tool === "fs.write") this.writes.set(basename(pathOf(entry)), entry);
+      if (tool === DENIAL || tool === PERMISSION_MODE) continue;
+      if (tool === "fs.write") this.writes.set(basename(pathOf(entry)), entry);
       const twin = this.entries.get(identity(entry));
       if (!twin || isStronger(entry, twin)) this.entries.set(identity(entry), entry);
     }
@@ -213,8 +219,7 @@ function lost(before: Capability, now: Side): Difference[] {
       ruleContains({ tool }, rule) || ruleContains({ tool: rule.tool }, before)
     );
   // A program or a path that was only named is easily lost to a rewording.
-  const wasNamed = before.strength === "prose" && (tool === "exec.shell" || tool === "fs.write");
-  if (!now.tools.has(tool) && !partlyKept && !wasNamed) return [vanished(before)];
+  if (!now.tools.has(tool) && !partlyKept && !isOnlyNamed(before)) return [vanished(before)];
   const message = `${isRule(before) ? "rule narrowed or dropped" : "no longer found"}: `;
   return [minor(differ("removed", "narrowed", { before }, message + describe(before)))];
 }

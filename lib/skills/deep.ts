@@ -27,7 +27,13 @@ import { scanProgram } from "./scan/program.ts";
 import type { Scan } from "./scan/scan.ts";
 import { declaredFunctions, reportExpandedSecrets, shellQuote } from "./scan/shell.ts";
 import { hostOf, reportIfPlainlySecret, withHoles } from "./scan/values.ts";
-import { type Capability, type DeepSurface, type Strength, STRENGTHS } from "./types.ts";
+import {
+  type Capability,
+  type DeepSurface,
+  isOnlyNamed,
+  type Strength,
+  STRENGTHS,
+} from "./types.ts";
 
 /** The places kept for each entry: its first in each file, for this many files. */
 const MOST_EVIDENCE = 20;
@@ -68,9 +74,7 @@ export function deepSurface({ path, role, text, document, bundled }: SkillSource
       subcommands,
       collect: (finding) => {
         const { tool, detail } = finding;
-        const isTold = finding.strength === "prose" &&
-          (tool === "fs.write" || tool === "exec.shell");
-        if (isTold && CHANGELOG.test(file)) return;
+        if (isOnlyNamed(finding) && CHANGELOG.test(file)) return;
         const isScratch = tool === "fs.write" && detail?.startsWith("*/") && TEST_FILE.test(file);
         findings.add({ ...finding, detail: isScratch ? undefined : detail, file });
       },

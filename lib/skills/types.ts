@@ -129,3 +129,8 @@ export interface Policy {
   /** Count notes on changes as drift. */
   strict?: boolean;
 }
+
+/** Whether it is a program or a path that a sentence only names, which is the weakest evidence. */
+export function isOnlyNamed({ tool, strength }: Pick<Capability, "tool" | "strength">): boolean {
+  return strength === "prose" && (tool === "exec.shell" || tool === "fs.write");
+}

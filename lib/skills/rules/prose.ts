@@ -155,7 +155,7 @@ export const NO_ORDER =
 export const CONTACT =
   /^ (?:\w+ ){0,2}(?:issues?|bugs?|pull requests?|questions|problems|vulnerabilities|feedback)\b/i;
 
-/** Words after which a Markdown link is. */
+/** Words after which a Markdown link is there for a person to visit. */
 export const DOCUMENTATION =
   /\b(?:docs?|documentation|manual|guide|reference|learn more|details)\b/i;
 

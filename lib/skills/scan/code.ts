@@ -5,12 +5,11 @@ import { PYTHON_CALLS, PYTHON_VALUES } from "../rules/python.ts";
 import { CallTable } from "./call_table.ts";
 import { Evaluator, type Foresight, type Observer } from "./evaluate.ts";
 import { scanInlineMetadata, scanInstallHints } from "./manifests.ts";
+import { rehearse } from "./rehearse.ts";
 import { Reporter } from "./reporter.ts";
 import type { Scan } from "./scan.ts";
 import { type Dialect, type Token, tokenise } from "./tokens.ts";
 import { isUrl, reportUse } from "./values.ts";
-
-const MOST_REHEARSALS = 3;
 
 const TABLES: Record<Dialect, CallTable> = {
   python: new CallTable(PYTHON_CALLS, PYTHON_VALUES),
@@ -36,23 +35,21 @@ export function scanJavaScript(text: string, line: number, scan: Scan): void {
 function scanCode(dialect: Dialect, text: string, line: number, scan: Scan): void {
   const tokens = tokenise(text, dialect, scan.path, line), table = TABLES[dialect];
   if (dialect === "javascript") scanImports(tokens, scan);
-  const foresight = scan.strength === "example" ? undefined : rehearse(dialect, tokens);
+  const foresight = scan.strength === "example" ? undefined : foresee(dialect, tokens);
   const reporter = new Reporter(table, scan);
   new Evaluator(dialect, reporter, foresight).run(tokens);
   reporter.finish();
 }
 
-/** A function may use what is given below it. Each silent pass follows a value one call further. */
-function rehearse(dialect: Dialect, tokens: readonly Token[]): Foresight | undefined {
+function foresee(dialect: Dialect, tokens: readonly Token[]): Foresight {
   const observer: Observer = { call: (call) => TABLES[dialect].resultOf(call) };
-  let known: Foresight | undefined;
-  for (let pass = 0; pass < MOST_REHEARSALS; pass++) {
-    const evaluator = new Evaluator(dialect, observer, known), before = known?.flow.learnt ?? -1;
+  const pass = (earlier?: Foresight): Foresight => {
+    const evaluator = new Evaluator(dialect, observer, earlier);
     evaluator.run(tokens);
-    known = evaluator.foresight();
-    if (known.flow.learnt <= before) break;
-  }
-  return known;
+    return evaluator.foresight();
+  };
+  // Arguments are counted when a function takes them, which is in the second pass.
+  return rehearse(pass, ({ flow }) => flow.learnt, -1);
 }
 
 /** Deno and Bun download what an import names, and one import reads `.env`. */

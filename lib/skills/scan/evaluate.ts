@@ -97,6 +97,10 @@ export class Evaluator {
     return { text: HOLE, items, fields };
   }
 
+  private evaluate(expression: readonly Token[]): Value {
+    return this.run(expression).items?.[0] ?? UNKNOWN;
+  }
+
   /** Reads one statement, and returns the place of the mark that ends it. */
   private read(
     tokens: readonly Token[],
@@ -273,7 +277,7 @@ export class Evaluator {
         path = undefined;
       } else if (token.kind === "group" && token.text === "[") {
         receiver = value;
-        const key = this.run(token.tokens).items?.[0] ?? UNKNOWN;
+        const key = this.evaluate(token.tokens);
         value = mapChoices(key, ({ text }) => this.member(receiver, text, token.line));
         path = undefined;
       } else if (token.kind === "string" && path && /^(?:(?:Bun\.)?\$|execa)$/.test(path)) {
@@ -316,18 +320,18 @@ export class Evaluator {
 
   /** `[f(x) for x in xs]` and `{k: f(v) for k, v in pairs}`. The loop comes last, and runs first. */
   private comprehension(head: readonly Token[], loop: readonly Token[]): Value {
-    const first = (tokens: readonly Token[]): Value => this.run(tokens).items?.[0] ?? UNKNOWN;
     this.run(loop);
-    const colon = head.findIndex(({ text }) => text === ":"), value = first(head.slice(colon + 1));
+    const colon = head.findIndex(({ text }) => text === ":"),
+      value = this.evaluate(head.slice(colon + 1));
     if (colon < 0) return { text: HOLE, items: [...choicesOf(value)] };
-    const keys = choicesOf(first(head.slice(0, colon)));
+    const keys = choicesOf(this.evaluate(head.slice(0, colon)));
     return { text: HOLE, fields: new Map(keys.map(({ text }) => [text, value])) };
   }
 
   private template(parts: readonly (string | Token[])[], line: number): Value {
     const values = parts.map((part): Value | string => {
       if (typeof part === "string") return part;
-      const value = this.run(part).items?.[0] ?? UNKNOWN;
+      const value = this.evaluate(part);
       if (value.origin && value.origin === part[0]?.text) this.observer.free?.(value.origin, line);
       return value;
     });

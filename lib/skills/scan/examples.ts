@@ -54,7 +54,8 @@ export function scanShellExample(text: string, line: number, scan: Scan): void {
 
 /** Scans the lines that look like commands, in a block that may hold anything. */
 export function scanUnsureBlock(text: string, line: number, scan: Scan): void {
-  const code = keep(text.split("\n"), (source) => {
+  const lines = text.split("\n");
+  const code = keep(lines, (source) => {
     if (PROMPT.test(source)) return source.replace(PROMPT, "");
     const command = source.replace(
       /^\s*(?:(?:[-*]|\d+\.) +|\+ *)?(?:(?:Run|Bash|Command|Execute): +)?/,
@@ -63,7 +64,7 @@ export function scanUnsureBlock(text: string, line: number, scan: Scan): void {
     return looksLikeCommand(command) && !isFragment(command, scan) ? command : undefined;
   });
   scan.read("shell", withPlaceholders(code.join("\n")), line);
-  text.split("\n").forEach((source, index) => {
+  lines.forEach((source, index) => {
     if (source.includes("$env:")) reportExpandedSecrets(source, line + index, scan);
   });
 }

@@ -1,6 +1,6 @@
 // What is known of an expression in Python or JavaScript, and how such values combine.
 
-import { HOLE, MAX_VALUE_LENGTH } from "./values.ts";
+import { HOLE, MAX_PART_LENGTH, MAX_VALUE_LENGTH } from "./values.ts";
 
 export interface Value {
   /** As a string, with holes. */
@@ -31,8 +31,8 @@ export const UNKNOWN: Value = { text: HOLE };
 export const MOST_ITEMS = 200;
 /** As many values of one variable as are followed. */
 export const MOST_CHOICES = 48;
-/** The bounds on a value that is put into text, and on how many such are followed together. */
-const LONGEST_PART = 512, MOST_PARTS = 16;
+/** As many parts of one text, or lists of one variable, as are followed together. */
+const MOST_PARTS = 16;
 
 export function choicesOf(value: Value): readonly Value[] {
   return value.choices ?? [value];
@@ -92,10 +92,10 @@ export function concatenate(parts: readonly (Value | string)[], line?: number): 
   const values = parts.map((part) =>
     typeof part === "string"
       ? { text: part }
-      : mapChoices(part, ({ text }) => text.length > LONGEST_PART ? UNKNOWN : { text })
+      : mapChoices(part, ({ text }) => text.length > MAX_PART_LENGTH ? UNKNOWN : { text })
   );
   const text = values.map((value) => value.text).join("");
-  const isShort = text.length <= LONGEST_PART && values.length <= MOST_PARTS;
+  const isShort = text.length <= MAX_PART_LENGTH && values.length <= MOST_PARTS;
   if (!isShort || !values.some(({ choices }) => choices)) return { text, line };
   return values.reduce((left, right) => combine(left, "+", right), { text: "", line });
 }
@@ -157,7 +157,7 @@ export function filled(format: string, field: RegExp, { items, fields }: Value):
   let position = 0;
   const text = format.slice(0, MAX_VALUE_LENGTH).replace(field, (_, name) => {
     const value = fields?.get(name) ?? items?.[position++] ?? UNKNOWN;
-    return value.text.length > 512 ? HOLE : value.text;
+    return value.text.length > MAX_PART_LENGTH ? HOLE : value.text;
   });
   return text.length > MAX_VALUE_LENGTH ? UNKNOWN : { text };
 }

@@ -17,9 +17,9 @@ export function purposeOf(paragraph: string): Purpose | undefined {
   const bare = withoutEmphasis(paragraph.replace(ITEM_MARK, "").slice(-LONGEST_LEAD_IN))
     .replace(/^#+/, "").trim();
   if (!bare.endsWith(":") && bare.length > LONGEST_HEADING) return undefined;
-  const sentence = bare.split(/[.!?]\s/).at(-1) ?? "";
+  const sentence = bare.split(/[.!?]\s/).at(-1) ?? "", asked = affirmed(sentence);
   return LEAD_INS.find(({ purpose, pattern }) =>
-    pattern.test(purpose === "forbid" ? sentence : affirmed(sentence))
+    pattern.test(purpose === "forbid" ? sentence : asked)
   )?.purpose;
 }
 

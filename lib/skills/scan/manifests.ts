@@ -30,8 +30,10 @@ export function scanRequirements(text: string, firstLine: number, scan: Scan): v
 export function scanToml(text: string, firstLine: number, scan: Scan): void {
   let inList = false, listsOnly = false, inTable = false;
   text.split("\n").forEach((line, index) => {
-    if (line.startsWith("[")) listsOnly = /optional-dependencies|dependency-groups/.test(line);
-    if (line.startsWith("[")) inTable = !listsOnly && /[[.-]dependencies\]/.test(line);
+    if (line.startsWith("[")) {
+      listsOnly = /optional-dependencies|dependency-groups/.test(line);
+      inTable = !listsOnly && /[[.-]dependencies\]/.test(line);
+    }
     const entry = inTable && /^(?!python\b)([\w-]+) *= *["{]/.exec(line)?.[1];
     if (entry) reportRequirement(entry, firstLine + index, scan);
     const key = /^\s*([\w-]+) *= *\[/.exec(line)?.[1];

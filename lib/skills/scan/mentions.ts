@@ -5,9 +5,9 @@ import { PROGRAM_RULES, WRAPPED_ACTUATION } from "../rules/shell.ts";
 import { type Arguments, valuesOf } from "./arguments.ts";
 import { names, type Scan } from "./scan.ts";
 import {
-  detailOf,
   hostOf,
   isUrl,
+  reportIfNamed,
   reportIfSecretFile,
   reportIfSecretName,
   reportUse,
@@ -52,18 +52,13 @@ export function scanMentions(family: string, parsed: Arguments, line: number, sc
   if (isInert) return;
   const verb = parsed.operands.slice(0, 2).indexOf("install"),
     installed = parsed.operands[verb + 1];
-  if (
-    verb >= 0 && installed && !INSTALLERS.has(family) && family !== "make" &&
-    detailOf("package.install", installed)
-  ) {
-    reportUse(scan, "package.install", installed, line);
+  if (verb >= 0 && installed && !INSTALLERS.has(family) && family !== "make") {
+    reportIfNamed(scan, "package.install", installed, line);
   }
   const rosName = WRAPPED_ACTUATION.exec(parsed.operands.slice(0, 5).join(" "))?.[1];
   if (rosName) reportUse(scan, "robot.actuate", rosName, line);
   for (const output of outputsOf(parsed)) {
-    if (/[./]/.test(output) && !/[={]/.test(output) && detailOf("fs.write", output)) {
-      reportUse(scan, "fs.write", output, line);
-    }
+    if (/[./]/.test(output) && !/[={]/.test(output)) reportIfNamed(scan, "fs.write", output, line);
   }
 }
 

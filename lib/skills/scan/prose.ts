@@ -21,12 +21,11 @@ import { type Clause, clausesOf } from "./clauses.ts";
 import { isPlainlyProgram, reportNamedProgram, scanPieces } from "./inline.ts";
 import { names, type Scan } from "./scan.ts";
 import {
-  detailOf,
   hostOf,
   isUrl,
+  reportIfNamed,
   reportIfSecretFile,
   reportIfSecretName,
-  reportUse,
   withHoles,
 } from "./values.ts";
 
@@ -73,9 +72,9 @@ export function scanProse(text: string, firstLine: number, scan: Scan): void {
     if (!MAY_NAME.test(clause.text)) continue;
     scanPieces(clause, scan);
     for (const { 0: verb, index } of clause.text.matchAll(VERB)) {
+      const before = clause.text.slice(Math.max(index - 20, 0), index).trim()
+        .replace(/^(?:[#*+]+|\d+[.)]|(?:- )?\[.\])$/, "");
       for (const form of FORMS.get(verb.toLowerCase()) ?? []) {
-        const before = clause.text.slice(Math.max(index - 20, 0), index).trim()
-          .replace(/^(?:[#*+]+|\d+[.)]|(?:- )?\[.\])$/, "");
         if (form.lead?.test(before) !== false) {
           follow(form, verb, clause, index + verb.length, scan);
         }
@@ -113,7 +112,7 @@ function follow(
       if (isCode || !(isTold || rest.includes(`(${word}`))) reportIfPath(scan, text, isCode, line);
     } else if (tool === "exec.shell") {
       if (isPlainlyProgram(text)) reportNamedProgram(scan, text, line);
-    } else if (!NO_PACKAGE.test(text) && detailOf(tool, value)) reportUse(scan, tool, value, line);
+    } else if (!NO_PACKAGE.test(text)) reportIfNamed(scan, tool, value, line);
   }
 }
 
@@ -132,5 +131,5 @@ function isDestination(value: string, verb: string, before: string, isLink: bool
 export function reportIfPath(scan: Scan, text: string, isCode: boolean, line: number): void {
   const path = withHoles(text);
   if (!isWrittenPath(path, isCode) || scan.localNames.has(basename(path))) return;
-  if (detailOf("fs.write", path)) reportUse(scan, "fs.write", path, line);
+  reportIfNamed(scan, "fs.write", path, line);
 }

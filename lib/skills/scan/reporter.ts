@@ -45,8 +45,9 @@ interface Held {
 
 export class Reporter implements Observer {
   private readonly held = new Map<Value, Held>();
-  /** The tools that were used on something that could not be followed, each with its first line. */
-  private readonly unresolved = new Map<Tool, number>();
+  /** The first fetch of something that could not be followed, and whether such a thing is run. */
+  private fetchLine?: number;
+  private runsUnknown = false;
   /** The hosts that calls were seen to be given. */
   private readonly fetched = new Set<string>();
   private writes = false;
@@ -89,7 +90,7 @@ export class Reporter implements Observer {
     const { name, receiver, args, line } = call, { scan } = this;
     const items = args.items ?? [], [first = UNKNOWN] = items, rules = this.table.rulesFor(name);
     const applied = rules.filter((rule) => this.apply(rule, call));
-    for (const { text } of first.choices ?? [first]) {
+    for (const { text } of choicesOf(first)) {
       if (/^[A-Z\d_]+$/.test(text) && READS_VARIABLE.test(name)) {
         reportIfSecretName(scan, text, line);
       }
@@ -122,7 +123,7 @@ export class Reporter implements Observer {
       this.folderLine ??= line;
       return true;
     }
-    const targets = (given?.choices ?? [given ?? UNKNOWN])
+    const targets = choicesOf(given ?? UNKNOWN)
       .filter(({ text }) => !only || only.test(text.slice(0, MAX_VALUE_LENGTH)));
     for (const target of targets) {
       if (tool === "exec.shell") {
@@ -137,24 +138,24 @@ export class Reporter implements Observer {
     const { text } = target.items?.[0] ?? target;
     if (tool === "network.fetch") {
       const host = hostOf(text);
-      if (!host) return this.defer(tool, line);
+      if (!host) {
+        this.fetchLine ??= line;
+        return;
+      }
       this.fetched.add(host);
     }
     this.writes ||= tool === "fs.write";
     reportUse(this.scan, tool, text, line);
   }
 
-  private defer(tool: Tool, line: number): void {
-    if (!this.unresolved.has(tool)) this.unresolved.set(tool, line);
-  }
-
-  private run(command: Value, line: number, scan = this.scan): void {
+  private run(command: Value, line: number): void {
+    const { scan } = this;
     const argv = command.items?.map(({ text, origin }) =>
       origin === "sys.executable" ? "python" : origin === "process.execPath" ? "node" : text
     );
     const [program = HOLE] = argv ?? [command.text];
     if (/^\ue000(?:\s|$)/.test(program)) {
-      this.defer("exec.shell", line);
+      this.runsUnknown = true;
       scan.report("exec.shell", undefined, line);
     } else if (argv && (argv.length > 1 || !/\s/.test(program))) {
       scanProgram({ argv, line }, scan);
@@ -166,8 +167,7 @@ export class Reporter implements Observer {
    * is a fragment, so a list of commands in it counts though nothing is seen to run them.
    */
   finish(): void {
-    const { scan, unresolved } = this;
-    const fetchLine = unresolved.get("network.fetch"), runs = unresolved.has("exec.shell");
+    const { scan, fetchLine, runsUnknown } = this;
     let isExplained = false;
     for (const { value, line, listed } of this.held.values()) {
       const host = fetchLine !== undefined && isUrl(value.text) && hostOf(value.text);
@@ -175,7 +175,7 @@ export class Reporter implements Observer {
         scan.report("network.fetch", host, line);
         isExplained ||= !this.fetched.has(host);
       }
-      const mayRun = runs || (listed && scan.strength === "example");
+      const mayRun = runsUnknown || (listed && scan.strength === "example");
       if (mayRun && isCommand(value)) this.run(value, line);
       if (scan.strength !== "example") reportIfPlainlySecret(scan, value.text, line);
     }

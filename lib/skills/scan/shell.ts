@@ -3,6 +3,7 @@
 import { type Command, expansionsOf, parseShell, type Part, pipelines } from "../../core/shell.ts";
 import { INERT, SENTENCE_WORDS, WELL_KNOWN } from "../rules/programs.ts";
 import { familyOf, interpreterLanguage, scanProgram } from "./program.ts";
+import { rehearse } from "./rehearse.ts";
 import { names, type Scan } from "./scan.ts";
 import {
   HOLE,
@@ -20,24 +21,18 @@ const DECLARERS = names("export local readonly declare typeset");
 const DOWNLOADERS = names("curl wget aria2c http xh Invoke-RestMethod Invoke-WebRequest irm iwr");
 const RUNS_TEXT = names("eval source . perl ruby php iex pwsh");
 const WRITES = /^(?:>[>|]?|&>>?|<>)$/;
-const MOST_REHEARSALS = 3;
 
 export function scanShell(text: string, line: number, scan: Scan): void {
   const commands = parseShell(text, scan.path, line);
-  new ShellScanner(scan, rehearse(commands, scan)).scanAll(commands);
+  new ShellScanner(scan, foresee(commands, scan)).scanAll(commands);
 }
 
-/** A function may use what is given below it. Each silent pass follows a value one call further. */
-function rehearse(commands: readonly Command[], scan: Scan): Variables | undefined {
+function foresee(commands: readonly Command[], scan: Scan): Variables | undefined {
   if (!commands.some(({ defines }) => defines)) return undefined;
   const silent: Scan = { ...scan, report: () => {}, read: () => {}, inner: () => silent };
-  let known: Variables | undefined;
-  for (let pass = 0; pass < MOST_REHEARSALS; pass++) {
-    const before = known?.learnt ?? 0;
-    known = new ShellScanner(silent, known).scanAll(commands);
-    if (known.learnt <= before) break;
-  }
-  return known;
+  const pass = (earlier?: Variables): Variables =>
+    new ShellScanner(silent, earlier).scanAll(commands);
+  return rehearse(pass, ({ learnt }) => learnt, 0);
 }
 
 /** The functions that text declares, found without parsing it. */
@@ -159,12 +154,12 @@ class ShellScanner {
     return scanProgram({ argv, line, input }, this.scan);
   }
 
-  /** `name>=1.0` in an example is a requirement. */
   private scanRedirections({ redirections }: Command): void {
     for (const { operator, target } of redirections) {
       for (const path of this.variables.choices(target)) {
         const isFile = operator === ">&" && !/^[\d\ue000-]*$/.test(path);
         if (operator === "<") reportIfSecretFile(this.scan, path, target.line);
+        // `>(…)` is a command, and `name>=1.0` a requirement.
         if (!path || /^(?:>\(|=\d)/.test(target.text) || !(WRITES.test(operator) || isFile)) {
           continue;
         }

@@ -8,6 +8,8 @@ import type { Scan, Tool } from "./scan.ts";
 export const HOLE = "\ue000";
 /** A longer value is no name. The bound also stops constants that double each other. */
 export const MAX_VALUE_LENGTH = 4096;
+/** A longer value is not put into other text. */
+export const MAX_PART_LENGTH = 512;
 
 const PLACEHOLDER =
   /\$?\{\{[^{}\n]{0,100}\}\}|\$\{[^{}\n]{0,100}\}|\$\w+|\{[\w .|+-]{0,60}\}|<[\w][^<>\n]{0,60}>|\[[A-Za-z][\w .|-]{0,60}\]|…/g;
@@ -15,7 +17,8 @@ const URL_START =
   /^(?:[a-z]+\+)?(?:https?|wss?|s?ftps?|ssh|git|rsync|s3|gs|grpcs?|mqtts?|tcp):\/\//i;
 const HOST_NAME = /^(?:[a-z\d_*-]+(?:\.[a-z\d_*-]+)*|\[[\da-f:]+\])$/;
 /** What a reader is meant to replace. */
-const STAND_IN_HOST = /^your[-_]|(?:^|\.)(?:your|my)-?(?:company|domain|org|site|server|app)\./;
+const STAND_IN_HOST =
+  /^your[-_]|(?:^|\.)(?:your|my)-?(?:company|domain|org|site|server|app)\./;
 /** A setting that points some client at a server. */
 const ENDPOINT =
   /(?:(?:base|api|server|service|webhook|index)_?ur[li]|api_?base|endpoint(?:_url)?)$|^[A-Z\d_]+_(?:HOST|PROXY|REGISTRY)$/i;
@@ -102,6 +105,11 @@ export function reportUse(scan: Scan, tool: Tool, value: string, line: number): 
   // Each extra of a Python package brings packages of its own.
   const [, name, extras] = tool === "package.install" && EXTRAS.exec(value.toLowerCase()) || [];
   for (const extra of extras?.match(/[\w-]+/g) ?? []) scan.report(tool, `${name}[${extra}]`, line);
+}
+
+/** Reports a use only where the value gives it a detail. */
+export function reportIfNamed(scan: Scan, tool: Tool, value: string, line: number): void {
+  if (detailOf(tool, value)) reportUse(scan, tool, value, line);
 }
 
 export function reportIfEndpoint(scan: Scan, name: string, value: string, line: number): void {

@@ -1,12 +1,11 @@
 // What the variables and arguments of shell code may hold, and so what its words may become.
 
 import type { Assignment, Command, Part, Word } from "../../core/shell.ts";
-import { HOLE, MAX_VALUE_LENGTH, withHoles } from "./values.ts";
+import { HOLE, MAX_PART_LENGTH, MAX_VALUE_LENGTH, withHoles } from "./values.ts";
 
 /** As many values of one variable or word as are followed. */
 const MOST_CHOICES = 16;
 const MOST_ITEMS = 100;
-const LONGEST_PART = 512;
 
 /** A hole stands for the values that do not fit. */
 function distinct(values: readonly string[]): string[] {
@@ -154,7 +153,7 @@ export class Variables {
     const values = /^[1-9]$/.test(name)
       ? inside?.given.map((args) => args[Number(name) - 1] ?? HOLE)
       : this.values.get(name) ?? (inside && this.earlier?.values.get(name));
-    const usable = values?.map((value) => value && value.length <= LONGEST_PART ? value : HOLE);
+    const usable = values?.map((value) => value && value.length <= MAX_PART_LENGTH ? value : HOLE);
     return usable?.length ? distinct(usable) : [HOLE];
   }
 }
