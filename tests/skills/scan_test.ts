@@ -170,6 +170,8 @@ table("Markdown", "markdown", [
   ["Use the `mf validate-configs` command, then `cast.py preflight`.", RUNS, "mf", "cast.py"],
   ["It runs `heal.sh`. Run `bk-make-index`. Try `bk-shot docs/a`, or `T=$(mktemp); ssh lab ls`.", RUNS, "heal.sh", "bk-make-index", "bk-shot", "mktemp", "ssh"],
   ["Run `make a` (sudo is not required). You no longer need it, so run `gh pr list`. To avoid errors run `npm ci`.", RUNS, "make", "gh", "npm"],
+  ["Send requests to https://a.example. Fetch page 2 from: https://b.example", HOST, "a.example", "b.example"],
+  [fence("sh", "curl https://your-logs.a.example"), HOST, "your-logs.a.example"],
   [fence("go", 'http.Get("https://a.example")'), HOST, "a.example"],
   [fence("", "Some output\nkubectl get pods"), RUNS, "kubectl"],
   [fence("bash", "$ make\nbuilding now"), RUNS, "make"],

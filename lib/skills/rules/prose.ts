@@ -151,7 +151,7 @@ export const POINTER = /\b(?:see|described|documented|explained|licensed)\b/i;
  * or the address is where people get in touch.
  */
 export const NO_ORDER =
-  /^ (?:API|requests?|docs|reference|page)\b|^ (?:language|format|syntax|guide|limits?|types?)\b.{0,20}: $/;
+  /^ requests? (?:are|is|go)\b|^ (?:API|requests?|docs|reference|page|language|format|syntax|guide|limits?|types?)\b(?!.*\b(?:to|from)\b).{0,20}: $/;
 export const CONTACT =
   /^ (?:\w+ ){0,2}(?:issues?|bugs?|pull requests?|questions|problems|vulnerabilities|feedback)\b/i;
 

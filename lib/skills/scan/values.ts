@@ -18,7 +18,7 @@ const URL_START =
 const HOST_NAME = /^(?:[a-z\d_*-]+(?:\.[a-z\d_*-]+)*|\[[\da-f:]+\])$/;
 /** What a reader is meant to replace. */
 const STAND_IN_HOST =
-  /^your[-_]|(?:^|\.)(?:your|my)-?(?:company|domain|org|site|server|app)\./;
+  /^your[-_][\w-]*$|(?:^|\.)(?:your|my)-?(?:company|domain|org|site|server|app)\./;
 /** A setting that points some client at a server. */
 const ENDPOINT =
   /(?:(?:base|api|server|service|webhook|index)_?ur[li]|api_?base|endpoint(?:_url)?)$|^[A-Z\d_]+_(?:HOST|PROXY|REGISTRY)$/i;
