@@ -16,7 +16,7 @@ import { begin, type BeginOptions } from "./lib/evidence/begin.ts";
 import { exportStatement, type InTotoStatement } from "./lib/evidence/export.ts";
 import { finish, type FinishOptions } from "./lib/evidence/finish.ts";
 import { inspect, type InspectOptions } from "./lib/evidence/inspect.ts";
-import type { EvidenceReport } from "./lib/evidence/report.ts";
+import type { EvidenceReport } from "./lib/evidence/judge/report.ts";
 import { tests, type TestsOptions, type TestsReport } from "./lib/evidence/tests.ts";
 import { attest, type Attestation, type AttestOptions } from "./lib/handoff/attest.ts";
 import { audit, type AuditOptions } from "./lib/handoff/audit.ts";

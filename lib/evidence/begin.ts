@@ -2,16 +2,21 @@ import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { isWithin, join, relative, resolve } from "../core/paths.ts";
 import { createFolder, requireAbsent } from "../core/write.ts";
-import { capture } from "./capture.ts";
-import { ENVIRONMENT_SEMANTICS } from "./environment.ts";
-import { compileExcludes, isExcludedBelow } from "./excludes.ts";
+import { capture } from "./snapshot/capture.ts";
+import { ENVIRONMENT_SEMANTICS } from "./snapshot/environment.ts";
+import { compileExcludes, isExcludedBelow } from "./snapshot/excludes.ts";
 import { COLCON_IGNORE, type EvidenceRecord, formatTime } from "./record/model.ts";
 import { layOut } from "./record/write.ts";
-import { reasonsFor } from "./refusal.ts";
-import { type EvidenceReport, incomplete, judge, type Known } from "./report.ts";
-import { createScanner } from "./scan.ts";
-import { buildScope, type Scope, type ScopeOptions } from "./scope.ts";
-import { anchorInWorkspace, locateWorkspace, normalizeWatch, splitAtMissing } from "./workspace.ts";
+import { reasonsFor } from "./snapshot/refusal.ts";
+import { type EvidenceReport, incomplete, judge, type Known } from "./judge/report.ts";
+import { createScanner } from "./snapshot/scan.ts";
+import { buildScope, type Scope, type ScopeOptions } from "./snapshot/scope.ts";
+import {
+  anchorInWorkspace,
+  locateWorkspace,
+  normalizeWatch,
+  splitAtMissing,
+} from "./snapshot/workspace.ts";
 
 /** The options of `evidence begin`. */
 export interface BeginOptions extends ScopeOptions {
@@ -73,7 +78,7 @@ async function openRecord(
   const scanner = createScanner(host);
   const follows = options.follows === undefined
     ? undefined
-    : await (await import("./follows.ts")).followBuild(
+    : await (await import("./judge/follows.ts")).followBuild(
       host,
       scanner,
       options.follows,

@@ -4,7 +4,7 @@ import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { decodeRecord, readManifest, requireEnding } from "./record/read.ts";
 import { summarizeTests } from "./results/summary.ts";
-import type { Snapshot } from "./snapshot.ts";
+import type { Snapshot } from "./snapshot/model.ts";
 
 /** A file, as in-toto describes one. */
 interface Resource {

@@ -3,16 +3,16 @@ import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { resolve } from "../core/paths.ts";
 import { replaceFiles } from "../core/write.ts";
-import { capture } from "./capture.ts";
-import { compare } from "./compare.ts";
-import { keepDisplacedLog, takeLog } from "./log.ts";
-import { withRecord } from "./open_record.ts";
+import { capture } from "./snapshot/capture.ts";
+import { compare } from "./judge/compare.ts";
+import { keepDisplacedLog, takeLog } from "./record/log.ts";
+import { withRecord } from "./record/open.ts";
 import { type EvidenceRecord, formatTime, LOG } from "./record/model.ts";
 import { readManifestBytes } from "./record/read.ts";
 import { layOut } from "./record/write.ts";
-import { type EvidenceReport, judge } from "./report.ts";
-import { createScanner } from "./scan.ts";
-import { locateWorkspace } from "./workspace.ts";
+import { type EvidenceReport, judge } from "./judge/report.ts";
+import { createScanner } from "./snapshot/scan.ts";
+import { locateWorkspace } from "./snapshot/workspace.ts";
 
 /** The options of `evidence finish`. Give `exitCode` and `log`, or else `outcome`. */
 export interface FinishOptions {

@@ -1,11 +1,11 @@
 import type { Host } from "../core/host.ts";
-import { capture } from "./capture.ts";
-import { compare } from "./compare.ts";
-import { withRecord } from "./open_record.ts";
+import { capture } from "./snapshot/capture.ts";
+import { compare } from "./judge/compare.ts";
+import { withRecord } from "./record/open.ts";
 import { requireEnding } from "./record/read.ts";
-import { type EvidenceReport, judge } from "./report.ts";
-import { createScanner, type Scanner } from "./scan.ts";
-import { locateWorkspace, type Roots } from "./workspace.ts";
+import { type EvidenceReport, judge } from "./judge/report.ts";
+import { createScanner, type Scanner } from "./snapshot/scan.ts";
+import { locateWorkspace, type Roots } from "./snapshot/workspace.ts";
 
 /** The options of `evidence inspect`. */
 export interface InspectOptions {

@@ -4,7 +4,7 @@ import { quote } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { plural } from "../core/limits.ts";
 import { inspect, type InspectOptions } from "./inspect.ts";
-import type { EvidenceReport } from "./report.ts";
+import type { EvidenceReport } from "./judge/report.ts";
 import type { TestCounts } from "./results/model.ts";
 
 /** The options of `evidence tests`. */

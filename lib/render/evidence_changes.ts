@@ -2,7 +2,7 @@
 
 import { byCodePoint } from "../core/order.ts";
 import { dirname } from "../core/paths.ts";
-import type { Change, EnvironmentChange, FileChange, Phase } from "../evidence/compare.ts";
+import type { Change, EnvironmentChange, FileChange, Phase } from "../evidence/judge/compare.ts";
 
 export const PHASE_TITLES: Readonly<Record<Phase, string>> = {
   "between-snapshots": "between begin and finish",

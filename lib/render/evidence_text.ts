@@ -2,8 +2,8 @@
 
 import { shellWord } from "../core/errors.ts";
 import { formatCount, plural } from "../core/limits.ts";
-import type { EnvironmentChange } from "../evidence/compare.ts";
-import type { Declared, EvidenceReport, Observed } from "../evidence/report.ts";
+import type { EnvironmentChange } from "../evidence/judge/compare.ts";
+import type { Declared, EvidenceReport, Observed } from "../evidence/judge/report.ts";
 import type { TestCounts } from "../evidence/results/model.ts";
 import { describeUnreadable, type TestSummary } from "../evidence/results/summary.ts";
 import type { TestsReport } from "../evidence/tests.ts";

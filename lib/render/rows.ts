@@ -3,7 +3,7 @@
 import { explain } from "../core/errors.ts";
 import { formatCount } from "../core/limits.ts";
 import { dirname, isWithin, join, relative, resolve } from "../core/paths.ts";
-import type { EnvironmentChange } from "../evidence/compare.ts";
+import type { EnvironmentChange } from "../evidence/judge/compare.ts";
 import { describeUnreadable } from "../evidence/results/summary.ts";
 import { changesOf } from "../skills/judge.ts";
 import {

@@ -7,7 +7,7 @@ import { byCodePoint } from "../core/order.ts";
 import { isWithin, join } from "../core/paths.ts";
 import { statThroughLink } from "../core/read.ts";
 import { isStaging } from "../core/write.ts";
-import { recognizeRecord } from "../evidence/recognize.ts";
+import { recognizeRecord } from "../evidence/record/recognize.ts";
 import { delegationFiles } from "../handoff/folder.ts";
 import { BASELINE_NAME, LOCK_NAME } from "../skills/stored.ts";
 

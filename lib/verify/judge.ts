@@ -5,7 +5,7 @@ import type { Host } from "../core/host.ts";
 import { byCodePoint } from "../core/order.ts";
 import { dirname } from "../core/paths.ts";
 import { inspect } from "../evidence/inspect.ts";
-import { createScanner, type Scanner } from "../evidence/scan.ts";
+import { createScanner, type Scanner } from "../evidence/snapshot/scan.ts";
 import { judgeTests } from "../evidence/tests.ts";
 import { audit } from "../handoff/audit.ts";
 import { judgeSkill, skillBeside } from "../skills/check.ts";

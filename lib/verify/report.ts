@@ -1,7 +1,7 @@
 // One verdict over many items, each judged by its own rules.
 
 import type { ErrorReport } from "../core/errors.ts";
-import type { EvidenceReport } from "../evidence/report.ts";
+import type { EvidenceReport } from "../evidence/judge/report.ts";
 import type { TestsReport } from "../evidence/tests.ts";
 import type { HandoffReport } from "../handoff/audit/report.ts";
 import type { SkillFolderReport, SkillReport } from "../skills/types.ts";

@@ -5,7 +5,7 @@ import { formatJson } from "../../core/json.ts";
 import type { BeginOptions } from "../../evidence/begin.ts";
 import type { FinishOptions } from "../../evidence/finish.ts";
 import type { InspectOptions } from "../../evidence/inspect.ts";
-import type { EvidenceReport } from "../../evidence/report.ts";
+import type { EvidenceReport } from "../../evidence/judge/report.ts";
 import type { TestsOptions } from "../../evidence/tests.ts";
 import { printableJson } from "../../render/text.ts";
 import type { Outcome } from "../command.ts";

@@ -3,9 +3,9 @@
 import { quote } from "../../core/errors.ts";
 import type { Field } from "../../core/json.ts";
 import { isPlainRelative } from "../../core/paths.ts";
-import { type Entry, type Environment, LINK_ENDS } from "../snapshot.ts";
-import { STANDARD_VARIABLES } from "../environment.ts";
-import type { Scope } from "../scope.ts";
+import { type Entry, type Environment, LINK_ENDS } from "../snapshot/model.ts";
+import { STANDARD_VARIABLES } from "../snapshot/environment.ts";
+import type { Scope } from "../snapshot/scope.ts";
 
 export function isRelativePath(path: string): boolean {
   return path === "." || isPlainRelative(path);

@@ -1,7 +1,7 @@
 // Decodes the manifest's key `waybill`: what was observed beyond the snapshots.
 
 import type { Field } from "../../core/json.ts";
-import type { Tally } from "../compare.ts";
+import type { Tally } from "../judge/compare.ts";
 import type { ResultFile, StoredTests } from "../results/model.ts";
 import { type DeclaredResult, type Findings, type FollowedBuild, OUTCOMES } from "./model.ts";
 

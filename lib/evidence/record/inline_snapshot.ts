@@ -3,8 +3,8 @@
 
 import type { Field } from "../../core/json.ts";
 import { byCodePoint } from "../../core/order.ts";
-import type { Scope } from "../scope.ts";
-import type { Entry, Snapshot } from "../snapshot.ts";
+import type { Scope } from "../snapshot/scope.ts";
+import type { Entry, Snapshot } from "../snapshot/model.ts";
 import { asciiJson, decodeEnvironment, entryDecoder, refuseOtherKeys } from "./fields.ts";
 
 /** No entry for a file is shorter than this. */

@@ -1,11 +1,11 @@
 // An evidence record in memory, the same for both stored versions.
 
 import { MIB } from "../../core/limits.ts";
-import type { Tally } from "../compare.ts";
+import type { Tally } from "../judge/compare.ts";
 import type { StoredTests } from "../results/model.ts";
-import type { Scope } from "../scope.ts";
-import type { Snapshot } from "../snapshot.ts";
-import type { Roots } from "../workspace.ts";
+import type { Scope } from "../snapshot/scope.ts";
+import type { Snapshot } from "../snapshot/model.ts";
+import type { Roots } from "../snapshot/workspace.ts";
 
 export const MANIFEST = "manifest.json";
 export const LOG = "command.log";

@@ -9,8 +9,8 @@ import { formatCount, KIB, pastLimit } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { chunks, lines } from "../../core/read.ts";
 import { toBytes } from "../../core/write.ts";
-import type { Scope } from "../scope.ts";
-import { type Entry, MAX_ENTRIES, type Snapshot } from "../snapshot.ts";
+import type { Scope } from "../snapshot/scope.ts";
+import { type Entry, MAX_ENTRIES, type Snapshot } from "../snapshot/model.ts";
 import { decodeEnvironment, entryDecoder } from "./fields.ts";
 
 /** Above two paths of the system's longest, with every character escaped. */

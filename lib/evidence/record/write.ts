@@ -7,8 +7,8 @@ import { byCodePoint } from "../../core/order.ts";
 import { sha256Hex } from "../../core/digest.ts";
 import { utf8 } from "../../core/text.ts";
 import type { FileToWrite } from "../../core/write.ts";
-import { isPlain } from "../scope.ts";
-import type { Snapshot } from "../snapshot.ts";
+import { isPlain } from "../snapshot/scope.ts";
+import type { Snapshot } from "../snapshot/model.ts";
 import { asciiJson } from "./fields.ts";
 import { encodeInline, LEAST_FILE_SIZE } from "./inline_snapshot.ts";
 import {

@@ -6,7 +6,7 @@ import { formatCount, KIB, pastLimit } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { basename, isWithin, join } from "../../core/paths.ts";
 import { readText, statThroughLink } from "../../core/read.ts";
-import { MAX_ENTRIES } from "../snapshot.ts";
+import { MAX_ENTRIES } from "../snapshot/model.ts";
 
 export interface Candidate {
   format: "junit" | "ctest";

@@ -1,7 +1,7 @@
 // An evidence record: what differs, then the claims beside what was seen.
 
 import { plural } from "../../core/limits.ts";
-import type { EnvironmentChange } from "../../evidence/compare.ts";
+import type { EnvironmentChange } from "../../evidence/judge/compare.ts";
 import { describeUnreadable, type TestSummary } from "../../evidence/results/summary.ts";
 import type { EvidenceItem } from "../../verify/report.ts";
 import { byPhaseAndKind, PHASE_TITLES } from "../evidence_changes.ts";

@@ -1,7 +1,7 @@
 // Changed files as a tree of folders that open and close without a script.
 
 import { byCodePoint } from "../../core/order.ts";
-import type { FileChange } from "../../evidence/compare.ts";
+import type { FileChange } from "../../evidence/judge/compare.ts";
 import type { PhaseChanges } from "../evidence_changes.ts";
 import { type Child, tag, tagWith } from "./markup.ts";
 

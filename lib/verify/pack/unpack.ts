@@ -5,7 +5,7 @@ import type { Host, Writer } from "../../core/host.ts";
 import { formatCount } from "../../core/limits.ts";
 import { dirname, join } from "../../core/paths.ts";
 import { readText } from "../../core/read.ts";
-import { recognizeRecord } from "../../evidence/recognize.ts";
+import { recognizeRecord } from "../../evidence/record/recognize.ts";
 import { RECORD_FILES } from "../../evidence/record/model.ts";
 import { delegationFiles } from "../../handoff/folder.ts";
 import type { Found } from "../discover.ts";

@@ -1,5 +1,5 @@
-import { compileExcludes } from "../../lib/evidence/excludes.ts";
-import { equal } from "../support/assert.ts";
+import { compileExcludes } from "../../../lib/evidence/snapshot/excludes.ts";
+import { equal } from "../../support/assert.ts";
 
 Deno.test("excludes read as .gitignore does", () => {
   /** Patterns, a path (a directory if it ends in a slash), and whether it is left out. */

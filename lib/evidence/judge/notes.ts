@@ -1,11 +1,11 @@
 // Things worth a second look. None of them alters a record's status.
 
-import { quote } from "../core/errors.ts";
-import { formatCount, plural } from "../core/limits.ts";
+import { quote } from "../../core/errors.ts";
+import { formatCount, plural } from "../../core/limits.ts";
 import type { Change, Tally } from "./compare.ts";
-import type { FollowedBuild } from "./record/model.ts";
+import type { FollowedBuild } from "../record/model.ts";
 import type { Gathered } from "./report.ts";
-import type { TestSummary } from "./results/summary.ts";
+import type { TestSummary } from "../results/summary.ts";
 
 /** A hint beside the verdict. */
 export interface Note {

@@ -1,10 +1,10 @@
 // The report of `begin`, `finish` and `inspect`, made from what they gathered.
 
 import type { Change, Comparison } from "./compare.ts";
-import { ENVIRONMENT_SEMANTICS } from "./environment.ts";
+import { ENVIRONMENT_SEMANTICS } from "../snapshot/environment.ts";
 import { type Note, notesFor } from "./notes.ts";
-import type { DeclaredResult, EvidenceRecord, FollowedBuild } from "./record/model.ts";
-import { summarizeTests, type TestSummary } from "./results/summary.ts";
+import type { DeclaredResult, EvidenceRecord, FollowedBuild } from "../record/model.ts";
+import { summarizeTests, type TestSummary } from "../results/summary.ts";
 
 /**
  * - `open`: from `begin` only.

@@ -1,8 +1,8 @@
 // A scan that met entries that it cannot record. It names them all at once, to save repeated runs.
 
-import { explain, HostError, quote, WaybillError } from "../core/errors.ts";
-import { plural } from "../core/limits.ts";
-import { byCodePoint } from "../core/order.ts";
+import { explain, HostError, quote, WaybillError } from "../../core/errors.ts";
+import { plural } from "../../core/limits.ts";
+import { byCodePoint } from "../../core/order.ts";
 
 const MOST_NAMED = 20;
 

@@ -1,9 +1,9 @@
 // A damaged record is incomplete, and any change to a tree is found.
 
-import { beginEvidence, finishEvidence, inspectEvidence } from "../../mod.ts";
-import { deepEqual, equal, match, notEqual } from "../support/assert.ts";
-import { reasons, workspaceTest } from "../support/evidence.ts";
-import { Random } from "../support/random.ts";
+import { beginEvidence, finishEvidence, inspectEvidence } from "../../../mod.ts";
+import { deepEqual, equal, match, notEqual } from "../../support/assert.ts";
+import { reasons, workspaceTest } from "../../support/evidence.ts";
+import { Random } from "../../support/random.ts";
 
 const VERSIONS = { 1: {}, 2: { links: "record" } };
 

@@ -1,12 +1,12 @@
 // The settings of waybill's own process, as a snapshot holds them.
 
-import { sha256Hex } from "../core/digest.ts";
-import type { Host } from "../core/host.ts";
-import { sortedUnique } from "../core/order.ts";
-import { resolve } from "../core/paths.ts";
-import { chunks } from "../core/read.ts";
+import { sha256Hex } from "../../core/digest.ts";
+import type { Host } from "../../core/host.ts";
+import { sortedUnique } from "../../core/order.ts";
+import { resolve } from "../../core/paths.ts";
+import { chunks } from "../../core/read.ts";
 import type { Scope } from "./scope.ts";
-import type { Environment } from "./snapshot.ts";
+import type { Environment } from "./model.ts";
 import { markWorkspace, type Roots } from "./workspace.ts";
 
 /** In every snapshot; a version 1 snapshot holds exactly these. */

@@ -1,9 +1,9 @@
 import { Buffer } from "node:buffer";
-import { junitCases } from "../../lib/evidence/results/junit.ts";
-import { readXml } from "../../lib/evidence/results/xml.ts";
-import { decodeXml } from "../../lib/evidence/results/xml_input.ts";
-import { deepEqual, equal, throws } from "../support/assert.ts";
-import { Random } from "../support/random.ts";
+import { junitCases } from "../../../lib/evidence/results/junit.ts";
+import { readXml } from "../../../lib/evidence/results/xml.ts";
+import { decodeXml } from "../../../lib/evidence/results/xml_input.ts";
+import { deepEqual, equal, throws } from "../../support/assert.ts";
+import { Random } from "../../support/random.ts";
 
 const cases = (bytes) => [...junitCases(readXml(decodeXml([Buffer.from(bytes)], true)))];
 const named = (name, head = "") => `${head}<testsuite><testcase name="${name}"/></testsuite>`;

@@ -1,8 +1,8 @@
 // A record is version 1 for as long as evidence.py could finish and read it.
 
-import { beginEvidence, finishEvidence, inspectEvidence } from "../../mod.ts";
-import { deepEqual, equal, ok } from "../support/assert.ts";
-import { workspaceTest } from "../support/evidence.ts";
+import { beginEvidence, finishEvidence, inspectEvidence } from "../../../mod.ts";
+import { deepEqual, equal, ok } from "../../support/assert.ts";
+import { workspaceTest } from "../../support/evidence.ts";
 
 /** A manifest spends six bytes on each of these characters, so few files make it large. */
 const LONG = Array(3).fill("é".repeat(120)).join("/");

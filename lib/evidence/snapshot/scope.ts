@@ -1,9 +1,9 @@
 // What a record watches, and how it compares. A record stores its scope with the preset spelled
 // out, so that a later change to the preset never alters an old record's meaning.
 
-import { quote, WaybillError } from "../core/errors.ts";
-import { formatCount, pastLimit } from "../core/limits.ts";
-import { sortedUnique } from "../core/order.ts";
+import { quote, WaybillError } from "../../core/errors.ts";
+import { formatCount, pastLimit } from "../../core/limits.ts";
+import { sortedUnique } from "../../core/order.ts";
 
 export const MAX_SCOPE_ITEMS = 10_000;
 

@@ -1,8 +1,8 @@
 // The one comparison of two snapshots, whatever record version they came from.
 
-import { byCodePoint, sortedUnique } from "../core/order.ts";
-import type { Entry, Snapshot } from "./snapshot.ts";
-import { markWorkspace, WORKSPACE_MARK } from "./workspace.ts";
+import { byCodePoint, sortedUnique } from "../../core/order.ts";
+import type { Entry, Snapshot } from "../snapshot/model.ts";
+import { markWorkspace, WORKSPACE_MARK } from "../snapshot/workspace.ts";
 
 /** `between-snapshots` is from `begin` to `finish`; `since-finish` is from then to now. */
 export type Phase = "between-snapshots" | "since-finish";

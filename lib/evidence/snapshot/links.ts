@@ -1,9 +1,9 @@
 // What a link in a watched tree leads to, and whether a record may hold it.
 
-import { attempt, HostError, WaybillError } from "../core/errors.ts";
-import type { Host } from "../core/host.ts";
-import { isWithin } from "../core/paths.ts";
-import type { LinkEnd } from "./snapshot.ts";
+import { attempt, HostError, WaybillError } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
+import { isWithin } from "../../core/paths.ts";
+import type { LinkEnd } from "./model.ts";
 
 export interface Link {
   /** The link's text. */

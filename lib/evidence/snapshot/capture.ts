@@ -1,8 +1,8 @@
-import type { Host } from "../core/host.ts";
+import type { Host } from "../../core/host.ts";
 import { captureEnvironment } from "./environment.ts";
 import type { Scan, Scanner } from "./scan.ts";
 import type { Scope } from "./scope.ts";
-import type { Snapshot } from "./snapshot.ts";
+import type { Snapshot } from "./model.ts";
 import type { Roots } from "./workspace.ts";
 
 /** Takes a snapshot of the workspace and of this process's settings. All three commands use it. */

@@ -1,9 +1,9 @@
 // Where a workspace is, and how paths relate to it.
 
-import { attempt, quote, WaybillError } from "../core/errors.ts";
-import type { Host } from "../core/host.ts";
-import { sortedUnique } from "../core/order.ts";
-import { basename, dirname, isWithin, join, relative, resolve } from "../core/paths.ts";
+import { attempt, quote, WaybillError } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
+import { sortedUnique } from "../../core/order.ts";
+import { basename, dirname, isWithin, join, relative, resolve } from "../../core/paths.ts";
 
 /** A workspace's resolved path, then the paths through links by which it is known. */
 export type Roots = readonly [real: string, ...aliases: string[]];

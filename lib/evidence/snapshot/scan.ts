@@ -1,12 +1,12 @@
 // Hashes the watched paths as they are now. Every byte is read every time: nothing is cached.
 
-import type { HashQueue, Host } from "../core/host.ts";
-import { formatCount, pastLimit } from "../core/limits.ts";
-import { join } from "../core/paths.ts";
+import type { HashQueue, Host } from "../../core/host.ts";
+import { formatCount, pastLimit } from "../../core/limits.ts";
+import { join } from "../../core/paths.ts";
 import type { Link } from "./links.ts";
 import { type Offender, ScanRefusal, unreadable } from "./refusal.ts";
 import type { Scope } from "./scope.ts";
-import { type Entry, MAX_ENTRIES } from "./snapshot.ts";
+import { type Entry, MAX_ENTRIES } from "./model.ts";
 import { type Visitor, walk } from "./walk.ts";
 
 export interface Scan {

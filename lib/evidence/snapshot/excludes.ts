@@ -1,8 +1,8 @@
 // Which entries below a watched path are left out.
 
-import { quote, WaybillError } from "../core/errors.ts";
-import { compileGlob, compileWildcard } from "../core/glob.ts";
-import { join } from "../core/paths.ts";
+import { quote, WaybillError } from "../../core/errors.ts";
+import { compileGlob, compileWildcard } from "../../core/glob.ts";
+import { join } from "../../core/paths.ts";
 
 /** Judges one entry, whose folder is known not to be excluded. */
 export type Excluder = (path: string, name: string, isDirectory: boolean) => boolean;

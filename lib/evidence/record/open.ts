@@ -1,13 +1,13 @@
 // The frame of every operation on a stored record: any typed failure becomes an incomplete report
 // that keeps what was known by then.
 
-import { attempt, quote, WaybillError } from "../core/errors.ts";
-import type { Host } from "../core/host.ts";
-import type { Field } from "../core/json.ts";
-import type { StoredRecord } from "./record/model.ts";
-import { decodeRecord, decodeResult, readManifest } from "./record/read.ts";
-import { reasonsFor } from "./refusal.ts";
-import { type EvidenceReport, incomplete, type Known } from "./report.ts";
+import { attempt, quote, WaybillError } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
+import type { Field } from "../../core/json.ts";
+import type { StoredRecord } from "./model.ts";
+import { decodeRecord, decodeResult, readManifest } from "./read.ts";
+import { reasonsFor } from "../snapshot/refusal.ts";
+import { type EvidenceReport, incomplete, type Known } from "../judge/report.ts";
 
 /** @param expect The only digest that the manifest may have. */
 export async function withRecord(

@@ -1,10 +1,10 @@
 // Tells a record from other folders, without judging it.
 
-import { attempt, WaybillError } from "../core/errors.ts";
-import type { DirectoryEntry, Host } from "../core/host.ts";
-import { isObject } from "../core/json.ts";
-import { COLCON_IGNORE, LOG, MANIFEST, SNAPSHOT_FILES } from "./record/model.ts";
-import { readManifest } from "./record/read.ts";
+import { attempt, WaybillError } from "../../core/errors.ts";
+import type { DirectoryEntry, Host } from "../../core/host.ts";
+import { isObject } from "../../core/json.ts";
+import { COLCON_IGNORE, LOG, MANIFEST, SNAPSHOT_FILES } from "./model.ts";
+import { readManifest } from "./read.ts";
 
 /**
  * Whether a folder with these entries is a record, whole or damaged.

@@ -1,17 +1,17 @@
 // Ties a run to the record of its build.
 
-import type { Host } from "../core/host.ts";
-import { sortedUnique } from "../core/order.ts";
-import { isWithin, resolve } from "../core/paths.ts";
+import type { Host } from "../../core/host.ts";
+import { sortedUnique } from "../../core/order.ts";
+import { isWithin, resolve } from "../../core/paths.ts";
 import { addTo, compare, type Tally } from "./compare.ts";
-import { compileExcludes, isExcludedBelow } from "./excludes.ts";
+import { compileExcludes, isExcludedBelow } from "../snapshot/excludes.ts";
 import { staleness } from "./notes.ts";
-import type { FollowedBuild } from "./record/model.ts";
-import { decodeRecord, readManifest, requireEnding } from "./record/read.ts";
-import type { Scanner } from "./scan.ts";
-import type { Scope } from "./scope.ts";
-import type { Snapshot } from "./snapshot.ts";
-import type { Roots } from "./workspace.ts";
+import type { FollowedBuild } from "../record/model.ts";
+import { decodeRecord, readManifest, requireEnding } from "../record/read.ts";
+import type { Scanner } from "../snapshot/scan.ts";
+import type { Scope } from "../snapshot/scope.ts";
+import type { Snapshot } from "../snapshot/model.ts";
+import type { Roots } from "../snapshot/workspace.ts";
 
 /**
  * Compares what a build watched with the workspace now, whatever the new run watches.

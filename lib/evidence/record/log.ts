@@ -1,13 +1,13 @@
 // Takes in the command's log, from a file or from standard input.
 
-import { sha256Hex } from "../core/digest.ts";
-import { quote } from "../core/errors.ts";
-import type { ByteSource, Host } from "../core/host.ts";
-import { formatSize, pastLimit } from "../core/limits.ts";
-import { join, resolve } from "../core/paths.ts";
-import { chunks, concatBytes } from "../core/read.ts";
-import { replaceFile } from "../core/write.ts";
-import { LOG, MAX_LOG_SIZE } from "./record/model.ts";
+import { sha256Hex } from "../../core/digest.ts";
+import { quote } from "../../core/errors.ts";
+import type { ByteSource, Host } from "../../core/host.ts";
+import { formatSize, pastLimit } from "../../core/limits.ts";
+import { join, resolve } from "../../core/paths.ts";
+import { chunks, concatBytes } from "../../core/read.ts";
+import { replaceFile } from "../../core/write.ts";
+import { LOG, MAX_LOG_SIZE } from "./model.ts";
 
 const STDIN = "/dev/stdin";
 
