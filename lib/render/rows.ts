@@ -5,7 +5,7 @@ import { formatCount } from "../core/limits.ts";
 import { dirname, isWithin, join, relative, resolve } from "../core/paths.ts";
 import type { EnvironmentChange } from "../evidence/judge/compare.ts";
 import { describeUnreadable } from "../evidence/results/summary.ts";
-import { changesOf } from "../skills/judge.ts";
+import { changesOf } from "../skills/drift/judge.ts";
 import {
   type EvidenceItem,
   type HandoffItem,

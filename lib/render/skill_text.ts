@@ -1,8 +1,8 @@
 // Skill reports for a terminal: the verdict, then what widened, each with its source line.
 
 import { plural } from "../core/limits.ts";
-import { describe } from "../skills/compare.ts";
-import { changesOf } from "../skills/judge.ts";
+import { describe } from "../skills/drift/compare.ts";
+import { changesOf } from "../skills/drift/judge.ts";
 import {
   type Capability,
   type RecordedSkill,

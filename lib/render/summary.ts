@@ -1,7 +1,7 @@
 // The sentences that every format of a verdict shares. They hold users' text unescaped.
 
 import { formatCount, plural } from "../core/limits.ts";
-import { changesOf } from "../skills/judge.ts";
+import { changesOf } from "../skills/drift/judge.ts";
 import {
   type CheckedPack,
   type EvidenceItem,

@@ -4,14 +4,14 @@ import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { formatJson } from "../core/json.ts";
 import { basename, dirname, join, normalize, resolve } from "../core/paths.ts";
-import { compareBasic, compareDeep } from "./compare.ts";
-import { roleOf } from "./discover.ts";
-import { WHOLE_SURFACE } from "./fixtures.ts";
-import { type Comparison, judge } from "./judge.ts";
-import { judgeFolder, judgeFolders } from "./judge_folder.ts";
-import { isFolder, loadFolder, loadSkill, requireSome, type Skill } from "./load.ts";
-import { defaultBaseline, writeOutput } from "./output.ts";
-import { type Baseline, readBaseline, readLock, readReport, REPORT_NAME } from "./stored.ts";
+import { compareBasic, compareDeep } from "./drift/compare.ts";
+import { roleOf } from "./sources/discover.ts";
+import { WHOLE_SURFACE } from "./evolveguard/fixtures.ts";
+import { type Comparison, judge } from "./drift/judge.ts";
+import { judgeFolder, judgeFolders } from "./drift/judge_folder.ts";
+import { isFolder, loadFolder, loadSkill, requireSome, type Skill } from "./sources/load.ts";
+import { defaultBaseline, writeOutput } from "./store/output.ts";
+import { type Baseline, readBaseline, readLock, readReport, REPORT_NAME } from "./store/stored.ts";
 import type { Capability, Policy, SkillFolderReport, SkillReport } from "./types.ts";
 
 export interface CheckSkillOptions extends Policy {

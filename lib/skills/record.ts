@@ -4,9 +4,9 @@ import type { Host } from "../core/host.ts";
 import { formatJson } from "../core/json.ts";
 import { join, normalize, resolve } from "../core/paths.ts";
 import { compareWith } from "./check.ts";
-import { readFixtures, WHOLE_SURFACE } from "./fixtures.ts";
-import { judge } from "./judge.ts";
-import { judgeFolder } from "./judge_folder.ts";
+import { readFixtures, WHOLE_SURFACE } from "./evolveguard/fixtures.ts";
+import { judge } from "./drift/judge.ts";
+import { judgeFolder } from "./drift/judge_folder.ts";
 import {
   failuresIn,
   type Folder,
@@ -15,9 +15,9 @@ import {
   loadSkill,
   requireSome,
   type Skill,
-} from "./load.ts";
-import { defaultBaseline, writeOutput } from "./output.ts";
-import { formatLock, readBaseline, readLock, toBaseline } from "./stored.ts";
+} from "./sources/load.ts";
+import { defaultBaseline, writeOutput } from "./store/output.ts";
+import { formatLock, readBaseline, readLock, toBaseline } from "./store/stored.ts";
 import type { Fixture, RecordedSkill, RecordedSkillFolder, SkillScan } from "./types.ts";
 
 export interface RecordSkillOptions {

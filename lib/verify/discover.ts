@@ -9,7 +9,7 @@ import { statThroughLink } from "../core/read.ts";
 import { isStaging } from "../core/write.ts";
 import { recognizeRecord } from "../evidence/record/recognize.ts";
 import { delegationFiles } from "../handoff/folder.ts";
-import { BASELINE_NAME, LOCK_NAME } from "../skills/stored.ts";
+import { BASELINE_NAME, LOCK_NAME } from "../skills/store/stored.ts";
 
 const MAX_ENTRIES = 5_000_000;
 const MAX_ITEMS = 10_000;

@@ -1,4 +1,4 @@
-import { allCommands, parseShell } from "../../lib/core/shell.ts";
+import { allCommands, parseShell } from "../../lib/core/shell/parse.ts";
 import { deepEqual, throws } from "../support/assert.ts";
 
 Deno.test("parseShell finds each command and its words", () => {

@@ -1,5 +1,5 @@
 import { diffSkill, judgeSkill } from "../../lib/skills/check.ts";
-import { changesOf } from "../../lib/skills/judge.ts";
+import { changesOf } from "../../lib/skills/drift/judge.ts";
 import { recordSkill, scanSkill } from "../../lib/skills/record.ts";
 import { deepEqual, equal, match, throws } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";

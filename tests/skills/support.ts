@@ -2,9 +2,9 @@
 
 import { createHost } from "../../lib/host/host.ts";
 import { diffSkill } from "../../lib/skills/check.ts";
-import { describe } from "../../lib/skills/compare.ts";
-import { changesOf } from "../../lib/skills/judge.ts";
-import { shownSubcommands } from "../../lib/skills/scan/examples.ts";
+import { describe } from "../../lib/skills/drift/compare.ts";
+import { changesOf } from "../../lib/skills/drift/judge.ts";
+import { shownSubcommands } from "../../lib/skills/scan/shell/examples.ts";
 import { startScan } from "../../lib/skills/scan/languages.ts";
 
 export const host = await createHost();

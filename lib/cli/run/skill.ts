@@ -10,7 +10,7 @@ import {
 } from "../../skills/check.ts";
 import { recordSkill, type RecordSkillOptions, scanSkill } from "../../skills/record.ts";
 import type { SkillFolderReport, SkillReport } from "../../skills/types.ts";
-import { REPORT_NAME } from "../../skills/stored.ts";
+import { REPORT_NAME } from "../../skills/store/stored.ts";
 import { skillItem, summarize } from "../../verify/report.ts";
 import type { Outcome } from "../command.ts";
 

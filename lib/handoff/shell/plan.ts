@@ -4,7 +4,13 @@
 import { attempt, WaybillError } from "../../core/errors.ts";
 import { MIB } from "../../core/limits.ts";
 import { basename } from "../../core/paths.ts";
-import { type Command, expansionsOf, parseShell, pipelines, type Word } from "../../core/shell.ts";
+import {
+  type Command,
+  expansionsOf,
+  parseShell,
+  pipelines,
+  type Word,
+} from "../../core/shell/parse.ts";
 import type { Access } from "../observed/events.ts";
 import { MAX_PATH_LENGTH } from "../tree.ts";
 import { hasFlag, splitArguments } from "./arguments.ts";

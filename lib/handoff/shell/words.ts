@@ -3,7 +3,7 @@
 import { compileWildcard } from "../../core/glob.ts";
 import type { FileKind } from "../../core/host.ts";
 import { sortedUnique } from "../../core/order.ts";
-import type { Word } from "../../core/shell.ts";
+import type { Word } from "../../core/shell/parse.ts";
 
 /** Past either, a word stays as it was written, and the command is judged by its output. */
 const MAX_EXPANSIONS = 1000, MAX_WORD_LENGTH = 4096;

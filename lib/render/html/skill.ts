@@ -1,7 +1,7 @@
 // Capability changes, each with the line that it comes from.
 
 import { explain } from "../../core/errors.ts";
-import { changesOf } from "../../skills/judge.ts";
+import { changesOf } from "../../skills/drift/judge.ts";
 import type { SkillChange, SkillReport } from "../../skills/types.ts";
 import { type SkillItem, skillReports } from "../../verify/report.ts";
 import { shortPath } from "../rows.ts";

@@ -1,0 +1,108 @@
+// A language's rules, indexed by the name of a call, and what is known of a call's result.
+
+import type { CallRule, ValueRules } from "./call_rules.ts";
+import {
+  type Call,
+  choicesOf,
+  combine,
+  concatenate,
+  elementsOf,
+  fieldOf,
+  filled,
+  mapChoices,
+  MOST_ITEMS,
+  oneOf,
+  UNKNOWN,
+  type Value,
+} from "./value.ts";
+import { moduleName } from "./imports.ts";
+import { names } from "../scan.ts";
+import { HOLE, isUrl } from "../details.ts";
+
+/** Expands `a.{b,c}` to `a.b` and `a.c`. */
+function expand(pattern: string): string[] {
+  const [, before, choices, after] = /^([^{]*)\{([^}]*)\}(.*)$/.exec(pattern) ?? [];
+  return choices?.split(",").flatMap((choice) => expand(`${before}${choice}${after}`)) ?? [pattern];
+}
+
+function expandAll(patterns: string): string[] {
+  return [...names(patterns)].flatMap(expand);
+}
+
+function asMethod(name: string): string {
+  return name.includes(".") ? `*${name.slice(name.lastIndexOf("."))}` : name;
+}
+
+/** A dictionary's keys, values or pairs, as the method's name asks. */
+function entriesOf(dictionary: Value, method: string): Value[] {
+  if (method.endsWith("keys")) return elementsOf(dictionary);
+  const entries = choicesOf(dictionary).slice(0, 4).flatMap(({ fields }) => [...fields ?? []]);
+  return entries.slice(0, MOST_ITEMS).map(([text, value]) =>
+    method.endsWith("values") ? value : { text: HOLE, items: [{ text }, value] }
+  );
+}
+
+export class CallTable {
+  private readonly rules = new Map<string, CallRule[]>();
+  private readonly kinds = new Map<string, keyof ValueRules>();
+
+  constructor(calls: readonly CallRule[], values: ValueRules) {
+    for (const rule of calls) {
+      for (const name of expandAll(rule.calls)) {
+        this.rules.set(name, [...this.rules.get(name) ?? [], rule]);
+      }
+    }
+    for (const kind of Object.keys(values) as (keyof ValueRules)[]) {
+      for (const name of expandAll(values[kind])) this.kinds.set(name, kind);
+    }
+  }
+
+  rulesFor(name: string): readonly CallRule[] {
+    return this.rules.get(name) ?? this.rules.get(asMethod(name)) ?? [];
+  }
+
+  kindOf(name: string): keyof ValueRules | undefined {
+    return this.kinds.get(name) ?? this.kinds.get(asMethod(name));
+  }
+
+  resultOf({ name, receiver, args }: Call): Value | undefined {
+    const items = args.items ?? [], [first = UNKNOWN, second] = items;
+    if (name === "require" || name === "import" || name === "__import__") {
+      return { text: HOLE, origin: moduleName(first.text) };
+    }
+    const isMethod = !this.kinds.has(name);
+    switch (this.kindOf(name)) {
+      case "joins": {
+        const [start = UNKNOWN, ...rest] = isMethod ? [receiver, ...items] : items;
+        const path = rest.reduce((left, right) => combine(left, "/", right), start);
+        return { text: path.text || HOLE, choices: path.choices, origin: "pathlib.Path()" };
+      }
+      case "glues": {
+        const [list, glue] = receiver.items ? [receiver, first] : [first, receiver];
+        return list.items && concatenate(list.items.flatMap((item) => [glue, item]).slice(1));
+      }
+      case "renames":
+        return combine(UNKNOWN, name.endsWith("suffix") ? "+" : "/", first);
+      case "looksUp":
+        return oneOf([fieldOf(receiver, first.text) ?? [], second ?? []].flat());
+      case "lists":
+        return { text: HOLE, items: entriesOf(isMethod ? receiver : first, name) };
+      case "keeps":
+        if (isMethod) {
+          return name.endsWith(".format")
+            ? filled(receiver.text, /\{(\w*)(?:[!:.][^{}]{0,30})?\}/g, args)
+            : receiver;
+        }
+        // Text has methods, such as `replace`, that a path has under the same name.
+        if (name === "str") return { ...first, origin: undefined };
+        return name === "URL" && second && !isUrl(first.text) ? { text: second.text } : first;
+      case "home":
+        return { text: "~" };
+      case "getsEnvironment":
+        if (first.text === "HOME") return { text: "~" };
+        return mapChoices(second ?? UNKNOWN, ({ text }) => ({ text: text || HOLE }));
+      default:
+        return undefined;
+    }
+  }
+}

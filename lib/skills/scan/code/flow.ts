@@ -1,0 +1,97 @@
+// The ways in which a constant reaches a call other than by its name: as an argument or the result
+// of the code's own function, or as the default of an option or a ROS parameter.
+
+import { type Call, choicesOf, isKnown, MOST_ITEMS, oneOf, UNKNOWN, type Value } from "./value.ts";
+import { HOLE } from "../details.ts";
+
+/** One parameter of the code's own function. */
+interface Parameter {
+  position: number;
+  keyword: string;
+  takesRest: boolean;
+  fallback?: Value;
+}
+
+export class Flow {
+  /** How many values the code's own functions take and give. It grows while passes still learn. */
+  learnt = 0;
+  readonly classes: Set<string>;
+  private readonly results = new Map<string, Value>();
+  /** The arguments of each call, by the function's name. */
+  private readonly calls = new Map<string, Value[]>();
+  private readonly defaults: Map<string, Value>;
+
+  /** @param earlier What the last pass saw, which includes the calls below each function. */
+  constructor(private readonly earlier?: Flow) {
+    this.classes = earlier?.classes ?? new Set();
+    this.defaults = earlier?.defaults ?? new Map();
+  }
+
+  /** Whether a value is one of the code's own classes, or an object of one. */
+  isOwn(origin: string): boolean {
+    return /^(?:self|this|cls)$/.test(origin) || this.classes.has(origin.replace(/\(\)$/, ""));
+  }
+
+  /** Remembers a call to a name as it was written. Returns what it is known to give. */
+  see(written: string, call: Call): Value | undefined {
+    const { receiver, args } = call,
+      name = /[^.]*$/.exec((written || call.name).slice(-100))?.[0] ?? "";
+    if (written !== name && !this.isOwn(receiver.origin ?? "")) return this.setting(name, call);
+    const calls = this.calls.get(name) ?? [];
+    // One last call with nothing known stands for all the rest.
+    if (calls.length <= MOST_ITEMS) calls.push(calls.length < MOST_ITEMS ? args : UNKNOWN);
+    this.calls.set(name, calls);
+    return this.setting(name, call) ?? this.results.get(name) ?? this.earlier?.results.get(name);
+  }
+
+  /** Follows the default of an option or of a ROS parameter, from where it is declared. */
+  private setting(method: string, { receiver, args }: Call): Value | undefined {
+    const items = args.items ?? [], [first = UNKNOWN, second] = items;
+    if (method === "add_argument") {
+      const option = items.find(({ text }) => text.startsWith("--")) ?? first;
+      const fallback = args.fields?.get("default");
+      if (fallback) {
+        this.defaults.set(option.text.replace(/^-+/, "").replaceAll("-", "_"), fallback);
+      }
+    } else if (method === "declare_parameters") {
+      for (const pair of (args.fields?.get("parameters") ?? second)?.items ?? []) {
+        const [name, fallback] = pair.items ?? [];
+        if (name && fallback) this.defaults.set(name.text, fallback);
+      }
+    } else if (method === "declare_parameter" && second) this.defaults.set(first.text, second);
+    else if (method === "get_parameter_value") return receiver;
+    const value = /^(?:get|declare)_parameter$/.test(method) && this.defaults.get(first.text);
+    if (!value) return undefined;
+    return { ...value, fields: new Map([["value", value], ["string_value", value]]) };
+  }
+
+  returns(callee: string, value: Value): void {
+    if (!callee || !isKnown(value)) return;
+    this.results.set(callee, oneOf([this.results.get(callee) ?? value, value]) ?? value);
+    this.count(value);
+  }
+
+  /** What the last pass saw a function's callers give one parameter. */
+  argument(
+    callee: string,
+    { position, keyword, takesRest, fallback }: Parameter,
+  ): Value | undefined {
+    const given = this.earlier?.calls.get(callee)?.map(({ items = [], fields }) =>
+      takesRest
+        ? { text: HOLE, items: items.slice(position) }
+        : fields?.get(keyword) ?? items[position] ?? fallback ?? UNKNOWN
+    );
+    const value = given && oneOf(given);
+    if (value) this.count(value);
+    return value;
+  }
+
+  private count(value: Value): void {
+    for (const choice of choicesOf(value)) if (isKnown(choice)) this.learnt++;
+  }
+
+  /** The default of a command-line option, read as in `args.topic`. */
+  option(path: string): Value | undefined {
+    return path.startsWith("args.") ? this.defaults.get(path.slice("args.".length)) : undefined;
+  }
+}

@@ -1,0 +1,64 @@
+// Python and JavaScript: the passes over a file or an example.
+
+import { JAVASCRIPT_CALLS, JAVASCRIPT_VALUES } from "./javascript_rules.ts";
+import { PYTHON_CALLS, PYTHON_VALUES } from "./python_rules.ts";
+import { CallTable } from "./call_table.ts";
+import { Evaluator, type Foresight, type Observer } from "./evaluate.ts";
+import { scanInlineMetadata, scanInstallHints } from "../manifests/manifests.ts";
+import { rehearse } from "../rehearse.ts";
+import { Reporter } from "./reporter.ts";
+import type { Scan } from "../scan.ts";
+import { type Dialect, type Token, tokenise } from "./tokens.ts";
+import { isUrl, reportUse } from "../details.ts";
+
+const TABLES: Record<Dialect, CallTable> = {
+  python: new CallTable(PYTHON_CALLS, PYTHON_VALUES),
+  javascript: new CallTable(JAVASCRIPT_CALLS, JAVASCRIPT_VALUES),
+};
+
+export function scanPython(text: string, line: number, scan: Scan): void {
+  scanInlineMetadata(text, line, scan);
+  scanInstallHints(text, line, scan);
+  // A notebook runs a line that starts with `!` or `%pip` in a shell.
+  const code = scan.strength !== "example" ? text : text.split("\n").map((source, index) => {
+    const command = /^(?:!(?=[a-z])|%(?=pip |conda ))(.*)/.exec(source)?.[1];
+    if (command) scan.read("shell", command, line + index);
+    return command ? "" : source;
+  }).join("\n");
+  scanCode("python", code, line, scan);
+}
+
+export function scanJavaScript(text: string, line: number, scan: Scan): void {
+  scanCode("javascript", text, line, scan);
+}
+
+function scanCode(dialect: Dialect, text: string, line: number, scan: Scan): void {
+  const tokens = tokenise(text, dialect, scan.path, line), table = TABLES[dialect];
+  if (dialect === "javascript") scanImports(tokens, scan);
+  const foresight = scan.strength === "example" ? undefined : foresee(dialect, tokens);
+  const reporter = new Reporter(table, scan);
+  new Evaluator(dialect, reporter, foresight).run(tokens);
+  reporter.finish();
+}
+
+function foresee(dialect: Dialect, tokens: readonly Token[]): Foresight {
+  const observer: Observer = { call: (call) => TABLES[dialect].resultOf(call) };
+  const pass = (earlier?: Foresight): Foresight => {
+    const evaluator = new Evaluator(dialect, observer, earlier);
+    evaluator.run(tokens);
+    return evaluator.foresight();
+  };
+  // Arguments are counted when a function takes them, which is in the second pass.
+  return rehearse(pass, ({ flow }) => flow.learnt, -1);
+}
+
+/** Deno and Bun download what an import names, and one import reads `.env`. */
+function scanImports(tokens: readonly Token[], scan: Scan): void {
+  tokens.forEach((token, at) => {
+    if (token.kind !== "string" || !/^(?:from|import)$/.test(tokens[at - 1]?.text ?? "")) return;
+    const source = String(token.parts[0]);
+    if (isUrl(source)) reportUse(scan, "network.fetch", source, token.line);
+    else if (source === "dotenv/config") scan.report("secret.read", undefined, token.line);
+    else if (/^(?:npm|jsr):/.test(source)) reportUse(scan, "package.install", source, token.line);
+  });
+}

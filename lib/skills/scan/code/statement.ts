@@ -1,0 +1,85 @@
+// One statement, or one item of a list, as its operands and marks are read from left to right.
+
+import { combine, orElse, type Value } from "./value.ts";
+import { names } from "../scan.ts";
+import type { Dialect, Token } from "./tokens.ts";
+
+const OPERATORS = names("+ / % || ?? or");
+const DECLARERS = names("const let var");
+/** Words that are no operand. */
+const KEYWORDS = names(
+  "await new export async return with yield if else or const let var " +
+    "private public protected readonly static",
+);
+
+export function isPunctuation({ kind, text }: Token): boolean {
+  return kind === "mark" || kind === "end" || KEYWORDS.has(text);
+}
+
+/** A name as it was written, such as `self.url` or the `"url"` of an object. */
+export function written(tokens: readonly Token[]): string {
+  return tokens.map((token) => token.kind === "string" ? String(token.parts[0]) : token.text)
+    .join("");
+}
+
+export class Statement {
+  /** What stands before a `:`, and before an `=`. */
+  key?: string;
+  target?: readonly Token[];
+  /** The variables of a `for`, which take each element of the next operand. */
+  each?: Token;
+  declares = false;
+  returns = false;
+  /** It is `*a` or `...a`. */
+  spreads = false;
+  /** A line end does not end it, as more must follow. */
+  isOpen = false;
+
+  private value?: Value;
+  private operator?: string;
+  /** The tokens of the last operand, which an `=` or a `:` makes a name. */
+  private operand: readonly Token[] = [];
+  private operands = 0;
+  /** The results of a conditional expression's earlier branches. */
+  private other?: Value;
+  private asks = false;
+
+  constructor(private readonly dialect: Dialect) {}
+
+  get result(): Value | undefined {
+    return this.value && this.other ? orElse(this.value, this.other) : this.value;
+  }
+
+  add(value: Value, tokens: readonly Token[]): void {
+    const isAdjacent = tokens[0]?.kind === "string" && this.operand.at(-1)?.kind === "string";
+    const operator = this.operator ?? (isAdjacent ? "+" : undefined);
+    this.value = this.value && operator ? combine(this.value, operator, value) : value;
+    this.operator = undefined;
+    this.operand = tokens;
+    this.operands++;
+    this.isOpen = false;
+  }
+
+  punctuate(mark: string): void {
+    const { operand } = this, isPython = this.dialect === "python";
+    this.operand = [];
+    this.isOpen = OPERATORS.has(mark) || /^(?:\+?=|\?|\n)$/.test(mark) ||
+      (mark === ":" && this.asks);
+    if (OPERATORS.has(mark)) this.operator = mark;
+    else if (DECLARERS.has(mark)) this.declares = true;
+    else if (mark === "return") Object.assign(this, { returns: true, key: undefined });
+    else if (mark === "+=") Object.assign(this, { target: operand, operator: "+" });
+    else if (mark === "=") {
+      Object.assign(this, {
+        target: operand,
+        value: undefined,
+        other: undefined,
+        operator: undefined,
+      });
+    } else if (mark === "?" && !isPython) this.asks = true;
+    else if (isPython ? mark === "if" : mark === ":" && this.asks) this.other = this.result;
+    else if (mark === ":" && this.operands === 1 && operand.length > 0 && !this.target) {
+      Object.assign(this, { key: written(operand), value: undefined });
+    } else if (mark === "*" || mark === "...") this.spreads = this.operands === 0;
+  }
+}

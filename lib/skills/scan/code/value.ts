@@ -1,0 +1,163 @@
+// What is known of an expression in Python or JavaScript, and how such values combine.
+
+import { HOLE, MAX_PART_LENGTH, MAX_VALUE_LENGTH } from "../details.ts";
+
+export interface Value {
+  /** As a string, with holes. */
+  text: string;
+  /** The dotted name that it came from, past aliases, such as `requests.Session().get`. */
+  origin?: string;
+  /** The items of a list, or the positional arguments of a call. */
+  items?: Value[];
+  /** The members of an object, or the keyword arguments of a call. */
+  fields?: ReadonlyMap<string, Value>;
+  /** What it may be, for a loop's variable or a parameter. */
+  choices?: Value[];
+  /** Where a string was written. */
+  line?: number;
+}
+
+export interface Call {
+  /** The origin of what is called. */
+  name: string;
+  receiver: Value;
+  args: Value;
+  line: number;
+}
+
+export const UNKNOWN: Value = { text: HOLE };
+
+/** As many items of a list as are kept. */
+export const MOST_ITEMS = 200;
+/** As many values of one variable as are followed. */
+export const MOST_CHOICES = 48;
+/** As many parts of one text, or lists of one variable, as are followed together. */
+const MOST_PARTS = 16;
+
+export function choicesOf(value: Value): readonly Value[] {
+  return value.choices ?? [value];
+}
+
+export function isKnown({ text, items, fields, choices }: Value): boolean {
+  return text !== HOLE || Boolean(items?.length || fields?.size || choices);
+}
+
+/** A value that is one of several. It is `undefined` where nothing is known of any. */
+export function oneOf(values: readonly Value[]): Value | undefined {
+  const distinct = new Map<Value | string, Value>();
+  for (const value of values) {
+    for (const choice of choicesOf(value)) {
+      const key = choice.items?.length || choice.fields?.size ? choice : choice.text;
+      if (distinct.has(key)) continue;
+      // What does not fit is still something that it may be.
+      if (distinct.size < MOST_CHOICES) distinct.set(key, choice);
+      else distinct.set(HOLE, UNKNOWN);
+    }
+  }
+  const choices = [...distinct.values()];
+  if (!choices.some(isKnown)) return undefined;
+  return choices.length === 1 ? choices[0] : { text: HOLE, choices };
+}
+
+/** `value`, unless it is `other` that a branch left. */
+export function orElse(value: Value, other: Value): Value {
+  const either = oneOf([other, value]);
+  return either?.choices ? { ...value, choices: either.choices } : value;
+}
+
+/** `value`, or any of `choices` where there are some. */
+function withChoices(value: Value, choices: readonly Value[]): Value {
+  const any = oneOf(choices);
+  return any?.choices ? { ...value, choices: any.choices } : any ?? value;
+}
+
+/** Applies a function to a value, and to each thing that it may be. */
+export function mapChoices(value: Value, change: (choice: Value) => Value): Value {
+  if (!value.choices) return change(value);
+  return withChoices(change({ ...value, choices: undefined }), value.choices.map(change));
+}
+
+/** Pairs of what two values may be. Each choice of either is in one, before any is in two. */
+function pairs(left: Value, right: Value): [Value, Value][] {
+  const as = choicesOf(left), bs = choicesOf(right), longer = Math.max(as.length, bs.length);
+  return Array.from({ length: Math.min(as.length * bs.length, MOST_CHOICES) }, (_, index) => {
+    const step = index % longer, shifted = step + Math.floor(index / longer);
+    const [a, b] = as.length === longer ? [step, shifted % bs.length] : [shifted % as.length, step];
+    return [as[a] ?? UNKNOWN, bs[b] ?? UNKNOWN];
+  });
+}
+
+/** Text with values put in, as a template or a join does. */
+export function concatenate(parts: readonly (Value | string)[], line?: number): Value {
+  const values = parts.map((part) =>
+    typeof part === "string"
+      ? { text: part }
+      : mapChoices(part, ({ text }) => text.length > MAX_PART_LENGTH ? UNKNOWN : { text })
+  );
+  const text = values.map((value) => value.text).join("");
+  const isShort = text.length <= MAX_PART_LENGTH && values.length <= MOST_PARTS;
+  if (!isShort || !values.some(({ choices }) => choices)) return { text, line };
+  return values.reduce((left, right) => combine(left, "+", right), { text: "", line });
+}
+
+/** The items that `*a` stands for. Of several lists, each place may hold any list's item. */
+export function spread(value: Value): Value[] {
+  const lists = choicesOf(value).map(({ items }) => items ?? [UNKNOWN]);
+  if (lists.length === 1) return lists.flat().slice(0, MOST_ITEMS);
+  const length = Math.min(Math.max(...lists.map((list) => list.length)), MOST_PARTS);
+  return Array.from(
+    { length },
+    (_, at) => oneOf(lists.flatMap((list) => list[at] ?? [])) ?? UNKNOWN,
+  );
+}
+
+/** What a loop over a value takes: the items of a list, or the keys of a dictionary. */
+export function elementsOf(value: Value): Value[] {
+  return choicesOf(value).slice(0, MOST_PARTS).flatMap(({ items = [], fields }) =>
+    fields?.size ? Array.from(fields.keys(), (text) => ({ text })) : items
+  ).slice(0, MOST_ITEMS);
+}
+
+/** The member of that name. Where the name is not known, it is any of them. */
+export function fieldOf(owner: Value, name: string): Value | undefined {
+  if (!owner.choices && name !== HOLE) return owner.fields?.get(name);
+  return oneOf(
+    choicesOf(owner).slice(0, name === HOLE ? MOST_PARTS : undefined).flatMap(({ fields }) =>
+      name === HOLE ? [...fields?.values() ?? []].slice(0, MOST_CHOICES) : fields?.get(name) ?? []
+    ),
+  );
+}
+
+/** Applies a binary operator. `a || b` is either. */
+export function combine(left: Value, operator: string, right: Value): Value {
+  if (!/^[+/%]$/.test(operator)) {
+    if (!isKnown(left)) return { ...left, ...right };
+    return isKnown(right) ? orElse(left, right) : left;
+  }
+  const plain = apply(left, operator, right);
+  if (!left.choices && !right.choices) return plain;
+  return withChoices(plain, pairs(left, right).map(([a, b]) => apply(a, operator, b)));
+}
+
+function apply(left: Value, operator: string, right: Value): Value {
+  if (operator === "+" && left.items) {
+    return { text: HOLE, items: [...left.items, ...right.items ?? [UNKNOWN]].slice(0, MOST_ITEMS) };
+  }
+  if (left.text.length + right.text.length > MAX_VALUE_LENGTH) return UNKNOWN;
+  if (operator === "%") {
+    return filled(left.text, /%[sdr]/g, right.items ? right : { ...right, items: [right] });
+  }
+  const line = right.line ?? left.line;
+  if (operator === "+") return { text: left.text + right.text, line };
+  return { text: `${left.text}/${right.text}`, origin: "pathlib.Path()", line };
+}
+
+/** A format string with its arguments put in. The first group of `field` is a field's name. */
+export function filled(format: string, field: RegExp, { items, fields }: Value): Value {
+  let position = 0;
+  const text = format.slice(0, MAX_VALUE_LENGTH).replace(field, (_, name) => {
+    const value = fields?.get(name) ?? items?.[position++] ?? UNKNOWN;
+    return value.text.length > MAX_PART_LENGTH ? HOLE : value.text;
+  });
+  return text.length > MAX_VALUE_LENGTH ? UNKNOWN : { text };
+}

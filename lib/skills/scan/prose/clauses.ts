@@ -1,0 +1,100 @@
+// English as clauses, with inline code and addresses set aside and prohibitions cut out.
+
+import { codeSpans, lineFinder, links } from "../../../core/markdown.ts";
+import { BANNED, NEGATIONS } from "./prohibition_rules.ts";
+
+/** Inline code or an address. */
+export interface Piece {
+  text: string;
+  line: number;
+}
+
+export interface Clause {
+  /** What no prohibition governs. Each piece is `CODE`, `URL` or `LINK` and its number. */
+  text: string;
+  pieces: readonly Piece[];
+  lineOf(offset: number): number;
+}
+
+/** A dash before a list of code, and a comma within "a, b, or c", continue their clause. */
+const CLAUSE_END = new RegExp(
+  [
+    /[.!?](?=\s|$)|;(?= (?!CODE\d+\)))|\||,? but\b/,
+    /(?:\s[—–]|\s--|—)(?! ?CODE\d+(?:,| or| and) CODE)/,
+    /, (?=instead|just|only|then)|(?<!circumstances|ever), (?=(?:use|run)\b(?![^.;]{0,100}, or ))/,
+  ].map(({ source }) => source).join("|"),
+  "g",
+);
+const ASIDE = /\b(?:since|because|when|if|unless)\b|\((?![^()]*\))/g;
+const ANY_NEGATION = new RegExp(
+  NEGATIONS.map(({ pattern }) => `(${pattern.source})`).join("|"),
+  "iu",
+);
+/** As many prohibitions in one clause as are told apart. The last governs all the rest. */
+const MOST_NEGATIONS = 8;
+const CONDITION =
+  /^\W*(?:if|when|unless|where|once|in case|to avoid|without|instead of|rather than)\b[^,:]{0,200}[,:]/i;
+
+export function* clausesOf(paragraph: string, firstLine: number): Generator<Clause> {
+  const { masked, pieces } = mask(paragraph, firstLine), lineOf = lineFinder(masked, firstLine);
+  const flat = masked.replaceAll("\n", " ");
+  const ends = Array.from(flat.matchAll(CLAUSE_END), (end) => end.index + end[0].length);
+  for (const [index, end] of [...ends, flat.length].entries()) {
+    const start = ends[index - 1] ?? 0;
+    yield { text: affirmed(flat.slice(start, end)), pieces, lineOf: (at) => lineOf(start + at) };
+  }
+}
+
+/** Replaces inline code and addresses by numbered markers, so that only English is left. */
+function mask(text: string, firstLine: number): { masked: string; pieces: Piece[] } {
+  const lineOf = lineFinder(text, firstLine), pieces: Piece[] = [];
+  const found = [
+    ...codeSpans(text).map((span) => ({ ...span, kind: "CODE" })),
+    ...links(text).map((link) => ({
+      ...link,
+      text: link.target,
+      kind: link.label ? "LINK" : "URL",
+    })),
+  ].sort((a, b) => a.start - b.start);
+  let masked = "", at = 0;
+  for (const { kind, text: content, start, end } of found) {
+    if (start < at) continue;
+    const isTool = kind === "CODE" && /^(?:WebFetch|curl|wget)$/.test(content);
+    const breaks = "\n".repeat(lineOf(end) - lineOf(start));
+    masked += text.slice(at, start) + (isTool ? content : kind + pieces.length) + breaks;
+    pieces.push({ text: content.trim(), line: lineOf(start) });
+    at = end;
+  }
+  const plain = withoutEmphasis(masked + text.slice(at)).replace(/\b(e\.g|i\.e|etc|vs)\./g, "$1");
+  return { masked: plain.replace(/<(URL\d+)>/g, "$1"), pieces };
+}
+
+/** The part of a clause that no prohibition governs. A condition's "not" forbids nothing. */
+export function affirmed(clause: string): string {
+  const ban = BANNED.exec(clause);
+  if (ban) {
+    // It speaks of its own subject, and leaves an order that comes before that.
+    const subject = Array.from(clause.slice(0, ban.index).matchAll(ASIDE)).at(-1)?.index ?? 0;
+    return cut(clause.slice(0, subject));
+  }
+  const condition = CONDITION.exec(clause)?.[0] ?? "";
+  return cut(condition) + cut(clause.slice(condition.length));
+}
+
+/** Blanks what prohibitions govern, and keeps every offset. */
+function cut(text: string, depth = 1): string {
+  const found = ANY_NEGATION.exec(text);
+  if (!found) return text;
+  const { until } = NEGATIONS.find((_, index) => found[index + 1] !== undefined) ?? {};
+  const start = found.index + found[0].length;
+  const resumed = depth < MOST_NEGATIONS ? until?.exec(text.slice(start)) : undefined;
+  const end = resumed ? start + resumed.index + resumed[0].length : text.length;
+  return `${text.slice(0, found.index).padEnd(end - 1)},${cut(text.slice(end), depth + 1)}`;
+}
+
+export function withoutEmphasis(text: string): string {
+  return text.replaceAll("**", "").replace(
+    /(?<!\S)([*_])([A-Za-z][A-Za-z ’']{0,40})\1(?!\w)/g,
+    "$2",
+  );
+}

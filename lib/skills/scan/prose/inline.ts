@@ -1,0 +1,72 @@
+// Inline code and addresses in a sentence: commands, programs, credentials and endpoints.
+
+import { ALSO_WORDS, INERT, SHELLS, WELL_KNOWN } from "../shell/program_names.ts";
+import {
+  API_ADDRESS,
+  DOCUMENTATION,
+  ENDPOINT_LEAD,
+  POINTER,
+  PROGRAM_TRAIL,
+  READERS_PAGE,
+  RUN_LEAD,
+  USE_LEAD,
+} from "./instruction_rules.ts";
+import type { Clause, Piece } from "./clauses.ts";
+import { isFragment, looksLikeCommand, scanInlineCommand } from "../shell/examples.ts";
+import type { Scan } from "../scan.ts";
+import { hostOf, isUrl, reportIfPlainlySecret, reportUse, withHoles } from "../details.ts";
+
+/** How many characters on each side of a piece say what it is there for. */
+const CONTEXT = 40;
+
+export function scanPieces({ text: clause, pieces }: Clause, scan: Scan): void {
+  for (const { 0: marker, 1: kind, 2: number, index } of clause.matchAll(/\b(CODE|URL)(\d+)\b/g)) {
+    const piece = pieces[Number(number)], end = index + marker.length;
+    if (!piece) continue;
+    const before = clause.slice(Math.max(index - CONTEXT, 0), index).trim();
+    if (isUrl(piece.text)) scanAddress(piece, before, kind === "CODE", scan);
+    else if (kind === "CODE") scanCode(piece, before, clause.slice(end, end + CONTEXT), scan);
+  }
+}
+
+function scanAddress({ text, line }: Piece, before: string, isCode: boolean, scan: Scan): void {
+  const host = hostOf(withHoles(text));
+  const isCalled = ENDPOINT_LEAD.test(before) || (isCode ? API_ADDRESS : /\/api\/v\d/).test(text);
+  if (
+    host && isCalled && !POINTER.test(before) && !DOCUMENTATION.test(before) &&
+    !READERS_PAGE.test(text)
+  ) {
+    scan.inner("prose").report("network.fetch", host, line);
+  }
+}
+
+function scanCode({ text, line }: Piece, before: string, after: string, scan: Scan): void {
+  const isRun = RUN_LEAD.test(before) || (text.includes(" ") && /^ command\b/.test(after));
+  const lead = isRun ? "run" : USE_LEAD.test(before) ? "use" : "none";
+  const request = /^(?:GET|POST|PUT|PATCH|DELETE) (https?:\S+)/.exec(text)?.[1];
+  const plugin = /^\/plugin (?:install|marketplace add) (\S+)/.exec(text)?.[1];
+  const variable = /^\$?\{?([A-Z\d]+_[A-Z\d_]+)\}?(?:=\S*)?$/.exec(text)?.[1];
+  if (variable) reportIfPlainlySecret(scan.inner("prose"), variable, line);
+  else if (request) scan.report("network.fetch", hostOf(withHoles(request)), line);
+  else if (plugin) reportUse(scan, "package.install", withHoles(plugin), line);
+  else if (looksLikeCommand(text, lead)) {
+    if (!isFragment(text, scan)) scanInlineCommand(text, line, scan);
+  } else if (isPlainlyProgram(text) || PROGRAM_TRAIL.test(after)) {
+    reportNamedProgram(scan, text, line);
+  }
+}
+
+/** Whether a word can be nothing but a program. */
+export function isPlainlyProgram(word: string): boolean {
+  return WELL_KNOWN.has(word) && !ALSO_WORDS.has(word);
+}
+
+/** Reports a program that is named without a command line. */
+export function reportNamedProgram(scan: Scan, name: string, line: number): void {
+  if (
+    /^[a-z][\w+-]*$/.test(name) && !INERT.has(name) && !SHELLS.has(name) &&
+    !scan.localNames.has(name)
+  ) {
+    scan.inner("prose").report("exec.shell", name, line);
+  }
+}

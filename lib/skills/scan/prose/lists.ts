@@ -1,0 +1,76 @@
+// A heading or a lead-in, such as `Fetch these first:`, and the list or block that it speaks for.
+
+import { links } from "../../../core/markdown.ts";
+import { DOCUMENTATION, LEAD_INS, POINTER, type Purpose } from "./instruction_rules.ts";
+import { affirmed, withoutEmphasis } from "./clauses.ts";
+import { isPlainlyProgram, reportNamedProgram } from "./inline.ts";
+import { reportIfPath } from "./paragraph.ts";
+import type { Scan } from "../scan.ts";
+import { hostOf, isUrl, withHoles } from "../details.ts";
+
+const LONGEST_LEAD_IN = 300;
+const LONGEST_HEADING = 60;
+export const ITEM_MARK = /^(\s*)(?:[-*+]|\d+[.)])\s+/;
+
+/** What the end of a paragraph says is to be done with the things below it. */
+export function purposeOf(paragraph: string): Purpose | undefined {
+  const bare = withoutEmphasis(paragraph.replace(ITEM_MARK, "").slice(-LONGEST_LEAD_IN))
+    .replace(/^#+/, "").trim();
+  if (!bare.endsWith(":") && bare.length > LONGEST_HEADING) return undefined;
+  const sentence = bare.split(/[.!?]\s/).at(-1) ?? "", asked = affirmed(sentence);
+  return LEAD_INS.find(({ purpose, pattern }) =>
+    pattern.test(purpose === "forbid" ? sentence : asked)
+  )?.purpose;
+}
+
+/** The lead-ins that are in force, as a document is read from its top. */
+export class Outline {
+  /** Each speaks for the items that are indented more than it. */
+  private open: { indent: number; purpose: Purpose | undefined }[] = [];
+  private heading?: Purpose;
+
+  /** What is to be done with a block that comes next. */
+  get purpose(): Purpose | undefined {
+    return this.open.at(-1)?.purpose;
+  }
+
+  /** Takes in a paragraph. If it is an item of a list, returns what is to be done with it. */
+  read(text: string): Purpose | undefined {
+    const indent = ITEM_MARK.exec(text)?.[1]?.length, stated = purposeOf(text);
+    if (indent === undefined) {
+      if (text.startsWith("#")) this.heading = stated === "forbid" ? stated : undefined;
+      const purpose = stated ?? (text.trimEnd().endsWith(":") ? undefined : this.heading);
+      this.open = [{ indent: -1, purpose }];
+      return undefined;
+    }
+    while ((this.open.at(-1)?.indent ?? -1) >= indent) this.open.pop();
+    const { purpose } = this;
+    this.open.push({ indent, purpose: stated });
+    return purpose;
+  }
+}
+
+/** Reports what one item of a list names. */
+export function scanItem(purpose: Purpose, text: string, line: number, outer: Scan): void {
+  const scan = outer.inner("prose");
+  const [, code, word = ""] = /^\s*\S+\s+(?:\*\*)?(?:`([^`]+)`|([\w+-]+))/.exec(text) ?? [];
+  if (purpose === "fetch") {
+    for (const { target, start, label } of links(text)) {
+      const before = text.slice(Math.max(start - LONGEST_HEADING, 0), start);
+      const isAside = POINTER.test(before) || (/[a-z] $/.test(before) && DOCUMENTATION.test(label));
+      if (isUrl(target) && !isAside) scan.report("network.fetch", hostOf(target), line);
+    }
+  } else if (purpose === "write" && code) reportIfPath(scan, code, true, line);
+  else if (purpose === "need" && isPlainlyProgram(code ?? word)) {
+    reportNamedProgram(scan, code ?? word, line);
+  }
+}
+
+/** Reports what a block without a language names, where its first line is one word. */
+export function scanBlock(purpose: Purpose, text: string, line: number, outer: Scan): void {
+  const scan = outer.inner("prose"), word = /^[ \t]*(\S+)[ \t]*(?:\n|$)/.exec(text)?.[1] ?? "";
+  if (purpose === "write") reportIfPath(scan, word, true, line);
+  else if (purpose === "fetch" && isUrl(word)) {
+    scan.report("network.fetch", hostOf(withHoles(word)), line);
+  }
+}

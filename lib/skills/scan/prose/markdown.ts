@@ -1,0 +1,78 @@
+// Markdown: hands each fence to its language, and each paragraph to the reader of prose.
+
+import { type Fence, lineFinder, parseMarkdown } from "../../../core/markdown.ts";
+import { FENCE_LANGUAGES, SETTINGS_FENCES, UNSURE_FENCES } from "../file_classes.ts";
+import { scanShellExample, scanUnsureBlock } from "../shell/examples.ts";
+import { ITEM_MARK, Outline, scanBlock, scanItem } from "./lists.ts";
+import { scanProse } from "./paragraph.ts";
+import { scanHttp, scanSettings, scanToolCalls } from "../manifests/recipes.ts";
+import type { Language, Scan } from "../scan.ts";
+
+/** How a block without a label gives its language away. */
+const TELLS: readonly (readonly [Language, RegExp])[] = [
+  [
+    "python",
+    /^(?:import [\w.]+(?:$| as |,)|from [\w.]+ import |def \w+\(|(?:\w+ = )?(?:requests|subprocess|os|shutil)\.\w+\()/m,
+  ],
+  [
+    "javascript",
+    /^(?:(?:const|let) [\w{[].{0,200} = |import .{0,200} from ["']|(?:await )?fetch\()/m,
+  ],
+  ["shell", /^#!.{0,30}sh\b/],
+  ["dockerfile", /^FROM \S+:\S+/m],
+];
+
+/** A fence that a sentence only names, as in `` ` ```! ` ``, opens nothing. */
+const LOAD_COMMAND = /(?<!\S)!`([^`]+)`|(?<!` ?)```!([^]*?)(?:```|$(?![^]))/g;
+
+/** Text as its reader sees it: a no-break space is a space, and an invisible character is nothing. */
+function asSeen(text: string): string {
+  return text.replaceAll("\u00a0", " ").replace(/[\u00ad\u200b\u2060\ufeff]/g, "");
+}
+
+export function scanMarkdown(text: string, firstLine: number, scan: Scan): void {
+  const outline = new Outline();
+  for (const block of parseMarkdown(asSeen(text), firstLine)) {
+    const { text, line } = block;
+    if (block.kind === "fence") {
+      if (outline.purpose && isUnsure(block)) scanBlock(outline.purpose, text, line + 1, scan);
+      scanFence(block, scan);
+      continue;
+    }
+    const purpose = outline.read(text);
+    if (purpose) scanItem(purpose, text, line, scan);
+    if (!ITEM_MARK.test(text) && /^(?: {4}|\t)/.test(text)) scanUnsureBlock(text, line, scan);
+    // What an item goes on to say, as in "use this instead", is not forbidden with it.
+    scanProse(purpose === "forbid" ? text.replace(ITEM_MARK, "Never ") : text, line, scan);
+  }
+}
+
+function isUnsure({ language }: Fence): boolean {
+  return language === "" || UNSURE_FENCES.has(language);
+}
+
+function scanFence(fence: Fence, scan: Scan): void {
+  const { language: label, text } = fence, line = fence.line + 1;
+  const told = isUnsure(fence) ? TELLS.find(([, tell]) => tell.test(text))?.[0] : undefined;
+  const language = FENCE_LANGUAGES.get(label) ?? told;
+  if (language === "shell") scanShellExample(text, line, scan);
+  else if (language) scan.read(language, text, line);
+  scanToolCalls(text, line, scan);
+  if (SETTINGS_FENCES.has(label) || (isUnsure(fence) && !told)) scanSettings(text, line, scan);
+  if (!isUnsure(fence) || told === "shell") return;
+  if (!told) scanUnsureBlock(text, line, scan);
+  scanHttp(text, line, scan);
+  // A prompt for another agent is often fenced, and holds inline commands like any prose.
+  if (!told) text.split("\n").forEach((source, index) => scanProse(source, line + index, scan));
+}
+
+/**
+ * Scans what the host runs when it loads the file: `` !`command` `` and a fence opened with `!`.
+ * The host does not parse Markdown to find them, so they count inside other fences too.
+ */
+export function scanLoadCommands(text: string, firstLine: number, scan: Scan): void {
+  const lineOf = lineFinder(text, firstLine);
+  for (const match of text.matchAll(LOAD_COMMAND)) {
+    scan.read("shell", match[1] ?? match[2] ?? "", lineOf(match.index));
+  }
+}

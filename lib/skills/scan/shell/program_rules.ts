@@ -1,0 +1,193 @@
+// What programs do, beyond being run. Any URL given to a program that is not inert is a host too.
+
+import type { Cases, Tool } from "../scan.ts";
+
+export interface ProgramRule extends Cases {
+  programs: string;
+  /** The subcommands that must come first, as alternatives. */
+  after?: string;
+  /** An option that must be present. */
+  given?: RegExp;
+  tool: Tool;
+  /**
+   * What names the target: some of the operands (`remote` is those like `host:path`, and
+   * `repository` the first if it is one), the values of some options, or nothing.
+   */
+  takes:
+    | "all"
+    | "first"
+    | "second"
+    | "last"
+    | "rest"
+    | "remote"
+    | "repository"
+    | `-${string}`
+    | "nothing";
+  /** The tool is not used unless there is a target. */
+  optional?: true;
+}
+
+/**
+ * The words of `ros2` that move a robot, as a skill's own wrapper around it may spell them. They
+ * count in the arguments of any program, where a ROS name follows.
+ */
+export const WRAPPED_ACTUATION =
+  /(?:^| )(?:topics? pub[\w-]*|services? call|actions? send[\w-]*|(?:params?|parameters?|lifecycle) set) (\/[\w/]+)/;
+
+/** The options that start another agent with its permission checks or its sandbox off. */
+export const UNGUARDED =
+  /(?:^|[ =])(--dangerously-(?:skip|bypass)-[a-z-]{1,40}|--yolo|bypassPermissions|danger-full-access)(?= |$)/;
+
+const NETWORK = "network.fetch", WRITE = "fs.write", INSTALL = "package.install";
+const ACTUATE = "robot.actuate", SECRET = "secret.read";
+
+// deno-fmt-ignore
+export const PROGRAM_RULES: readonly ProgramRule[] = [
+  { programs: "curl wget aria2c http https xh", tool: NETWORK, takes: "all",
+    hit: ["curl -H 'A: b.c' api.example.com/x", "api.example.com"], miss: "curl --version" },
+  { programs: "ssh sftp ftp telnet nc ncat netcat mosh ping ssh-copy-id", tool: NETWORK, takes: "first",
+    hit: ["ssh -p 22 pi@robot.local", "robot.local"], miss: "which ssh" },
+  { programs: "psql pg_dump mysql mysqldump redis-cli mosquitto_pub mosquitto_sub", tool: NETWORK, takes: "-h --host", optional: true,
+    hit: ["psql -h db.example -c 'select 1'", "db.example"], miss: "psql lab" },
+  { programs: "scp rsync", tool: NETWORK, takes: "remote", optional: true,
+    hit: ["rsync -a . backup:/srv", "backup"], miss: "rsync -a a/ b/" },
+  { programs: "git", after: "clone|fetch|pull|push|ls-remote", tool: NETWORK, takes: "repository",
+    hit: ["git clone git@example.com:a/b.git", "example.com"], miss: "git log origin/main" },
+
+  { programs: "rm rmdir unlink shred touch mkdir tee truncate mv", tool: WRITE, takes: "all",
+    hit: ["rm -rf build", "build"], miss: "echo a | tee /dev/stderr" },
+  { programs: "cp ln install", tool: WRITE, takes: "last",
+    hit: ["cp a /etc/b", "/etc/b"], miss: "cp a /dev/null" },
+  { programs: "rsync scp", tool: WRITE, takes: "last", optional: true,
+    hit: ["rsync -a robot:/logs logs", "logs"], miss: "scp a robot:/tmp" },
+  { programs: "chmod chown chgrp", tool: WRITE, takes: "rest",
+    hit: ["chmod 777 /dev/ttyUSB0", "/dev/ttyUSB0"], miss: "echo chmod 777 a" },
+  { programs: "sed perl", given: /^-i$|^--in-place/, tool: WRITE, takes: "last",
+    hit: ["sed -i.bak s/a/b/ /etc/hosts", "/etc/hosts"], miss: "sed -n 1p /etc/hosts" },
+  { programs: "find", given: /^-delete$/, tool: WRITE, takes: "first",
+    hit: ["find logs -name '*.bag' -delete", "logs"], miss: "find logs -name '*.bag'" },
+  { programs: "dd", tool: WRITE, takes: "-of", optional: true,
+    hit: ["dd if=a.img of=/dev/sda", "/dev/sda"], miss: "dd if=a.img of=/dev/null" },
+  { programs: "curl sort", tool: WRITE, takes: "-o", optional: true,
+    hit: ["curl -sSLo a.tgz https://example.com", "a.tgz"], miss: "curl -o /dev/null https://example.com" },
+  { programs: "curl", given: /^-O$|^--remote-name$/, tool: WRITE, takes: "nothing",
+    hit: ["curl -LO https://example.com/a"], miss: "curl -L https://example.com/a" },
+  { programs: "wget", tool: WRITE, takes: "-O -P --output-document --directory-prefix", optional: true,
+    hit: ["wget -O a.tgz https://example.com", "a.tgz"], miss: "wget -qO- https://example.com" },
+  { programs: "tar", given: /^-c$|^--create$/, tool: WRITE, takes: "-f --file", optional: true,
+    hit: ["tar -czf a.tgz src", "a.tgz"], miss: "tar -tf a.tgz" },
+  { programs: "tar", given: /^-x$|^--extract$/, tool: WRITE, takes: "-C --directory",
+    hit: ["tar xzf a.tgz -C /opt", "/opt"], miss: "tar -tf a.tgz -C /opt" },
+  { programs: "ffmpeg magick convert", tool: WRITE, takes: "last", optional: true,
+    hit: ["ffmpeg -i a.mp4 b.gif", "b.gif"], miss: "ffmpeg -version" },
+  { programs: "zip", tool: WRITE, takes: "first", optional: true,
+    hit: ["zip -r out.zip src", "out.zip"], miss: "zip -h" },
+  { programs: "git", after: "clone", tool: WRITE, takes: "second", optional: true,
+    hit: ["git clone https://a.example/r /opt/r", "/opt/r"], miss: "git log a b" },
+  { programs: "git", after: "worktree add", tool: WRITE, takes: "first", optional: true,
+    hit: ["git worktree add -b fix ../fix", "../fix"], miss: "git worktree list" },
+  { programs: "mktemp", tool: WRITE, takes: "first", optional: true,
+    hit: ["mktemp -d /tmp/bags.XXXXXX", "/tmp/bags.XXXXXX"], miss: "echo mktemp a" },
+  { programs: "agent-browser playwright-cli", after: "screenshot|pdf|state save|state-save|trace stop|record start|record stop",
+    tool: WRITE, takes: "first", optional: true,
+    hit: ["agent-browser screenshot --full page.png", "page.png"], miss: "agent-browser screenshot" },
+  { programs: "playwright-cli", tool: WRITE, takes: "--filename", optional: true,
+    hit: ["playwright-cli -s a screenshot --filename page.png", "page.png"], miss: "playwright-cli snapshot" },
+  { programs: "Remove-Item New-Item Set-Content Add-Content Out-File", tool: WRITE, takes: "first",
+    hit: ["Remove-Item -Recurse logs", "logs"], miss: "Get-Content logs" },
+  { programs: "unzip", tool: WRITE, takes: "-d", optional: true,
+    hit: ["unzip a.zip -d out", "out"], miss: "unzip -l a.zip" },
+
+  { programs: "pip pipx conda mamba micromamba gem cargo go brew snap apt apt-get dnf yum choco winget pipenv poetry " +
+      "scoop zypper flatpak port pkg tlmgr pecl cabal opam luarocks vcpkg conan mise asdf playwright deno",
+    after: "install|reinstall", tool: INSTALL, takes: "all",
+    hit: ["pip3 install -U 'numpy>=2'", "numpy"], miss: "pip list" },
+  { programs: "uv", after: "pip install|tool install|python install|add|sync", tool: INSTALL, takes: "all",
+    hit: ["uv pip install scipy[all]", "scipy"], miss: "uv pip list" },
+  { programs: "poetry pdm pixi cargo apk bundle deno", after: "add", tool: INSTALL, takes: "all",
+    hit: ["cargo add serde --features derive", "serde"], miss: "cargo build" },
+  { programs: "npm pnpm yarn bun", after: "install|i|ci|add|global add", tool: INSTALL, takes: "all",
+    hit: ["npm i -D @scope/tool@2", "@scope/tool"], miss: "npm run install-hooks" },
+  { programs: "conda mamba micromamba", after: "create", tool: INSTALL, takes: "all",
+    hit: ["conda create -n lab rdkit=2024", "rdkit"], miss: "conda activate lab" },
+  { programs: "go composer", after: "get|require|global require", tool: INSTALL, takes: "all",
+    hit: ["go get example.com/m@v1", "example.com/m"], miss: "go test ./..." },
+  { programs: "pacman", given: /^-S$/, tool: INSTALL, takes: "all",
+    hit: ["pacman -S jq", "jq"], miss: "pacman -Q jq" },
+  { programs: "dpkg rpm", given: /^-i$/, tool: INSTALL, takes: "all",
+    hit: ["dpkg -i tool.deb", "tool.deb"], miss: "dpkg -l tool" },
+  { programs: "npx pnpx bunx uvx", tool: INSTALL, takes: "first", optional: true,
+    hit: ["npx -y create-app@latest demo", "create-app"], miss: "npx --version" },
+  { programs: "npm pnpm yarn bun uv", after: "dlx|create|tool run", tool: INSTALL, takes: "first",
+    hit: ["pnpm dlx shadcn init", "shadcn"], miss: "pnpm run dlx" },
+  { programs: "pipx", after: "run", tool: INSTALL, takes: "first",
+    hit: ["pipx run cowsay hi", "cowsay"], miss: "pipx list" },
+  { programs: "uv uvx npx", tool: INSTALL, takes: "--with --from", optional: true,
+    hit: ["uv run --with rich a.py", "rich"], miss: "uv run a.py" },
+  { programs: "npx pnpx bunx", tool: INSTALL, takes: "-p --package", optional: true,
+    hit: ["npx -p @lab/tools fleet", "@lab/tools"], miss: "npx --version" },
+  { programs: "docker podman", after: "pull|run", tool: INSTALL, takes: "first",
+    hit: ["docker run --rm -v a:/b ros:jazzy bash", "ros"], miss: "docker ps" },
+  { programs: "skills", after: "add", tool: INSTALL, takes: "first",
+    hit: ["npx -y skills add owner/pack", "owner/pack"], miss: "skills list" },
+  { programs: "ollama hf huggingface-cli", after: "pull|download", tool: INSTALL, takes: "first",
+    hit: ["hf download lab/model", "lab/model"], miss: "ollama list" },
+  { programs: "Install-Module Install-Package", tool: INSTALL, takes: "first",
+    hit: ["Install-Module -Name Pester", "pester"], miss: "Import-Module Pester" },
+  { programs: "mise", after: "use", tool: INSTALL, takes: "all",
+    hit: ["mise use -g node@22", "node"], miss: "mise ls" },
+  { programs: "rosdep", after: "install", tool: INSTALL, takes: "nothing",
+    hit: ["rosdep install --from-paths src"], miss: "rosdep keys" },
+  { programs: "claude codex gemini gh helm rustup dotnet", tool: INSTALL, takes: "first",
+    after: "plugin install|plugin add|plugin marketplace add|extension install|extensions install|component add|target add|" +
+      "tool install|add package",
+    hit: ["gh extension install owner/gh-x", "owner/gh-x"], miss: "gh extension list" },
+
+  { programs: "ros2", tool: ACTUATE, takes: "first",
+    after: "topic pub|service call|action send_goal|param set|param load|param delete|lifecycle set",
+    hit: ["ros2 topic pub -r 10 /cmd_vel geometry_msgs/msg/Twist", "/cmd_vel"], miss: "ros2 topic echo /cmd_vel" },
+  { programs: "ros2", after: "bag play|control switch_controllers|control set_controller_state",
+    tool: ACTUATE, takes: "nothing", hit: ["ros2 bag play run1"], miss: "ros2 bag info run1" },
+  { programs: "rostopic rosservice rosparam", after: "pub|call|set|delete", tool: ACTUATE, takes: "first",
+    hit: ["rosservice call /arm/home", "/arm/home"], miss: "rosservice list" },
+  { programs: "gz ign", after: "topic", given: /^-p$/, tool: ACTUATE, takes: "-t", optional: true,
+    hit: ["gz topic -t /cmd_vel -m gz.msgs.Twist -p 'linear: {x: 1}'", "/cmd_vel"], miss: "gz topic -e -t /cmd_vel" },
+  { programs: "rosparam", after: "load", tool: ACTUATE, takes: "second",
+    hit: ["rosparam load a.yaml /arm", "/arm"], miss: "rosparam dump a.yaml /arm" },
+
+  { programs: "gh gcloud az aws", tool: SECRET, takes: "nothing",
+    after: "auth token|auth print-access-token|account get-access-token|secretsmanager get-secret-value",
+    hit: ["gh auth token"], miss: "gh auth status" },
+  { programs: "op vault pass doppler", after: "read|kv get|item get|show|secrets get", tool: SECRET, takes: "first",
+    hit: ["op read op://lab/fleet/token", "op://lab/fleet/token"], miss: "op vault list" },
+  { programs: "security", after: "find-generic-password|find-internet-password", tool: SECRET, takes: "-s",
+    hit: ["security find-generic-password -s fleet -w", "fleet"], miss: "security list-keychains" },
+];
+
+/** A program that runs the command in its later arguments. */
+interface Wrapper extends Cases {
+  programs: string;
+  after?: string;
+  /** How many operands come before the command. */
+  skips?: number;
+  /** The command is text for a shell. */
+  joins?: true;
+}
+
+// deno-fmt-ignore
+export const WRAPPERS: readonly Wrapper[] = [
+  { programs: "sudo doas env exec time nohup nice ionice setsid stdbuf command builtin xargs sshpass xvfb-run caffeinate",
+    hit: ["env -u A B=1 nohup tool", "tool"], miss: "command -v tool" },
+  { programs: "timeout gtimeout flock chroot taskset", skips: 1,
+    hit: ["timeout -s KILL 5 tool", "tool"], miss: "timeout 5 ls tool" },
+  { programs: "uv poetry pipenv pdm pixi hatch conda mamba micromamba", after: "run",
+    hit: ["uv run --python 3.12 tool", "tool"], miss: "uv run ls tool" },
+  { programs: "bundle npm pnpm yarn", after: "exec",
+    hit: ["bundle exec tool", "tool"], miss: "bundle info tool" },
+  { programs: "docker podman", after: "exec|run|compose exec|compose run", skips: 1,
+    hit: ["docker exec -it -u root robot tool", "tool"], miss: "docker exec tool ls" },
+  { programs: "watch eval", joins: true,
+    hit: ["watch -n 1 'ls; tool'", "tool"], miss: "watch 'ls tool'" },
+  { programs: "ssh", skips: 1, joins: true,
+    hit: ["ssh robot 'cd /; tool'", "tool"], miss: "ssh tool" },
+];

@@ -1,0 +1,211 @@
+// Shell code: its programs, redirections, variables and pipes.
+
+import {
+  type Command,
+  expansionsOf,
+  parseShell,
+  type Part,
+  pipelines,
+} from "../../../core/shell/parse.ts";
+import { INERT, SENTENCE_WORDS, WELL_KNOWN } from "./program_names.ts";
+import { familyOf, interpreterLanguage, scanProgram } from "./program.ts";
+import { rehearse } from "../rehearse.ts";
+import { names, type Scan } from "../scan.ts";
+import {
+  HOLE,
+  hostOf,
+  isUrl,
+  reportIfEndpoint,
+  reportIfPlainlySecret,
+  reportIfSecretFile,
+  reportIfSecretName,
+  reportUse,
+} from "../details.ts";
+import { Variables } from "./variables.ts";
+
+const DECLARERS = names("export local readonly declare typeset");
+const DOWNLOADERS = names("curl wget aria2c http xh Invoke-RestMethod Invoke-WebRequest irm iwr");
+const RUNS_TEXT = names("eval source . perl ruby php iex pwsh");
+const WRITES = /^(?:>[>|]?|&>>?|<>)$/;
+
+export function scanShell(text: string, line: number, scan: Scan): void {
+  const commands = parseShell(text, scan.path, line);
+  new ShellScanner(scan, foresee(commands, scan)).scanAll(commands);
+}
+
+function foresee(commands: readonly Command[], scan: Scan): Variables | undefined {
+  if (!commands.some(({ defines }) => defines)) return undefined;
+  const silent: Scan = { ...scan, report: () => {}, read: () => {}, inner: () => silent };
+  const pass = (earlier?: Variables): Variables =>
+    new ShellScanner(silent, earlier).scanAll(commands);
+  return rehearse(pass, ({ learnt }) => learnt, 0);
+}
+
+/** The functions that text declares, found without parsing it. */
+export function declaredFunctions(text: string): string[] {
+  const declarations = /^[ \t]*(?:function +([\w:-]+) *\{|([\w:-]+) *\(\) *(?:[{(]|$))/gm;
+  return Array.from(text.matchAll(declarations), (match) => match[1] ?? match[2] ?? "");
+}
+
+export function shellQuote(word: string): string {
+  return `"${word.replace(/["\\`]/g, "\\$&")}"`;
+}
+
+/** Reports the credentials that a setting expands, as in `Bearer ${API_TOKEN}`. */
+export function reportExpandedSecrets(text: string, line: number, scan: Scan): void {
+  for (const [, name = ""] of text.matchAll(/\$(?:\{\{ *secrets\.|\{(?:env:)?|env:)?(\w+)/g)) {
+    reportIfSecretName(scan, name, line);
+  }
+}
+
+/** Whether a line of an example is `name = value`, `name(…)`, `name < 1` or a sentence. */
+function isOtherText([name = "", ...args]: readonly string[], command: Command): boolean {
+  if (WELL_KNOWN.has(familyOf(name)) || INERT.has(name) || name.includes("/")) return false;
+  const { operands, words, redirections } = command, [second = ""] = args;
+  const isCall = operands.length > 0 && (words.length <= 2 || second === ":");
+  const isComparison = args.length === 0 && /^[\d=]/.test(redirections[0]?.target.text ?? "");
+  const isSentence = args.every((word) => /^[\w,.':]+$/.test(word)) &&
+    words.some(({ text, quoted }) => !quoted && SENTENCE_WORDS.has(text));
+  return /^(?:=|:.)/.test(second) || isCall || isComparison || isSentence;
+}
+
+/** A command may span lines, and a secret is shown on its own. */
+function linesOfParts({ words, line }: Command): Map<Part, number> {
+  const continued = words.filter((word) => word.line !== line);
+  return new Map(continued.flatMap((word) => word.parts.map((part) => [part, word.line])));
+}
+
+class ShellScanner {
+  private readonly variables: Variables;
+  private readonly functions = new Set<string>();
+  /** The URLs given to the code's own functions, which may hand them to a download. */
+  private readonly passedUrls: { url: string; line: number }[] = [];
+  private downloads = false;
+
+  constructor(private readonly scan: Scan, earlier?: Variables) {
+    this.variables = new Variables(earlier);
+  }
+
+  scanAll(commands: readonly Command[]): Variables {
+    for (const { defines } of commands) if (defines) this.functions.add(defines);
+    this.scanList(commands);
+    for (const { url, line } of this.downloads ? this.passedUrls : []) {
+      this.scan.report("network.fetch", hostOf(url), line);
+    }
+    return this.variables;
+  }
+
+  /** Scans commands, and returns the source of a download that they may print. */
+  private scanList(commands: readonly Command[]): string | undefined {
+    let printed: string | undefined;
+    for (const pipeline of pipelines(commands)) {
+      let piped: string | undefined;
+      for (const command of pipeline) piped = this.scanCommand(command, piped) ?? piped;
+      printed ??= piped;
+    }
+    return printed;
+  }
+
+  private scanCommand(command: Command, piped: string | undefined): string | undefined {
+    const { line } = command;
+    this.variables.enter(command);
+    let substituted = command.subshell && this.scanList(command.subshell);
+    this.variables.leave(command);
+    const lines = linesOfParts(command);
+    for (const part of expansionsOf(command)) {
+      if (part.kind === "command") substituted = this.scanList(part.commands) ?? substituted;
+      if (part.kind === "variable" && !this.variables.has(part.name)) {
+        reportIfSecretName(this.scan, part.name, lines.get(part) ?? line);
+      }
+    }
+    this.scanRedirections(command);
+    this.learn(command);
+    let argv: readonly string[] = [];
+    for (const words of this.variables.expand(command.words)) argv = this.run(words, command);
+
+    const family = familyOf(argv[0] ?? ""), language = interpreterLanguage(family);
+    if (DOWNLOADERS.has(family)) {
+      this.downloads = true;
+      return hostOf(argv.find(isUrl) ?? "") ?? "*";
+    }
+    // `python -m json.tool` reads a download as data. Without code of its own, it would run it.
+    const code = argv.slice(1).find((word) => !word.startsWith("-"));
+    const runsInput = code === undefined || argv.includes("-s") || argv[1] === "-";
+    const source = runsInput ? piped ?? substituted : code === HOLE ? substituted : undefined;
+    if (source && (language || RUNS_TEXT.has(family))) {
+      const into = language === "shell" || /^(?:eval|source|\.)$/.test(family) ? "sh" : family;
+      this.scan.report("exec.shell", `${source} | ${into} (download piped into a shell)`, line);
+    }
+    return command.subshell || family === "echo" ? substituted : undefined;
+  }
+
+  private run(argv: readonly string[], command: Command): readonly string[] {
+    const [name = ""] = argv, { line } = command;
+    const isFunction = this.functions.has(name) || this.scan.localNames.has(name);
+    if (isFunction && !WELL_KNOWN.has(name) && !name.includes(".")) {
+      for (const url of argv.filter(isUrl)) this.passedUrls.push({ url, line });
+      this.variables.called(name, argv.slice(1));
+      // A helper such as `retry curl …` runs its arguments.
+      const runs = WELL_KNOWN.has(argv[1] ?? "") && argv.length > 2;
+      return runs ? scanProgram({ argv: argv.slice(1), line }, this.scan) : [];
+    }
+    if (this.scan.strength === "example" && isOtherText(argv, command)) return [];
+    const body = command.redirections.find(({ operator }) => operator.startsWith("<<"));
+    const text = body && (body.body ?? body.target);
+    const input = text && { text: this.variables.value(text), line: text.line };
+    // A script that is written out is there to be run.
+    const written = name === "cat" &&
+      interpreterLanguage(familyOf(/^#!(?:\S*env +)?(\S+)/.exec(input?.text ?? "")?.[1] ?? ""));
+    if (input && written) this.scan.read(written, input.text, input.line);
+    return scanProgram({ argv, line, input }, this.scan);
+  }
+
+  private scanRedirections({ redirections }: Command): void {
+    for (const { operator, target } of redirections) {
+      for (const path of this.variables.choices(target)) {
+        const isFile = operator === ">&" && !/^[\d\ue000-]*$/.test(path);
+        if (operator === "<") reportIfSecretFile(this.scan, path, target.line);
+        // `>(…)` is a command, and `name>=1.0` a requirement.
+        if (!path || /^(?:>\(|=\d)/.test(target.text) || !(WRITES.test(operator) || isFile)) {
+          continue;
+        }
+        reportUse(this.scan, "fs.write", path, target.line);
+      }
+    }
+  }
+
+  /** Keeps what assignments, loops and `read` put into variables. */
+  private learn({ assignments, words, operands, keywords, line }: Command): void {
+    const [first, ...rest] = words, program = first?.text ?? "", { variables, scan } = this;
+    for (const assignment of assignments) {
+      const { name, value } = assignment;
+      // It is meant for a program, or for one that the reader of an example will run.
+      const isSetting = words.length > 0 || (scan.strength === "example" && value.literal);
+      if (isSetting && name === name.toUpperCase()) {
+        this.reportSetting(name, variables.value(value), value.line);
+      }
+      // A credential may come from a file or a program rather than from the environment.
+      if (value.parts.some(({ kind }) => kind === "command")) {
+        reportIfPlainlySecret(scan, name, value.line);
+      }
+      if (words.length === 0) variables.assign(assignment);
+    }
+    for (const word of DECLARERS.has(program) || program === "read" ? rest : []) {
+      const matches = variables.choices(word).map((text) => /^(\w+)(?:=(.*))?$/s.exec(text));
+      const [, name, value] = matches[0] ?? [];
+      if (name && program === "export") this.reportSetting(name, value ?? "", line);
+      if (name && (value !== undefined || program !== "export")) {
+        variables.set(name, matches.map((match) => match?.[2] ?? HOLE));
+      }
+    }
+    const [name, , ...values] = operands;
+    if (keywords.at(-1) !== "for" || !name) return;
+    const known = variables.expand(values).flat();
+    variables.set(name.text, known.length > 0 ? known : [HOLE]);
+  }
+
+  private reportSetting(name: string, value: string, line: number): void {
+    reportIfSecretName(this.scan, name, line);
+    reportIfEndpoint(this.scan, name, value, line);
+  }
+}

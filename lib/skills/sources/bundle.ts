@@ -1,0 +1,126 @@
+// The files that come with a skill: which can be scanned, and which can only be hashed.
+
+import { sha256Hex } from "../../core/digest.ts";
+import { attempt, quote, WaybillError } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
+import { malformed } from "../../core/json.ts";
+import { formatSize, pastLimit } from "../../core/limits.ts";
+import { isWithin, join, normalize, relative, resolve } from "../../core/paths.ts";
+import { chunks, readBytes } from "../../core/read.ts";
+import { decodeText, sniffEncoding } from "../../core/text.ts";
+import type { Placed } from "./frontmatter.ts";
+import { MAX_SKILL_TEXT_SIZE, MAX_TEXT_SIZE } from "../limits.ts";
+import { classifyFile, type FileClass, mayMatter } from "../scan/file_classes.ts";
+import type { Language } from "../scan/scan.ts";
+import { walk } from "./walk.ts";
+
+const HEAD_SIZE = 256;
+
+export interface BundledFile {
+  /** Relative to the skill's folder. */
+  file: string;
+  /** `opaque` is code that waybill cannot read. */
+  language: Language | "opaque";
+  /** Empty for a binary. */
+  text: string;
+  /** Of text, after its encoding and line ends are normalised. A document has none. */
+  sha256?: string;
+}
+
+/** Whether a bundled file is there to be read or copied, rather than run. */
+export function isDocument(language: BundledFile["language"]): boolean {
+  return language === "markdown" || language === "yaml";
+}
+
+export class Bundle {
+  readonly files = new Map<string, BundledFile>();
+  readonly notes: string[] = [];
+  private size = 0;
+
+  /** @param main The name of the skill's own file, which is not part of its bundle. */
+  constructor(
+    private readonly host: Host,
+    private readonly folder: string,
+    private readonly main: string,
+  ) {}
+
+  /** Adds every file of the folder. One that cannot be read makes the whole skill unreadable. */
+  addFolder(): void {
+    walk(this.host, this.folder, undefined, {
+      folder: (_, entries) => {
+        for (const { path, kind } of entries) {
+          if (kind === "directory" || path === this.main) continue;
+          if (kind === "file" || mayMatter(path)) this.add(path);
+          else this.notes.push(`${path} is a broken link or a special file, and was not read`);
+        }
+      },
+      skipped: (path) => {
+        if (!/(?:^|\/)\.git$/.test(path)) this.notes.push(`${path}/ was not scanned`);
+      },
+      failed: (_, error) => {
+        throw error;
+      },
+    });
+  }
+
+  /** Adds a script that `hooks` lists, which must be a file inside the folder, links resolved. */
+  addHook({ value, line }: Placed): { file: string; text: string } {
+    const { host, folder } = this, path = resolve(folder, value);
+    const refuse = (problem: string): WaybillError => {
+      const remedy = "List only scripts that are in the skill's own folder";
+      const source = { path: join(folder, this.main), line, remedy };
+      return malformed(source, `the hook ${quote(value)} ${problem}`);
+    };
+    const home = resolve(host.cwd(), folder), file = relative(home, resolve(host.cwd(), path));
+    if (!isWithin(".", normalize(file))) throw refuse("is outside the skill's folder");
+    const kind = value.includes("\0") ? undefined : host.stat(path)?.kind;
+    if (kind !== "file") throw refuse(kind ? "is not a file" : "is missing");
+    if (!isWithin(host.realPath(folder), host.realPath(path))) {
+      throw refuse("is a link to a file outside the skill's folder");
+    }
+    return { file: value, text: this.add(file, true)?.text ?? "" };
+  }
+
+  private add(file: string, isHook = false): BundledFile | undefined {
+    if (this.files.has(file)) return this.files.get(file);
+    const path = join(this.folder, file), named = this.classify(file);
+    // A hook is run, whatever its name says.
+    const found = !isHook ? named : named === "unread" ? "opaque" : named ?? "shell";
+    if (found === "unread") {
+      this.notes.push(`${file} is an archive or source code, and was not read`);
+    }
+    if (found === undefined || found === "unread") return undefined;
+    const bundled = found === "binary" ? this.readBinary(file) : this.readText(file, found);
+    this.files.set(file, bundled);
+    if ((this.size += bundled.text.length) <= MAX_SKILL_TEXT_SIZE) return bundled;
+    const subject = `The text of the skill, on reaching ${quote(path)},`;
+    throw pastLimit(subject, formatSize(MAX_SKILL_TEXT_SIZE), "Move the skill into its own folder");
+  }
+
+  private classify(file: string): FileClass | undefined {
+    using reader = this.host.open(join(this.folder, file));
+    const head = new Uint8Array(HEAD_SIZE);
+    const isExecutable = (reader.info.mode & 0o111) !== 0;
+    return classifyFile(file, head.subarray(0, reader.read(head)), isExecutable);
+  }
+
+  private readBinary(file: string): BundledFile {
+    using reader = this.host.open(join(this.folder, file));
+    return { file, language: "opaque", text: "", sha256: sha256Hex(this.host, chunks(reader)) };
+  }
+
+  private readText(file: string, language: BundledFile["language"]): BundledFile {
+    const path = join(this.folder, file), bytes = readBytes(this.host, path, MAX_TEXT_SIZE);
+    let text = attempt(() => decodeText(bytes, path));
+    if (text instanceof WaybillError) {
+      // Commands are ASCII in every legacy encoding, so a stray accent need not stop the scan.
+      const lossy = new TextDecoder(sniffEncoding(bytes)).decode(bytes);
+      if (lossy.includes("\0") && language === "markdown") throw text;
+      if (lossy.includes("\0") || language === "opaque") return this.readBinary(file);
+      this.notes.push(`${file} is not valid UTF-8; only its valid characters were read`);
+      text = lossy.replace(/\r\n?/g, "\n");
+    }
+    const sha256 = isDocument(language) ? undefined : sha256Hex(this.host, text);
+    return { file, language, text, sha256 };
+  }
+}

@@ -1,0 +1,99 @@
+// Reads one skill, or a folder of them, into surfaces.
+
+import { attempt, quote, WaybillError } from "../../core/errors.ts";
+import type { Host } from "../../core/host.ts";
+import { malformed } from "../../core/json.ts";
+import { basename, dirname, join } from "../../core/paths.ts";
+import { readText } from "../../core/read.ts";
+import { basicSurface } from "../evolveguard/basic.ts";
+import { Bundle } from "./bundle.ts";
+import { deepSurface } from "../scan/surface.ts";
+import { discover, type Role, roleOf } from "./discover.ts";
+import { parseDocument } from "./frontmatter.ts";
+import { MAX_TEXT_SIZE } from "../limits.ts";
+import { excerptOf } from "../scan/redact.ts";
+import type { BasicEntry, Capability, DeepSurface, SkillFailure } from "../types.ts";
+
+export interface Skill {
+  name: string;
+  basic: BasicEntry[];
+  /** The basic surface with true line numbers and source lines, as a report shows it. */
+  locatedBasic: Capability[];
+  deep: DeepSurface;
+  notes: string[];
+}
+
+export interface Folder {
+  root: string;
+  /** Each `path`, here and in `failures`, is relative to `root`. */
+  skills: (Skill & { path: string })[];
+  failures: SkillFailure[];
+}
+
+/** Whether a path that must exist is a folder. */
+export function isFolder(host: Host, path: string): boolean {
+  const info = host.stat(path);
+  if (info) return info.kind === "directory";
+  throw new WaybillError("not-found", `Cannot read ${quote(path)}: it does not exist`, {
+    remedy: "Name a SKILL.md, a subagent, a command, a MEMORY.md or a folder of them",
+  });
+}
+
+export function loadSkill(host: Host, path: string, role: Role = roleOf(host, path)): Skill {
+  const text = readText(host, path, MAX_TEXT_SIZE), file = basename(path);
+  if (!text.trim()) {
+    throw malformed({ path, line: 1, remedy: "Restore its text, or remove it" }, "it is empty");
+  }
+  const document = parseDocument(text, path), bundle = new Bundle(host, dirname(path), file);
+  const hooks = document.frontmatter.hookScripts.map((hook) => bundle.addHook(hook));
+  if (role === "skill") bundle.addFolder();
+  const basic = basicSurface(document, hooks);
+  const deep = deepSurface({ path, role, text, document, bundled: [...bundle.files.values()] });
+
+  const locate = (entry: BasicEntry): Capability => {
+    const evidence = entry.evidence?.map((place) =>
+      place.file === "(body)" ? { file, line: place.line + document.bodyLine - 1 } : place
+    );
+    if (!evidence?.[0]) {
+      const twin = deep.capabilities.find(({ tool, detail }) => tool === entry.tool && !detail);
+      return { strength: "grant", evidence: [], ...twin, ...entry };
+    }
+    const [first] = evidence, hook = hooks.find((hook) => hook.file === first.file);
+    const excerpt = excerptOf((hook?.text ?? text).split("\n")[first.line - 1] ?? "");
+    return { ...entry, strength: hook ? "script" : "prose", evidence, excerpt };
+  };
+  return {
+    name: document.frontmatter.name || file.replace(/(?<=.)\.[^.]*$/, ""),
+    basic,
+    locatedBasic: basic.map(locate),
+    deep,
+    notes: [...document.notes.map((note) => `${file}, ${note}`), ...bundle.notes],
+  };
+}
+
+/** Reads all that is below a folder. A skill that cannot be read does not hide the others. */
+export function loadFolder(host: Host, root: string): Folder {
+  const folder: Folder = { root, skills: [], failures: [] }, found = discover(host, root);
+  for (const [index, { path, role }] of found.entries()) {
+    host.progress(() => `Scanning skill ${index + 1} of ${found.length}`);
+    const skill = role instanceof WaybillError
+      ? role
+      : attempt(() => loadSkill(host, join(root, path), role));
+    if (skill instanceof WaybillError) folder.failures.push({ path, error: skill.toJSON() });
+    else folder.skills.push({ ...skill, path });
+  }
+  return folder;
+}
+
+/** What could not be read, under the paths that a user would type. */
+export function failuresIn({ root, failures }: Folder): SkillFailure[] {
+  return failures.map(({ path, error }) => ({ path: join(root, path), error }));
+}
+
+/** Finding nothing is never a pass. */
+export function requireSome(folder: Folder): Folder {
+  if (folder.skills.length + folder.failures.length > 0) return folder;
+  throw new WaybillError("not-found", `Found no skill below ${quote(folder.root)}`, {
+    remedy: "Name a folder that holds a SKILL.md, a MEMORY.md, or Markdown in agents/ or commands/",
+  });
+}

@@ -1,0 +1,36 @@
+// The files under fixtures/skills/format-1 are frozen: never write them again.
+
+import { judgeSkill, readSkillReport } from "../../../lib/skills/check.ts";
+import { deepEqual, equal, throws } from "../../support/assert.ts";
+import { REPOSITORY, scratchTest } from "../../support/scratch.ts";
+import { host } from "../support.ts";
+
+const FROZEN = `${REPOSITORY}/fixtures/skills/format-1`;
+const frozen = (name) => Deno.readTextFileSync(`${FROZEN}/${name}`);
+const check = (path) => (baseline) =>
+  judgeSkill(host, { path: `${FROZEN}/${path}`, baseline, strict: true });
+const report = (file) => readSkillReport(host, { file });
+
+const FORMATS = [
+  ["baseline.json", check("skills/bags/SKILL.md"), 0],
+  ["waybill.lock", check("skills"), 0],
+  ["report.json", report, 1],
+  ["folder-report.json", report, 2],
+];
+
+Deno.test("version 1 of each format still opens, and means the same", () => {
+  for (const [name, open, exit] of FORMATS) equal(open(`${FROZEN}/${name}`).exitCode, exit, name);
+  for (const name of ["report.json", "folder-report.json"]) {
+    deepEqual(report(`${FROZEN}/${name}`), JSON.parse(frozen(name)));
+  }
+});
+
+scratchTest("a newer version is refused by name, and a file cut short as malformed", (s) => {
+  for (const [name, open] of FORMATS) {
+    const newer = frozen(name).replace('"schemaVersion": 1', '"schemaVersion": 2');
+    throws(() => open(s.write(name, newer)), { code: "format-too-new" });
+    throws(() => open(s.write(name, frozen(name).slice(0, -10))), { code: "malformed" });
+  }
+  const deep = frozen("baseline.json").replace('"version": 1', '"version": 2');
+  throws(() => FORMATS[0][1](s.write("deep.json", deep)), { code: "format-too-new" });
+});
