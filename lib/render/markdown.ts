@@ -2,7 +2,8 @@
 
 import { plural } from "../core/limits.ts";
 import type { VerifyItem, VerifyReport } from "../verify/report.ts";
-import { placeOf, type Row, rowsOf } from "./rows.ts";
+import { placeOf, type Row } from "./row.ts";
+import { rowsOf } from "./rows.ts";
 import {
   headline,
   HOLDS_CAVEAT,

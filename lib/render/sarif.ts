@@ -7,7 +7,8 @@ import { utf8 } from "../core/text.ts";
 import { VERSION } from "../core/version.ts";
 import { MANIFEST } from "../evidence/record/model.ts";
 import type { VerifyItem, VerifyReport } from "../verify/report.ts";
-import { type Row, rowsOf, shortPath } from "./rows.ts";
+import { type Row, shortPath } from "./row.ts";
+import { rowsOf } from "./rows.ts";
 import { headline, signatureSentence, worstFirst } from "./summary.ts";
 import { printable, printableJson, shorten } from "./text.ts";
 

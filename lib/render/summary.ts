@@ -1,18 +1,15 @@
 // The sentences that every format of a verdict shares. They hold users' text unescaped.
 
-import { formatCount, plural } from "../core/limits.ts";
-import { changesOf } from "../skills/drift/judge.ts";
+import { plural } from "../core/limits.ts";
 import {
   type CheckedPack,
-  type EvidenceItem,
-  type HandoffItem,
-  type SkillItem,
-  skillReports,
   STATUSES,
   type VerifyItem,
   type VerifyReport,
 } from "../verify/report.ts";
-import { declaredResult, describeCounts } from "./evidence_text.ts";
+import { evidenceParts } from "./evidence/rows.ts";
+import { handoffParts } from "./handoff/rows.ts";
+import { skillParts } from "./skills/rows.ts";
 
 export const KIND_TITLES = { evidence: "Evidence", skill: "Skills", handoff: "Handoff" } as const;
 
@@ -59,48 +56,4 @@ export function headline(item: VerifyItem): string {
     ? skillParts(item)
     : handoffParts(item);
   return parts.filter(Boolean).join("; ");
-}
-
-type Parts = (string | false | undefined)[];
-
-function evidenceParts(
-  { report: { record_status: status, declared, observed } }: EvidenceItem,
-): Parts {
-  return [
-    status === "changed" ? plural(observed.changes.length, "difference") : status,
-    declaredResult(declared),
-    observed.tests && `tests: ${describeCounts(observed.tests)}`,
-  ];
-}
-
-function skillParts(item: SkillItem): Parts {
-  if ("error" in item.report) return ["could not be read"];
-  const reports = skillReports(item.report), changes = reports.flatMap(changesOf);
-  const widened = changes.filter(({ direction }) => direction === "widened").length;
-  const unread = "errors" in item.report && item.report.errors?.length;
-  return [
-    plural(reports.length, "skill"),
-    changes.length === 0
-      ? "no capability gained or lost"
-      : `${formatCount(widened)} widened, ${formatCount(changes.length - widened)} narrowed`,
-    unread ? `${formatCount(unread)} could not be read` : undefined,
-  ];
-}
-
-function handoffParts({ report }: HandoffItem): Parts {
-  const gaps = report.findings.filter(({ severity }) => severity === "gap").length;
-  const telemetry = {
-    available: undefined,
-    partial: "telemetry is partial",
-    unknown: "claims were not checked, as telemetry is unknown",
-  };
-  return [
-    plural(report.inputs.length, "supplied input"),
-    report.status === "incomplete"
-      ? "could not be judged"
-      : gaps > 0
-      ? plural(gaps, "gap")
-      : "no gap",
-    telemetry[report.telemetry_status],
-  ];
 }

@@ -1,7 +1,8 @@
 // A verdict for a terminal.
 
 import type { VerifyItem, VerifyReport, VerifyStatus } from "../verify/report.ts";
-import { placeOf, type Row, rowsOf } from "./rows.ts";
+import { placeOf, type Row } from "./row.ts";
+import { rowsOf } from "./rows.ts";
 import { headline, HOLDS_CAVEAT, overview, signatureSentence, worstFirst } from "./summary.ts";
 import { capped, indent, paragraphs, printable, type Style } from "./text.ts";
 

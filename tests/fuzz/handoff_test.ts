@@ -5,7 +5,7 @@ import { mergeRanges } from "../../lib/handoff/ranges.ts";
 import { withClaim } from "../../lib/handoff/reported/edit.ts";
 import { scopeBlocks } from "../../lib/handoff/reported/response.ts";
 import { scopeRanges } from "../../lib/handoff/reported/scope.ts";
-import { renderAudit } from "../../lib/render/handoff_audit_text.ts";
+import { renderAudit } from "../../lib/render/handoff/audit_text.ts";
 import { createStyle } from "../../lib/render/text.ts";
 import { CLAUDE, CODEX, GEMINI, STRACE } from "../handoff/samples.ts";
 import {

@@ -1,6 +1,6 @@
 import { codeSpans, links, parseMarkdown } from "../../lib/core/markdown.ts";
 import { allCommands, parseShell } from "../../lib/core/shell/parse.ts";
-import { renderSkillReport } from "../../lib/render/skill_text.ts";
+import { renderSkillReport } from "../../lib/render/skills/text.ts";
 import { judgeSkill, readSkillReport } from "../../lib/skills/check.ts";
 import { readFixtures } from "../../lib/skills/evolveguard/fixtures.ts";
 import { parseDocument } from "../../lib/skills/sources/frontmatter.ts";

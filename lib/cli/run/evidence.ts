@@ -20,7 +20,7 @@ function outcome(report: EvidenceReport, folder: string, writer?: string): Outco
     exitCode: EXIT_CODES[report.record_status],
     data: report,
     async render(_format, style) {
-      const { evidenceText, refusalText } = await import("../../render/evidence_text.ts");
+      const { evidenceText, refusalText } = await import("../../render/evidence/text.ts");
       return writer && wasRefused
         ? refusalText(report, writer, style)
         : evidenceText(report, folder, style);
@@ -49,7 +49,7 @@ export async function tests(host: Host, options: TestsOptions): Promise<Outcome>
     exitCode: TESTS_EXIT_CODES[report.tests_status],
     data: report,
     render: async (_format, style) =>
-      (await import("../../render/evidence_text.ts")).testsText(report, options.record, style),
+      (await import("../../render/evidence/text.ts")).testsText(report, options.record, style),
   };
 }
 

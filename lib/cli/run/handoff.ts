@@ -7,8 +7,8 @@ import type { HookOptions } from "../../handoff/hook.ts";
 import { hookConfig as settingsFor } from "../../handoff/hook_config.ts";
 import { observe as observeFiles, type ObserveOptions } from "../../handoff/observe.ts";
 import { renderVerify } from "../../render/formats.ts";
-import { renderAudit } from "../../render/handoff_audit_text.ts";
-import { renderAttest, renderDispatch, renderObserve } from "../../render/handoff_text.ts";
+import { renderAudit } from "../../render/handoff/audit_text.ts";
+import { renderAttest, renderDispatch, renderObserve } from "../../render/handoff/text.ts";
 import { handoffItem, summarize } from "../../verify/report.ts";
 import type { Outcome } from "../command.ts";
 

@@ -1,6 +1,6 @@
 import type { Host } from "../../core/host.ts";
 import { renderVerify } from "../../render/formats.ts";
-import { renderSkillRecord, renderSkillReport, renderSkillScan } from "../../render/skill_text.ts";
+import { renderSkillRecord, renderSkillReport, renderSkillScan } from "../../render/skills/text.ts";
 import {
   checkSkill,
   type CheckSkillOptions,

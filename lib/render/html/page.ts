@@ -10,10 +10,10 @@ import {
   signatureSentence,
   worstFirst,
 } from "../summary.ts";
-import { evidenceCard } from "./evidence.ts";
-import { handoffCard } from "./handoff.ts";
+import { evidenceCard } from "../evidence/card.ts";
+import { handoffCard } from "../handoff/card.ts";
 import { type Child, code, list, Markup, tag, tagWith } from "./markup.ts";
-import { skillCard } from "./skill.ts";
+import { skillCard } from "../skills/card.ts";
 import { STYLE } from "./style.ts";
 
 /** The policy holds even if a fault in escaping were to let markup through. */

@@ -4,9 +4,9 @@ import { plural } from "../../core/limits.ts";
 import type { EnvironmentChange } from "../../evidence/judge/compare.ts";
 import { describeUnreadable, type TestSummary } from "../../evidence/results/summary.ts";
 import type { EvidenceItem } from "../../verify/report.ts";
-import { byPhaseAndKind, PHASE_TITLES } from "../evidence_changes.ts";
-import { describeCounts } from "../evidence_text.ts";
-import { type Child, code, facts, list, part, tag } from "./markup.ts";
+import { byPhaseAndKind, PHASE_TITLES } from "./changes.ts";
+import { describeCounts } from "./text.ts";
+import { type Child, code, facts, list, part, tag } from "../html/markup.ts";
 import { changeTrees } from "./tree.ts";
 
 export function evidenceCard({ report }: EvidenceItem): Child {

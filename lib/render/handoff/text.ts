@@ -1,10 +1,10 @@
 // What `dispatch`, `attest` and `observe` say that they did.
 
-import { plural } from "../core/limits.ts";
-import type { Attestation } from "../handoff/attest.ts";
-import type { HandoffRecord } from "../handoff/dispatch.ts";
-import type { ObserveReport } from "../handoff/observe.ts";
-import { capped, columns, indent, paragraphs, printable, type Style } from "./text.ts";
+import { plural } from "../../core/limits.ts";
+import type { Attestation } from "../../handoff/attest.ts";
+import type { HandoffRecord } from "../../handoff/dispatch.ts";
+import type { ObserveReport } from "../../handoff/observe.ts";
+import { capped, columns, indent, paragraphs, printable, type Style } from "../text.ts";
 
 const MOST_LISTED = 20;
 

@@ -1,8 +1,8 @@
 // Skill reports for a terminal: the verdict, then what widened, each with its source line.
 
-import { plural } from "../core/limits.ts";
-import { describe } from "../skills/drift/compare.ts";
-import { changesOf } from "../skills/drift/judge.ts";
+import { plural } from "../../core/limits.ts";
+import { describe } from "../../skills/drift/compare.ts";
+import { changesOf } from "../../skills/drift/judge.ts";
 import {
   type Capability,
   type RecordedSkill,
@@ -13,8 +13,8 @@ import {
   type SkillReport,
   type SkillScan,
   STRENGTHS,
-} from "../skills/types.ts";
-import { capped, columns, indent, paragraphs, printable, type Style } from "./text.ts";
+} from "../../skills/types.ts";
+import { capped, columns, indent, paragraphs, printable, type Style } from "../text.ts";
 
 const MOST_WIDENED = 50;
 const MOST_MINOR = 10;

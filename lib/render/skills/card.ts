@@ -4,8 +4,8 @@ import { explain } from "../../core/errors.ts";
 import { changesOf } from "../../skills/drift/judge.ts";
 import type { SkillChange, SkillReport } from "../../skills/types.ts";
 import { type SkillItem, skillReports } from "../../verify/report.ts";
-import { shortPath } from "../rows.ts";
-import { type Child, code, list, tag } from "./markup.ts";
+import { shortPath } from "../row.ts";
+import { type Child, code, list, tag } from "../html/markup.ts";
 
 export function skillCard(item: SkillItem, directory: string): Child {
   const { report } = item;

@@ -2,8 +2,8 @@
 
 import { byCodePoint } from "../../core/order.ts";
 import type { FileChange } from "../../evidence/judge/compare.ts";
-import type { PhaseChanges } from "../evidence_changes.ts";
-import { type Child, tag, tagWith } from "./markup.ts";
+import type { PhaseChanges } from "./changes.ts";
+import { type Child, tag, tagWith } from "../html/markup.ts";
 
 type Kind = FileChange["change"];
 

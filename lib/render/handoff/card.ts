@@ -8,7 +8,7 @@ import {
 } from "../../handoff/audit/report.ts";
 import { formatRanges, type LineRange, subtractRanges } from "../../handoff/ranges.ts";
 import type { HandoffItem } from "../../verify/report.ts";
-import { type Child, code, list, part, tag, tagWith } from "./markup.ts";
+import { type Child, code, list, part, tag, tagWith } from "../html/markup.ts";
 
 const MOST_RANGES_NAMED = 4, MOST_RANGES_DRAWN = 300;
 

@@ -1,8 +1,8 @@
 // Groups a record's changes so that a few real ones stand out among thousands.
 
-import { byCodePoint } from "../core/order.ts";
-import { dirname } from "../core/paths.ts";
-import type { Change, EnvironmentChange, FileChange, Phase } from "../evidence/judge/compare.ts";
+import { byCodePoint } from "../../core/order.ts";
+import { dirname } from "../../core/paths.ts";
+import type { Change, EnvironmentChange, FileChange, Phase } from "../../evidence/judge/compare.ts";
 
 export const PHASE_TITLES: Readonly<Record<Phase, string>> = {
   "between-snapshots": "between begin and finish",

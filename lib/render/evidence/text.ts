@@ -1,14 +1,14 @@
 // Evidence reports for a terminal.
 
-import { shellWord } from "../core/errors.ts";
-import { formatCount, plural } from "../core/limits.ts";
-import type { EnvironmentChange } from "../evidence/judge/compare.ts";
-import type { Declared, EvidenceReport, Observed } from "../evidence/judge/report.ts";
-import type { TestCounts } from "../evidence/results/model.ts";
-import { describeUnreadable, type TestSummary } from "../evidence/results/summary.ts";
-import type { TestsReport } from "../evidence/tests.ts";
-import { byFolder, byPhaseAndKind, PHASE_TITLES, type PhaseChanges } from "./evidence_changes.ts";
-import { capped, columns, indent, paragraphs, printable, shorten, type Style } from "./text.ts";
+import { shellWord } from "../../core/errors.ts";
+import { formatCount, plural } from "../../core/limits.ts";
+import type { EnvironmentChange } from "../../evidence/judge/compare.ts";
+import type { Declared, EvidenceReport, Observed } from "../../evidence/judge/report.ts";
+import type { TestCounts } from "../../evidence/results/model.ts";
+import { describeUnreadable, type TestSummary } from "../../evidence/results/summary.ts";
+import type { TestsReport } from "../../evidence/tests.ts";
+import { byFolder, byPhaseAndKind, PHASE_TITLES, type PhaseChanges } from "./changes.ts";
+import { capped, columns, indent, paragraphs, printable, shorten, type Style } from "../text.ts";
 
 const MOST_ROWS = 10;
 const MOST_VALUE_LENGTH = 200;

@@ -1,9 +1,9 @@
 // An audit as text: the verdict, the three planes side by side, then the findings.
 
-import { plural } from "../core/limits.ts";
-import type { AuditedInput, HandoffFinding, HandoffReport } from "../handoff/audit/report.ts";
-import { formatRanges } from "../handoff/ranges.ts";
-import { capped, columns, indent, paragraphs, printable, type Style } from "./text.ts";
+import { plural } from "../../core/limits.ts";
+import type { AuditedInput, HandoffFinding, HandoffReport } from "../../handoff/audit/report.ts";
+import { formatRanges } from "../../handoff/ranges.ts";
+import { capped, columns, indent, paragraphs, printable, type Style } from "../text.ts";
 
 const MOST_ROWS = 50, MOST_PER_CODE = 10, MOST_RANGES = 4, LONGEST_CLAIM = 60;
 
