@@ -9,7 +9,6 @@ export const MAX_SKILL_TEXT_SIZE = 64 * MIB;
 /** A baseline, a lock or a report. */
 export const MAX_STORED_SIZE = 128 * MIB;
 export const MAX_FRONTMATTER_SIZE = 256 * KIB;
-export const MAX_YAML_NESTING = 64;
 /** Brackets and template strings in Python and JavaScript. */
 export const MAX_CODE_NESTING = 200;
 /** Code inside code, as in `bash -c` inside a fence, and programs that run programs. */

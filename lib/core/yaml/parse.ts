@@ -2,9 +2,10 @@
 
 import { quote } from "../errors.ts";
 import { pastLimit } from "../limits.ts";
-import { MAX_YAML_NESTING } from "../../skills/limits.ts";
 import { Cursor, type YamlNode, type YamlScalar } from "./cursor.ts";
 import { QUOTE_IT, readBlockScalar, readPlain, readQuoted, requirePlainStart } from "./scalars.ts";
+
+const MAX_YAML_NESTING = 64;
 
 export type { YamlNode };
 
