@@ -10,7 +10,7 @@ import { formatMemory, measure, type Sample } from "./measure.ts";
 
 const FACTOR = 10;
 /** Allows for a noisy machine. Quadratic growth would be a hundredfold. */
-const MOST_GROWTH = 1.5 * FACTOR;
+const MAX_GROWTH = 1.5 * FACTOR;
 
 const PROGRAM = existsSync(`${ROOT}/dist/waybill`) ? [`${ROOT}/dist/waybill`] : FROM_SOURCE;
 
@@ -97,7 +97,7 @@ const [usual, large] = [1, FACTOR].map((size) => inTemporaryFolder((folder) => t
 const rows = [["command", "usual", "", "ten times", "", ""]];
 for (const [name, small] of usual ?? []) {
   const big = large?.get(name) ?? small;
-  const tooSteep = big.seconds > MOST_GROWTH * small.seconds ||
+  const tooSteep = big.seconds > MAX_GROWTH * small.seconds ||
     big.mebibytes > FACTOR * small.mebibytes;
   if (tooSteep) Deno.exitCode = 1;
   const cells = [small, big].flatMap((

@@ -15,8 +15,8 @@ import {
 import { capped, printable, shorten } from "./text.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. */
-const MOST_CHARACTERS = 60_000;
-const MOST_ROWS = 25, MOST_FILES = 10, MOST_LINE_LENGTH = 600;
+const MAX_CHARACTERS = 60_000;
+const MAX_ROWS = 25, MAX_FILES = 10, MAX_LINE_LENGTH = 600;
 
 export function markdown(report: VerifyReport): string {
   const facts = [
@@ -25,7 +25,7 @@ export function markdown(report: VerifyReport): string {
   ];
   const sections = worstFirst(report.items).map((item) => section(item, report.directory));
   const parts = [`## waybill: ${report.status}`, `${overview(report)}.`];
-  let room = MOST_CHARACTERS, leftOut = 0;
+  let room = MAX_CHARACTERS, leftOut = 0;
   for (const part of [...facts, ...sections.flat()]) {
     if ((room -= part.length + 2) > 0) parts.push(part);
     else leftOut++;
@@ -49,7 +49,7 @@ function section(item: VerifyItem, directory: string): string[] {
   return [
     `### ${KIND_TITLES[item.kind]} ${code(item.path)}: ${item.status}`,
     `**${prose(headline(item))}**`,
-    ...capped(rowsOf(item, MOST_FILES), MOST_ROWS, bullet).map((line) => `- ${line}`),
+    ...capped(rowsOf(item, MAX_FILES), MAX_ROWS, bullet).map((line) => `- ${line}`),
   ];
 }
 
@@ -60,7 +60,7 @@ function section(item: VerifyItem, directory: string): string[] {
  * references instead, which no parser reads as syntax.
  */
 function code(raw: string): string {
-  const text = printable(shorten(raw, MOST_LINE_LENGTH));
+  const text = printable(shorten(raw, MAX_LINE_LENGTH));
   if (!/^$|^ | $|[`<|]|\]\(/.test(text)) return `\`${text}\``;
   const escaped = text.replace(
     /[&<>`*_~[\]\\|:@#$]|(?<=www)\./gi,
@@ -71,7 +71,7 @@ function code(raw: string): string {
 
 /** A sentence with users' text in it. A word that could be more than a word is set as code. */
 function prose(raw: string): string {
-  const words = shorten(raw, MOST_LINE_LENGTH).split(" ").filter(Boolean);
+  const words = shorten(raw, MAX_LINE_LENGTH).split(" ").filter(Boolean);
   return words.map((word, at) => {
     const opensBlock = at === 0 && /^([-*]|\d+[.)]$)/.test(word);
     const isPlain = /^[\p{L}\p{N}()"'.,;/*_-]+:?$/u.test(word) && !/www\./i.test(word);

@@ -3,7 +3,7 @@ import { plural } from "../core/limits.ts";
 import type { PackReport } from "../verify/pack/pack.ts";
 import { capped, columns, indent, paragraphs, printable, type Style } from "./text.ts";
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 
 export function packText(
   { output, sha256, size, items, left_out }: PackReport,
@@ -15,11 +15,11 @@ export function packText(
       `${style.good("packed")}: ${printable(output)} has ${plural(items.length, "item")} in ${
         plural(size, "byte")
       }`,
-      ...indent([...capped(rows, MOST_LISTED, String), style.dim(`sha256:${sha256}`)]),
+      ...indent([...capped(rows, MAX_LISTED, String), style.dim(`sha256:${sha256}`)]),
     ],
     left_out.length === 0 ? [] : [
       "Left out, as baselines and locks travel with their skills:",
-      ...indent(capped(left_out, MOST_LISTED, printable)),
+      ...indent(capped(left_out, MAX_LISTED, printable)),
     ],
     [
       "Next: sign it with",

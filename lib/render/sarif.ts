@@ -13,8 +13,8 @@ import { headline, signatureSentence, worstFirst } from "./summary.ts";
 import { printable, printableJson, shorten } from "./text.ts";
 
 /** GitHub keeps this many results of a run. */
-const MOST_RESULTS = 5000;
-const MOST_MESSAGE_LENGTH = 1000;
+const MAX_RESULTS = 5000;
+const MAX_MESSAGE_LENGTH = 1000;
 
 type Json = Record<string, unknown>;
 type Family = VerifyItem["kind"] | "verify";
@@ -50,7 +50,7 @@ export async function sarif(report: VerifyReport): Promise<string> {
   for (const finding of findings) {
     const { subject, message, line = 1 } = finding;
     const text = printable(
-      shorten(subject === undefined ? message : `${subject}: ${message}`, MOST_MESSAGE_LENGTH),
+      shorten(subject === undefined ? message : `${subject}: ${message}`, MAX_MESSAGE_LENGTH),
     );
     const uri = toUri(shortPath(finding.file, report.directory));
     const hash = await fingerprint(`${ruleId(finding)} ${uri} ${text}`);
@@ -108,11 +108,11 @@ function findingsOf({ items, reasons }: VerifyReport): Finding[] {
         .map((row): Finding => ({ ...row, family: item.kind, file: row.file ?? own }));
     }),
   ];
-  if (all.length <= MOST_RESULTS) return all;
-  const rest = plural(all.length - MOST_RESULTS + 1, "more finding");
+  if (all.length <= MAX_RESULTS) return all;
+  const rest = plural(all.length - MAX_RESULTS + 1, "more finding");
   return [
     general("more-findings", `There are ${rest}, which --json lists.`),
-    ...all.slice(0, MOST_RESULTS - 1),
+    ...all.slice(0, MAX_RESULTS - 1),
   ];
 }
 

@@ -6,7 +6,7 @@ import { rowsOf } from "./rows.ts";
 import { headline, HOLDS_CAVEAT, overview, signatureSentence, worstFirst } from "./summary.ts";
 import { capped, indent, paragraphs, printable, type Style } from "./text.ts";
 
-const MOST_ITEMS = 100, MOST_ROWS = 20, MOST_FILES = 5;
+const MAX_ITEMS = 100, MAX_ROWS = 20, MAX_FILES = 5;
 
 const NEXT: Readonly<Record<VerifyStatus, string>> = {
   holds: HOLDS_CAVEAT,
@@ -15,12 +15,12 @@ const NEXT: Readonly<Record<VerifyStatus, string>> = {
 };
 
 export function verifyText(report: VerifyReport, style: Style): string {
-  const blocks = capped(worstFirst(report.items), MOST_ITEMS, (item) => block(item, report, style));
+  const blocks = capped(worstFirst(report.items), MAX_ITEMS, (item) => block(item, report, style));
   return paragraphs(
     [
       `${paint(report.status, style)}: ${overview(report)}`,
       ...indent(report.packs.map((pack) => printable(`${pack.path}: ${signatureSentence(pack)}`))),
-      ...indent(capped(report.reasons, MOST_ROWS, printable)),
+      ...indent(capped(report.reasons, MAX_ROWS, printable)),
     ],
     ...blocks.map((text) => [text]),
     [NEXT[report.status]],
@@ -42,6 +42,6 @@ function block(item: VerifyItem, { directory }: VerifyReport, style: Style): str
   };
   return [
     `${paint(item.status, style)}  ${item.kind}  ${style.bold(printable(item.path))}`,
-    ...indent([printable(headline(item)), ...capped(rowsOf(item, MOST_FILES), MOST_ROWS, line)]),
+    ...indent([printable(headline(item)), ...capped(rowsOf(item, MAX_FILES), MAX_ROWS, line)]),
   ].join("\n");
 }

@@ -1,11 +1,11 @@
-// The recipe of docs/colcon.md, run as written against the real colcon.
+// The recipe of docs/reference/colcon.md, run as written against the real colcon.
 
 import { cpSync } from "node:fs";
 import { deepEqual, equal, match } from "../support/assert.ts";
 import { noteCodes } from "../support/evidence.ts";
 import { REPOSITORY, Scratch } from "../support/scratch.ts";
 
-const PAGE = Deno.readTextFileSync(`${REPOSITORY}/docs/colcon.md`);
+const PAGE = Deno.readTextFileSync(`${REPOSITORY}/docs/reference/colcon.md`);
 const [BUILD, TEST] = Array.from(PAGE.matchAll(/```sh\n([^`]*)```/g), (block) => block[1]);
 
 /** Debian's colcon needs Debian's Python, whatever else is first on the tester's PATH. */

@@ -37,10 +37,10 @@ export interface Tally {
   examples: string[];
 }
 
-const MOST_EXAMPLES = 10;
+const MAX_EXAMPLES = 10;
 
 export function addTo(tally: Tally, path: string): void {
-  if (tally.count++ < MOST_EXAMPLES) tally.examples.push(path);
+  if (tally.count++ < MAX_EXAMPLES) tally.examples.push(path);
 }
 
 export interface Comparison {

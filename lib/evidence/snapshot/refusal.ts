@@ -4,7 +4,7 @@ import { explain, HostError, quote, WaybillError } from "../../core/errors.ts";
 import { plural } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
 
-const MOST_NAMED = 20;
+const MAX_NAMED = 20;
 
 export interface Offender {
   /** Workspace-relative. */
@@ -35,7 +35,7 @@ export class ScanRefusal extends WaybillError {
     super("unsupported", `Cannot scan ${plural(offenders.length, "entry", "entries")}`, {
       remedy: "Mend those named, then repeat the command",
     });
-    const named = offenders.sort((a, b) => byCodePoint(a.path, b.path)).slice(0, MOST_NAMED);
+    const named = offenders.sort((a, b) => byCodePoint(a.path, b.path)).slice(0, MAX_NAMED);
     this.reasons = named.map(({ path, problem, remedy }) =>
       explain({ message: `Cannot scan ${quote(path)}: ${problem}`, remedy })
     );

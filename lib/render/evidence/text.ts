@@ -10,8 +10,8 @@ import type { TestsReport } from "../../evidence/tests.ts";
 import { byFolder, byPhaseAndKind, PHASE_TITLES, type PhaseChanges } from "./changes.ts";
 import { capped, columns, indent, paragraphs, printable, shorten, type Style } from "../text.ts";
 
-const MOST_ROWS = 10;
-const MOST_VALUE_LENGTH = 200;
+const MAX_ROWS = 10;
+const MAX_VALUE_LENGTH = 200;
 
 export function evidenceText(report: EvidenceReport, folder: string, style: Style): string {
   return paragraphs(
@@ -113,7 +113,7 @@ function observedFacts(observed: Observed, digest: string | null): string[] {
   return facts({
     workspace: observed.workspace,
     watched: observed.watch.length > 0 &&
-      capped(observed.watch, MOST_ROWS, String).join(", ") + count,
+      capped(observed.watch, MAX_ROWS, String).join(", ") + count,
     excluded: observed.exclude.join(" "),
     follows: follows && `${follows.record} (${follows.record_digest})`,
     log: tail && `only the last 16 MiB of ${plural(tail.original_size, "byte")} are stored`,
@@ -124,24 +124,24 @@ function observedFacts(observed: Observed, digest: string | null): string[] {
 function fileRows({ files }: PhaseChanges): string[] {
   return files.flatMap(({ change, paths }) => {
     const rows = capped(
-      byFolder(paths, MOST_ROWS),
-      MOST_ROWS,
+      byFolder(paths, MAX_ROWS),
+      MAX_ROWS,
       ({ label, count }) => printable(label) + (count > 1 ? `  (${formatCount(count)})` : ""),
     );
-    if (paths.length > MOST_ROWS) rows.unshift(`${formatCount(paths.length)} entries, by folder:`);
+    if (paths.length > MAX_ROWS) rows.unshift(`${formatCount(paths.length)} entries, by folder:`);
     return rows.map((row, index) => (index === 0 ? change : "").padEnd(9) + row);
   });
 }
 
 function variableLines({ name, before, after, came, went }: EnvironmentChange): string[] {
   const shown = (value: string | null): string =>
-    value === null ? "unset" : `"${printable(shorten(value, MOST_VALUE_LENGTH))}"`;
+    value === null ? "unset" : `"${printable(shorten(value, MAX_VALUE_LENGTH))}"`;
   if (!came || !went || (came.length + went.length === 0 && !(before && after))) {
     return [`${printable(name)}: ${shown(before)} -> ${shown(after)}`];
   }
   const entries = [
-    ...capped(came, MOST_ROWS, (path) => `+ ${printable(path)}`),
-    ...capped(went, MOST_ROWS, (path) => `- ${printable(path)}`),
+    ...capped(came, MAX_ROWS, (path) => `+ ${printable(path)}`),
+    ...capped(went, MAX_ROWS, (path) => `- ${printable(path)}`),
   ];
   return entries.length > 0
     ? [`${printable(name)}:`, ...indent(entries)]
@@ -151,11 +151,11 @@ function variableLines({ name, before, after, came, went }: EnvironmentChange): 
 function testLines(tests: TestSummary): string[] {
   const packages = Object.entries(tests.packages).sort(([, a], [, b]) => b.failed - a.failed);
   const labelled = (label: string, texts: readonly string[]): string[] =>
-    capped(texts, MOST_ROWS, (text) => label.padEnd(12) + printable(text));
+    capped(texts, MAX_ROWS, (text) => label.padEnd(12) + printable(text));
   return [
     describeCounts(tests),
     ...indent(
-      capped(packages, MOST_ROWS, ([name, own]) => `${printable(name)}: ${describeCounts(own)}`),
+      capped(packages, MAX_ROWS, ([name, own]) => `${printable(name)}: ${describeCounts(own)}`),
     ),
     ...labelled("failed", tests.failures),
     ...labelled("unreadable", describeUnreadable(tests)),

@@ -8,10 +8,10 @@ import { type Child, tag, tagWith } from "../html/markup.ts";
 type Kind = FileChange["change"];
 
 /** Past this many of one kind, a browser slows down. */
-const MOST_FILES = 10_000;
+const MAX_FILES = 10_000;
 /** A kind of change that occurs at most this often is shown in full. */
 const FEW = 30;
-const MOST_DEPTH = 40;
+const MAX_DEPTH = 40;
 
 interface Node {
   children: Map<string, Node>;
@@ -27,9 +27,9 @@ export function changeTrees(changes: PhaseChanges["files"]): Child {
   return [
     rare.length > 0 && tag("ul.tree", rows(grow(rare), true)),
     changes.filter(({ paths }) => paths.length > FEW).map(({ change, paths }) => {
-      const top = grow([{ change, paths: paths.slice(0, MOST_FILES) }]);
-      const cut = paths.length > MOST_FILES &&
-        [" The first ", MOST_FILES, " follow; --json lists all."];
+      const top = grow([{ change, paths: paths.slice(0, MAX_FILES) }]);
+      const cut = paths.length > MAX_FILES &&
+        [" The first ", MAX_FILES, " follow; --json lists all."];
       return [
         tag("p.bulk", chip(change), " ", paths.length, " entries.", cut),
         tag("ul.tree", rows(top, false)),
@@ -42,7 +42,7 @@ function grow(changes: PhaseChanges["files"]): Node {
   const top: Node = { children: new Map(), count: 0 };
   for (const { change, paths } of changes) {
     for (const path of paths) {
-      const names = path.split("/"), tail = names.splice(MOST_DEPTH).join("/");
+      const names = path.split("/"), tail = names.splice(MAX_DEPTH).join("/");
       let node = top;
       for (const name of tail ? [...names, tail] : names) {
         const child = node.children.get(name) ?? { children: new Map(), count: 0 };

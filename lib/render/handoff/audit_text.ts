@@ -5,7 +5,7 @@ import type { AuditedInput, HandoffFinding, HandoffReport } from "../../handoff/
 import { formatRanges } from "../../handoff/ranges.ts";
 import { capped, columns, indent, paragraphs, printable, type Style } from "../text.ts";
 
-const MOST_ROWS = 50, MOST_PER_CODE = 10, MOST_RANGES = 4, LONGEST_CLAIM = 60;
+const MAX_ROWS = 50, MAX_PER_CODE = 10, MAX_RANGES = 4, LONGEST_CLAIM = 60;
 
 export function renderAudit(report: HandoffReport, style: Style): string {
   return paragraphs(
@@ -41,10 +41,10 @@ function caveat({ status, telemetry_status: telemetry, findings }: HandoffReport
 function table({ inputs, findings }: HandoffReport): string[] {
   if (inputs.length === 0) return [];
   const flagged = new Set(findings.map(({ ref }) => ref));
-  const shown = inputs.length <= MOST_ROWS ? inputs : [
+  const shown = inputs.length <= MAX_ROWS ? inputs : [
     ...inputs.filter(({ ref }) => flagged.has(ref)),
     ...inputs.filter(({ ref }) => !flagged.has(ref)),
-  ].slice(0, MOST_ROWS);
+  ].slice(0, MAX_ROWS);
   const rows = shown.map((input) => [input.ref, supplied(input), observed(input), reported(input)]);
   const more = inputs.length - shown.length;
   return [
@@ -64,7 +64,7 @@ function observed({ observed }: AuditedInput): string {
   if (!observed) return "unknown";
   if (observed.lines.length === 0) return observed.uncertain ? "extent unknown" : "no lines";
   const more = observed.uncertain ? ", perhaps more" : "";
-  return `lines ${formatRanges(observed.lines, MOST_RANGES)}${more}`;
+  return `lines ${formatRanges(observed.lines, MAX_RANGES)}${more}`;
 }
 
 function reported({ reported }: AuditedInput): string {
@@ -83,7 +83,7 @@ function groups(findings: readonly HandoffFinding[], style: Style): string[][] {
       : style.bold(`Notice: ${code}`);
     const lines = capped(
       group,
-      MOST_PER_CODE,
+      MAX_PER_CODE,
       ({ ref, message }) => printable(ref === undefined ? `${message}.` : `${ref}: ${message}.`),
     );
     return [title, ...indent(lines)];

@@ -10,7 +10,7 @@ import { formatRanges, type LineRange, subtractRanges } from "../../handoff/rang
 import type { HandoffItem } from "../../verify/report.ts";
 import { type Child, code, list, part, tag, tagWith } from "../html/markup.ts";
 
-const MOST_RANGES_NAMED = 4, MOST_RANGES_DRAWN = 300;
+const MAX_RANGES_NAMED = 4, MAX_RANGES_DRAWN = 300;
 
 export function handoffCard({ report }: HandoffItem): Child {
   const gapped = new Set(report.findings.filter(isGap).map(({ ref }) => ref));
@@ -58,7 +58,7 @@ function input(audited: AuditedInput): Child {
     claimed.at(-1)?.[1] ?? 1,
   );
   const spans = (name: string, ranges: readonly LineRange[]): Child =>
-    ranges.slice(0, MOST_RANGES_DRAWN).map(([first, last]) => {
+    ranges.slice(0, MAX_RANGES_DRAWN).map(([first, last]) => {
       const percent = (lines: number): string => `${(100 * lines / length).toFixed(2)}%`;
       return tagWith(`i.${name}`, {
         style: `left:${percent(first - 1)};width:${percent(last - first + 1)}`,
@@ -69,7 +69,7 @@ function input(audited: AuditedInput): Child {
     tagWith("span.track", { role: "img", "aria-label": `${label}: ${text}` }, content),
     tag("span.amount", text),
   ];
-  const named = (ranges: readonly LineRange[]): string => formatRanges(ranges, MOST_RANGES_NAMED);
+  const named = (ranges: readonly LineRange[]): string => formatRanges(ranges, MAX_RANGES_NAMED);
 
   const seen = !observed
     ? "unknown"

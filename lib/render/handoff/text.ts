@@ -6,7 +6,7 @@ import type { HandoffRecord } from "../../handoff/dispatch.ts";
 import type { ObserveReport } from "../../handoff/observe.ts";
 import { capped, columns, indent, paragraphs, printable, type Style } from "../text.ts";
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 
 export function renderDispatch(record: HandoffRecord, style: Style): string {
   const { supplied_inputs: inputs, waybill: notes } = record;
@@ -17,11 +17,11 @@ export function renderDispatch(record: HandoffRecord, style: Style): string {
     [
       `${style.good("Dispatched")} ${record.handoff_id} to ${printable(record.target_delegate)}, ` +
       `with ${plural(inputs.length, "input")}.${final}`,
-      ...indent(capped(rows, MOST_LISTED, (row) => row)),
+      ...indent(capped(rows, MAX_LISTED, (row) => row)),
     ],
     late.length === 0 ? [] : [
       style.warn("Already claimed or read before this handoff, which the record notes:"),
-      ...indent(capped(late, MOST_LISTED, printable)),
+      ...indent(capped(late, MAX_LISTED, printable)),
     ],
     ["Next: have the worker attest each input, then observe its transcript and audit."],
   );

@@ -47,14 +47,14 @@ export function part(title: string, ...content: Child[]): Child {
   return serialize(content) !== "" && tag("section", tag("h3", title), content);
 }
 
-const MOST_LISTED = 500;
+const MAX_LISTED = 500;
 
 /** A list of the first few hundred items, which counts the rest. */
 export function list<T>(name: string, items: readonly T[], render: (item: T) => Child): Child {
-  const more = items.length - MOST_LISTED;
+  const more = items.length - MAX_LISTED;
   return items.length > 0 && tag(
     name,
-    items.slice(0, MOST_LISTED).map((item) => tag("li", render(item))),
+    items.slice(0, MAX_LISTED).map((item) => tag("li", render(item))),
     more > 0 && tag("li.muted", "… and ", more, " more, which --json lists"),
   );
 }

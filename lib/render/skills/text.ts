@@ -16,10 +16,10 @@ import {
 } from "../../skills/types.ts";
 import { capped, columns, indent, paragraphs, printable, type Style } from "../text.ts";
 
-const MOST_WIDENED = 50;
-const MOST_MINOR = 10;
-const MOST_SKILLS = 100;
-const MOST_CAPABILITIES = 200;
+const MAX_WIDENED = 50;
+const MAX_MINOR = 10;
+const MAX_SKILLS = 100;
+const MAX_CAPABILITIES = 200;
 
 export function renderSkillReport(result: SkillReport | SkillFolderReport, style: Style): string {
   const isFolder = "skills" in result;
@@ -77,7 +77,7 @@ function reportBlocks(reports: readonly SkillReport[], style: Style): string[][]
 }
 
 function cappedBlocks<T>(items: readonly T[], render: (item: T) => string[]): string[][] {
-  return capped(items, MOST_SKILLS, (item) => render(item).join("\n")).map((block) => [block]);
+  return capped(items, MAX_SKILLS, (item) => render(item).join("\n")).map((block) => [block]);
 }
 
 function heading(name: string, path: string, style: Style): string {
@@ -91,12 +91,12 @@ function reportLines(report: SkillReport, style: Style): string[] {
   const shown = new Set(messages);
   const notes = report.notes.filter((note) => !shown.has(note.replace(/ \([^()]*:\d+\)$/, "")));
   const drifted = report.results.filter(({ verdict }) => verdict === "DRIFT");
-  const ids = capped(drifted, MOST_MINOR, ({ id }) => printable(id)).join(", ");
+  const ids = capped(drifted, MAX_MINOR, ({ id }) => printable(id)).join(", ");
   const fixtures = `fixtures: ${report.summary.pass} pass, ${drifted.length} drift`;
   return [
-    ...capped(changes.filter(widens), MOST_WIDENED, (change) => widenedText(change, style))
+    ...capped(changes.filter(widens), MAX_WIDENED, (change) => widenedText(change, style))
       .flatMap((text) => text.split("\n")),
-    ...capped(changes.filter((c) => !widens(c)), MOST_MINOR, (c) => `- ${printable(c.message)}`),
+    ...capped(changes.filter((c) => !widens(c)), MAX_MINOR, (c) => `- ${printable(c.message)}`),
     ...noteLines(notes, style),
     ...report.results.length > 1 ? [ids ? `${fixtures} (${ids})` : fixtures] : [],
   ];
@@ -117,7 +117,7 @@ function byStrength(a: Pick<SkillChange, "strength">, b: Pick<SkillChange, "stre
 }
 
 function noteLines(notes: readonly string[], style: Style): string[] {
-  return capped(notes, MOST_MINOR, (note) => style.dim(`note: ${printable(note)}`));
+  return capped(notes, MAX_MINOR, (note) => style.dim(`note: ${printable(note)}`));
 }
 
 function failureBlocks(errors: readonly SkillFailure[], style: Style): string[][] {
@@ -141,7 +141,7 @@ export function renderSkillScan(scan: SkillScan, style: Style): string {
       heading(name, path, style),
       ...indent([...capabilityLines(capabilities, style), ...noteLines(notes, style)]),
     ]),
-    skills.length > MOST_SKILLS + 1 ? ["--json lists them all."] : [],
+    skills.length > MAX_SKILLS + 1 ? ["--json lists them all."] : [],
   );
 }
 
@@ -157,7 +157,7 @@ function capabilityLines(capabilities: readonly Capability[], style: Style): str
       place ? style.dim(printable(`${place.file}:${place.line}`)) : "",
     ];
   });
-  return capped(columns(rows), MOST_CAPABILITIES, (row) => row);
+  return capped(columns(rows), MAX_CAPABILITIES, (row) => row);
 }
 
 export function renderSkillRecord(

@@ -1,6 +1,6 @@
 // Silent passes over code, since a function may use what is given below it.
 
-const MOST_REHEARSALS = 3;
+const MAX_REHEARSALS = 3;
 
 /**
  * Repeats a pass while it still learns. Each one follows a value one call further.
@@ -13,7 +13,7 @@ export function rehearse<Known>(
   enough: number,
 ): Known {
   let known = pass(), before = enough;
-  for (let count = 1; count < MOST_REHEARSALS && learnt(known) > before; count++) {
+  for (let count = 1; count < MAX_REHEARSALS && learnt(known) > before; count++) {
     before = learnt(known);
     known = pass(known);
   }

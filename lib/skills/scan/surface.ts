@@ -36,7 +36,7 @@ import {
 } from "../types.ts";
 
 /** The places kept for each entry: its first in each file, for this many files. */
-const MOST_EVIDENCE = 20;
+const MAX_EVIDENCE = 20;
 
 /** A script's tests. The files that they make in some scratch folder are not named one by one. */
 const TEST_FILE = /(?:^|\/)(?:tests?\/|test[_-][^/]*$)|[._-]test\.\w+$/;
@@ -181,7 +181,7 @@ class Findings {
         scope,
         source: strength === "grant" ? "declared" : "inferred",
         strength,
-        evidence: places.slice(0, MOST_EVIDENCE).map(({ file, line }) => ({ file, line })),
+        evidence: places.slice(0, MAX_EVIDENCE).map(({ file, line }) => ({ file, line })),
         excerpt: tool === EVERY_TOOL ? undefined : excerptOf(lineOf(first), detail) || undefined,
       });
     });

@@ -10,7 +10,7 @@ import {
   fieldOf,
   filled,
   mapChoices,
-  MOST_ITEMS,
+  MAX_ITEMS,
   oneOf,
   UNKNOWN,
   type Value,
@@ -37,7 +37,7 @@ function asMethod(name: string): string {
 function entriesOf(dictionary: Value, method: string): Value[] {
   if (method.endsWith("keys")) return elementsOf(dictionary);
   const entries = choicesOf(dictionary).slice(0, 4).flatMap(({ fields }) => [...fields ?? []]);
-  return entries.slice(0, MOST_ITEMS).map(([text, value]) =>
+  return entries.slice(0, MAX_ITEMS).map(([text, value]) =>
     method.endsWith("values") ? value : { text: HOLE, items: [{ text }, value] }
   );
 }

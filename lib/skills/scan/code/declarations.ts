@@ -19,7 +19,7 @@ export interface Declaration {
 const STATEMENTS = names("if for while switch catch with await return");
 const BEFORE_METHOD = /^(?:[,;*{(\n]|async|static|get|set|private|public|protected|override)$/;
 const LONGEST_TYPE = 30;
-const MOST_VARIABLES = 8;
+const MAX_VARIABLES = 8;
 
 /** Reads the function, of any spelling, that starts at a token. */
 export function readDeclaration(
@@ -136,7 +136,7 @@ export function readTargets(
   if (!isLoop && (tokens[at + 1]?.text !== "," || (previous && previous.kind !== "end"))) {
     return undefined;
   }
-  const head = tokens.slice(at, at + 2 * MOST_VARIABLES);
+  const head = tokens.slice(at, at + 2 * MAX_VARIABLES);
   const length = head.findIndex(({ text }, index) => index % 2 === 1 && text !== ",");
   if (head[length]?.text !== (isLoop ? "in" : "=")) return undefined;
   const target: Token = length === 1

@@ -18,7 +18,7 @@ import {
   fieldOf,
   isKnown,
   mapChoices,
-  MOST_ITEMS,
+  MAX_ITEMS,
   oneOf,
   spread,
   UNKNOWN,
@@ -90,7 +90,7 @@ export class Evaluator {
         at = others.end;
       } else if (statement.returns) this.flow.returns(this.functionName, value);
       if (target && !isCall) this.assign(statement, target, value);
-      else if (items.length + fields.size >= MOST_ITEMS) continue;
+      else if (items.length + fields.size >= MAX_ITEMS) continue;
       else if (name !== undefined) fields.set(name, value);
       else items.push(...statement.spreads ? spread(value) : [value]);
     }
@@ -226,7 +226,7 @@ export class Evaluator {
     if (key === undefined && subscript?.kind === "group" && target.length === 2) {
       const { fields } = scopes.get(first.text) ?? UNKNOWN;
       name = written(subscript.tokens);
-      if (subscript.tokens[0]?.kind === "string" && fields && fields.size < MOST_ITEMS) {
+      if (subscript.tokens[0]?.kind === "string" && fields && fields.size < MAX_ITEMS) {
         scopes.values.set(first.text, { text: HOLE, fields: new Map(fields).set(name, value) });
       }
     } else {
@@ -297,7 +297,7 @@ export class Evaluator {
   private call(path: string, call: Call): Value | undefined {
     const { items } = call.receiver, given = call.args.items ?? [];
     const [, list, method] = (items && /^(.+)\.(append|push|extend)$/.exec(path)) ?? [];
-    if (list && items && items.length < MOST_ITEMS) {
+    if (list && items && items.length < MAX_ITEMS) {
       const added = method === "extend" ? spread(given[0] ?? UNKNOWN) : given;
       this.scopes.values.set(list, { text: HOLE, items: [...items, ...added] });
     }

@@ -1,7 +1,7 @@
 // The ways in which a constant reaches a call other than by its name: as an argument or the result
 // of the code's own function, or as the default of an option or a ROS parameter.
 
-import { type Call, choicesOf, isKnown, MOST_ITEMS, oneOf, UNKNOWN, type Value } from "./value.ts";
+import { type Call, choicesOf, isKnown, MAX_ITEMS, oneOf, UNKNOWN, type Value } from "./value.ts";
 import { HOLE } from "../details.ts";
 
 /** One parameter of the code's own function. */
@@ -39,7 +39,7 @@ export class Flow {
     if (written !== name && !this.isOwn(receiver.origin ?? "")) return this.setting(name, call);
     const calls = this.calls.get(name) ?? [];
     // One last call with nothing known stands for all the rest.
-    if (calls.length <= MOST_ITEMS) calls.push(calls.length < MOST_ITEMS ? args : UNKNOWN);
+    if (calls.length <= MAX_ITEMS) calls.push(calls.length < MAX_ITEMS ? args : UNKNOWN);
     this.calls.set(name, calls);
     return this.setting(name, call) ?? this.results.get(name) ?? this.earlier?.results.get(name);
   }

@@ -32,7 +32,7 @@ const FOR_READERS =
   /doc|help|usage|hint|example|home|refer|origin|schema|licen[cs]e|link|issue|message|namespace|^ns$/i;
 const NOT_FETCHED = /\b(?:w3\.org|schemas?\.|purl\.org|xmlns)/;
 /** An object with more members than this is a table of data. */
-const MOST_FIELDS = 50;
+const MAX_FIELDS = 50;
 const DEEPEST_HELD = 4;
 
 /** An address or a command line that the code holds. */
@@ -221,7 +221,7 @@ function isCommand({ text, items }: Value): boolean {
 }
 
 function fieldsOf(value: Value | undefined): Iterable<[string, Value]> {
-  return value?.fields && value.fields.size <= MOST_FIELDS ? value.fields : [];
+  return value?.fields && value.fields.size <= MAX_FIELDS ? value.fields : [];
 }
 
 /** `spawn("git", ["log"])` and `Command("git", { args: ["log"] })` as one list. */

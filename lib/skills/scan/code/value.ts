@@ -28,11 +28,11 @@ export interface Call {
 export const UNKNOWN: Value = { text: HOLE };
 
 /** As many items of a list as are kept. */
-export const MOST_ITEMS = 200;
+export const MAX_ITEMS = 200;
 /** As many values of one variable as are followed. */
-export const MOST_CHOICES = 48;
+export const MAX_CHOICES = 48;
 /** As many parts of one text, or lists of one variable, as are followed together. */
-const MOST_PARTS = 16;
+const MAX_PARTS = 16;
 
 export function choicesOf(value: Value): readonly Value[] {
   return value.choices ?? [value];
@@ -50,7 +50,7 @@ export function oneOf(values: readonly Value[]): Value | undefined {
       const key = choice.items?.length || choice.fields?.size ? choice : choice.text;
       if (distinct.has(key)) continue;
       // What does not fit is still something that it may be.
-      if (distinct.size < MOST_CHOICES) distinct.set(key, choice);
+      if (distinct.size < MAX_CHOICES) distinct.set(key, choice);
       else distinct.set(HOLE, UNKNOWN);
     }
   }
@@ -80,7 +80,7 @@ export function mapChoices(value: Value, change: (choice: Value) => Value): Valu
 /** Pairs of what two values may be. Each choice of either is in one, before any is in two. */
 function pairs(left: Value, right: Value): [Value, Value][] {
   const as = choicesOf(left), bs = choicesOf(right), longer = Math.max(as.length, bs.length);
-  return Array.from({ length: Math.min(as.length * bs.length, MOST_CHOICES) }, (_, index) => {
+  return Array.from({ length: Math.min(as.length * bs.length, MAX_CHOICES) }, (_, index) => {
     const step = index % longer, shifted = step + Math.floor(index / longer);
     const [a, b] = as.length === longer ? [step, shifted % bs.length] : [shifted % as.length, step];
     return [as[a] ?? UNKNOWN, bs[b] ?? UNKNOWN];
@@ -95,7 +95,7 @@ export function concatenate(parts: readonly (Value | string)[], line?: number): 
       : mapChoices(part, ({ text }) => text.length > MAX_PART_LENGTH ? UNKNOWN : { text })
   );
   const text = values.map((value) => value.text).join("");
-  const isShort = text.length <= MAX_PART_LENGTH && values.length <= MOST_PARTS;
+  const isShort = text.length <= MAX_PART_LENGTH && values.length <= MAX_PARTS;
   if (!isShort || !values.some(({ choices }) => choices)) return { text, line };
   return values.reduce((left, right) => combine(left, "+", right), { text: "", line });
 }
@@ -103,8 +103,8 @@ export function concatenate(parts: readonly (Value | string)[], line?: number): 
 /** The items that `*a` stands for. Of several lists, each place may hold any list's item. */
 export function spread(value: Value): Value[] {
   const lists = choicesOf(value).map(({ items }) => items ?? [UNKNOWN]);
-  if (lists.length === 1) return lists.flat().slice(0, MOST_ITEMS);
-  const length = Math.min(Math.max(...lists.map((list) => list.length)), MOST_PARTS);
+  if (lists.length === 1) return lists.flat().slice(0, MAX_ITEMS);
+  const length = Math.min(Math.max(...lists.map((list) => list.length)), MAX_PARTS);
   return Array.from(
     { length },
     (_, at) => oneOf(lists.flatMap((list) => list[at] ?? [])) ?? UNKNOWN,
@@ -113,17 +113,17 @@ export function spread(value: Value): Value[] {
 
 /** What a loop over a value takes: the items of a list, or the keys of a dictionary. */
 export function elementsOf(value: Value): Value[] {
-  return choicesOf(value).slice(0, MOST_PARTS).flatMap(({ items = [], fields }) =>
+  return choicesOf(value).slice(0, MAX_PARTS).flatMap(({ items = [], fields }) =>
     fields?.size ? Array.from(fields.keys(), (text) => ({ text })) : items
-  ).slice(0, MOST_ITEMS);
+  ).slice(0, MAX_ITEMS);
 }
 
 /** The member of that name. Where the name is not known, it is any of them. */
 export function fieldOf(owner: Value, name: string): Value | undefined {
   if (!owner.choices && name !== HOLE) return owner.fields?.get(name);
   return oneOf(
-    choicesOf(owner).slice(0, name === HOLE ? MOST_PARTS : undefined).flatMap(({ fields }) =>
-      name === HOLE ? [...fields?.values() ?? []].slice(0, MOST_CHOICES) : fields?.get(name) ?? []
+    choicesOf(owner).slice(0, name === HOLE ? MAX_PARTS : undefined).flatMap(({ fields }) =>
+      name === HOLE ? [...fields?.values() ?? []].slice(0, MAX_CHOICES) : fields?.get(name) ?? []
     ),
   );
 }
@@ -141,7 +141,7 @@ export function combine(left: Value, operator: string, right: Value): Value {
 
 function apply(left: Value, operator: string, right: Value): Value {
   if (operator === "+" && left.items) {
-    return { text: HOLE, items: [...left.items, ...right.items ?? [UNKNOWN]].slice(0, MOST_ITEMS) };
+    return { text: HOLE, items: [...left.items, ...right.items ?? [UNKNOWN]].slice(0, MAX_ITEMS) };
   }
   if (left.text.length + right.text.length > MAX_VALUE_LENGTH) return UNKNOWN;
   if (operator === "%") {

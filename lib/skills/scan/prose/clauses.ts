@@ -31,7 +31,7 @@ const ANY_NEGATION = new RegExp(
   "iu",
 );
 /** As many prohibitions in one clause as are told apart. The last governs all the rest. */
-const MOST_NEGATIONS = 8;
+const MAX_NEGATIONS = 8;
 const CONDITION =
   /^\W*(?:if|when|unless|where|once|in case|to avoid|without|instead of|rather than)\b[^,:]{0,200}[,:]/i;
 
@@ -87,7 +87,7 @@ function cut(text: string, depth = 1): string {
   if (!found) return text;
   const { until } = NEGATIONS.find((_, index) => found[index + 1] !== undefined) ?? {};
   const start = found.index + found[0].length;
-  const resumed = depth < MOST_NEGATIONS ? until?.exec(text.slice(start)) : undefined;
+  const resumed = depth < MAX_NEGATIONS ? until?.exec(text.slice(start)) : undefined;
   const end = resumed ? start + resumed.index + resumed[0].length : text.length;
   return `${text.slice(0, found.index).padEnd(end - 1)},${cut(text.slice(end), depth + 1)}`;
 }

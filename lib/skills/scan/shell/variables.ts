@@ -4,13 +4,13 @@ import type { Assignment, Command, Part, Word } from "../../../core/shell/parse.
 import { HOLE, MAX_PART_LENGTH, MAX_VALUE_LENGTH, withHoles } from "../details.ts";
 
 /** As many values of one variable or word as are followed. */
-const MOST_CHOICES = 16;
-const MOST_ITEMS = 100;
+const MAX_CHOICES = 16;
+const MAX_ITEMS = 100;
 
 /** A hole stands for the values that do not fit. */
 function distinct(values: readonly string[]): string[] {
   const all = [...new Set(values)];
-  return all.length > MOST_CHOICES ? [...all.slice(0, MOST_CHOICES - 1), HOLE] : all;
+  return all.length > MAX_CHOICES ? [...all.slice(0, MAX_CHOICES - 1), HOLE] : all;
 }
 
 export class Variables {
@@ -62,11 +62,11 @@ export class Variables {
 
   called(name: string, all: readonly string[]): void {
     const calls = this.calls.get(name) ?? [],
-      args = all.slice(0, MOST_ITEMS),
+      args = all.slice(0, MAX_ITEMS),
       key = args.join("\0");
-    if (calls.length > MOST_CHOICES || calls.some((known) => known.join("\0") === key)) return;
+    if (calls.length > MAX_CHOICES || calls.some((known) => known.join("\0") === key)) return;
     // One last call with nothing known stands for all the rest.
-    this.calls.set(name, [...calls, calls.length < MOST_CHOICES ? args : [HOLE]]);
+    this.calls.set(name, [...calls, calls.length < MAX_CHOICES ? args : [HOLE]]);
     this.learnt += args.filter((arg) => arg !== HOLE).length;
   }
 
@@ -89,7 +89,7 @@ export class Variables {
     const items = part.words.map((item) => this.value(item));
     this.arrays.set(
       name,
-      [...appends && this.arrays.get(name) || [], ...items].slice(0, MOST_ITEMS),
+      [...appends && this.arrays.get(name) || [], ...items].slice(0, MAX_ITEMS),
     );
     this.values.delete(name);
   }
