@@ -6,16 +6,24 @@ import { VERSION } from "../../lib/core/version.ts";
 import { deepEqual, equal, ok } from "../support/assert.ts";
 import { REPOSITORY } from "../support/scratch.ts";
 
-const AREAS = ["evidence", "skills", "handoff"];
+/** From the bottom up. A layer may import those of lower rows, and none of its own row. */
+const LAYERS = [
+  ["core"],
+  ["agents"],
+  ["evidence", "skills", "handoff"],
+  ["verify"],
+  ["project"],
+  ["hooks"],
+  ["render"],
+];
 /** What each layer may import besides itself. */
 const MAY_IMPORT = {
-  core: [],
+  ...Object.fromEntries(
+    LAYERS.flatMap((row, at) => row.map((layer) => [layer, LAYERS.slice(0, at).flat()])),
+  ),
   host: ["core"],
-  ...Object.fromEntries(AREAS.map((area) => [area, ["core"]])),
-  verify: ["core", ...AREAS],
-  render: ["core", ...AREAS, "verify"],
-  cli: ["core", ...AREAS, "verify", "render", "host"],
-  entry: ["core", ...AREAS, "verify", "render", "host", "cli"],
+  cli: [...LAYERS.flat(), "host"],
+  entry: [...LAYERS.flat(), "host", "cli"],
 };
 
 const layerOf = (path) => path.startsWith("lib/") ? path.split("/")[1] : "entry";
