@@ -1,36 +1,5 @@
 import type { WaybillError } from "./errors.ts";
-
-/** `other` is a FIFO, a socket or a device. */
-export type FileKind = "file" | "directory" | "symlink" | "other";
-
-export interface FileInfo {
-  kind: FileKind;
-  size: number;
-  /** The low 12 bits. */
-  mode: number;
-  /** Whole milliseconds since the epoch. It may raise suspicion, and never replaces a hash. */
-  mtime: number;
-  device: number;
-  inode: number;
-}
-
-export interface DirectoryEntry {
-  name: string;
-  kind: FileKind;
-  /** The name is not UTF-8: `name` is only fit for a message, and the entry cannot be opened. */
-  undecodable?: true;
-}
-
-export interface ByteSource {
-  /** Fills the start of `buffer` and returns the count, which is 0 only at the end. */
-  read(buffer: Uint8Array): number;
-}
-
-export interface Reader extends ByteSource, Disposable {
-  /** As it was when the file was opened. */
-  readonly info: FileInfo;
-  seek(offset: number): void;
-}
+import type { ByteSource, Files } from "./files.ts";
 
 export interface Writer extends Disposable {
   /** Writes all of `bytes`, or throws. */
@@ -72,23 +41,12 @@ export interface HashQueue extends Disposable {
  * Calls are synchronous, which is several times cheaper per file. A failed one throws a
  * `HostError` that names the path, the cause and a remedy.
  */
-export interface Host {
-  cwd(): string;
+export interface Host extends Files {
   now(): Date;
   /** `undefined` when unset. Throws on a value that is not UTF-8. */
   env(name: string): string | undefined;
   envNames(): string[];
 
-  /** `undefined` when nothing is there. Does not follow a link. */
-  lstat(path: string): FileInfo | undefined;
-  /** `undefined` when nothing is there, or the link dangles. */
-  stat(path: string): FileInfo | undefined;
-  /** Every entry, in no order. A caller must report the `undecodable` ones that concern it. */
-  list(path: string): DirectoryEntry[];
-  readLink(path: string): string;
-  realPath(path: string): string;
-  /** Opens a regular file, or a link to one. Refuses anything else, so it never waits on a FIFO. */
-  open(path: string): Reader;
   readonly stdin: ByteSource;
 
   /** Creates a file that must not exist yet. `mode` defaults to 0o666, and follows the umask. */

@@ -1,7 +1,7 @@
 // Bounded reading: whole small files, and streams of chunks or lines.
 
 import { HostError, quote } from "./errors.ts";
-import type { ByteSource, FileInfo, Host } from "./host.ts";
+import type { ByteSource, FileInfo, Files } from "./files.ts";
 import { formatSize, KIB, pastLimit } from "./limits.ts";
 import { decodeText, sniffEncoding } from "./text.ts";
 
@@ -39,8 +39,8 @@ export function readAll(source: ByteSource, name: string, limit: number): Uint8A
 }
 
 /** Reads a whole file of at most `limit` bytes. */
-export function readBytes(host: Host, path: string, limit: number): Uint8Array {
-  using reader = host.open(path);
+export function readBytes(files: Files, path: string, limit: number): Uint8Array {
+  using reader = files.open(path);
   requireSize(path, reader.info.size, limit);
   return readAll(reader, path, limit);
 }
@@ -50,8 +50,8 @@ function requireSize(name: string, size: number, limit: number): void {
 }
 
 /** Reads a whole text file of at most `limit` bytes, as `decodeText` does. */
-export function readText(host: Host, path: string, limit: number): string {
-  return decodeText(readBytes(host, path, limit), path);
+export function readText(files: Files, path: string, limit: number): string {
+  return decodeText(readBytes(files, path, limit), path);
 }
 
 /**
@@ -108,9 +108,9 @@ export function* lines(source: Iterable<Uint8Array>, name: string, limit: number
 }
 
 /** What a link leads to, or `undefined` if it dangles or loops and so hides nothing. */
-export function statThroughLink(host: Host, path: string): FileInfo | undefined {
+export function statThroughLink(files: Files, path: string): FileInfo | undefined {
   try {
-    return host.stat(path);
+    return files.stat(path);
   } catch (error) {
     if (error instanceof HostError && error.errno === "ELOOP") return undefined;
     throw error;

@@ -1,7 +1,8 @@
 // The layout of a delegation folder.
 
 import { quote, WaybillError } from "../core/errors.ts";
-import type { DirectoryEntry, Host } from "../core/host.ts";
+import type { DirectoryEntry } from "../core/files.ts";
+import type { Host } from "../core/host.ts";
 import { formatCount, pastLimit } from "../core/limits.ts";
 import { byCodePoint } from "../core/order.ts";
 import { join, resolve } from "../core/paths.ts";

@@ -1,7 +1,8 @@
 // The root that a delegation's paths are relative to, and the files below it.
 
 import { attempt, quote, WaybillError } from "../core/errors.ts";
-import type { FileKind, Host } from "../core/host.ts";
+import type { FileKind } from "../core/files.ts";
+import type { Host } from "../core/host.ts";
 import { basename, dirname, isWithin, join, relative, resolve } from "../core/paths.ts";
 import { layoutOf } from "./folder.ts";
 import type { Handoff } from "./supplied/records.ts";

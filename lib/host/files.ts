@@ -1,6 +1,7 @@
 // The file system, through `Deno.*`.
 
-import type { DirectoryEntry, FileInfo, FileKind, Reader, Writer } from "../core/host.ts";
+import type { DirectoryEntry, FileInfo, FileKind, Reader } from "../core/files.ts";
+import type { Writer } from "../core/host.ts";
 import { call, errnoError, errnoOf, hostError } from "./errno.ts";
 
 function kindOf(info: Pick<Deno.DirEntry, "isFile" | "isDirectory" | "isSymlink">): FileKind {

@@ -4,7 +4,8 @@
 // at a quarter of the CPU's speed. The system's own libraries stand in, through FFI.
 
 import { WaybillError } from "../core/errors.ts";
-import type { DirectoryEntry, FileKind, Hasher } from "../core/host.ts";
+import type { DirectoryEntry, FileKind } from "../core/files.ts";
+import type { Hasher } from "../core/host.ts";
 import { call, errnoError } from "./errno.ts";
 import { lstat } from "./files.ts";
 import { nodeSha256 } from "./node_sha256.ts";

@@ -1,7 +1,8 @@
 // Finds the records, baselines, locks and delegation folders below some paths.
 
 import { attempt, explain, quote, WaybillError } from "../core/errors.ts";
-import type { DirectoryEntry, Host } from "../core/host.ts";
+import type { DirectoryEntry } from "../core/files.ts";
+import type { Host } from "../core/host.ts";
 import { formatCount, pastLimit } from "../core/limits.ts";
 import { byCodePoint } from "../core/order.ts";
 import { isWithin, join } from "../core/paths.ts";

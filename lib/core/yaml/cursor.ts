@@ -1,19 +1,6 @@
 import { WaybillError } from "../errors.ts";
 import { malformed } from "../json.ts";
 
-export interface YamlScalar {
-  kind: "scalar";
-  text: string;
-  /** Neither quoted nor a block, so it may stand for null, a boolean or a number. */
-  plain: boolean;
-  line: number;
-}
-
-export type YamlNode =
-  | YamlScalar
-  | { kind: "list"; items: YamlNode[]; line: number }
-  | { kind: "map"; entries: Map<string, YamlNode>; line: number };
-
 /** A position in YAML text, which knows its line and column. */
 export class Cursor {
   at = 0;

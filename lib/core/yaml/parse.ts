@@ -2,12 +2,11 @@
 
 import { quote } from "../errors.ts";
 import { pastLimit } from "../limits.ts";
-import { Cursor, type YamlNode, type YamlScalar } from "./cursor.ts";
+import type { TreeNode, TreeScalar } from "../tree.ts";
+import { Cursor } from "./cursor.ts";
 import { QUOTE_IT, readBlockScalar, readPlain, readQuoted, requirePlainStart } from "./scalars.ts";
 
 const MAX_YAML_NESTING = 64;
-
-export type { YamlNode };
 
 const DASH = /-(?=\s|$)/y;
 const PLAIN_KEY = /(?![[{"'#|>])(?:[^\n:#]|:(?!\s|$)|(?<![ \t])#){1,1024}(?=:(?:\s|$))/y;
@@ -27,23 +26,14 @@ export function parseYaml(
   text: string,
   path: string,
   firstLine = 1,
-): { root: YamlNode; notes: string[] } {
+): { root: TreeNode; notes: string[] } {
   const cursor = new Cursor(text, path, firstLine), parser = new Parser(cursor);
   const root = parser.readBlock(-1);
   if (cursor.skipToContent()) throw parser.misplaced();
   return { root, notes: [...parser.notes] };
 }
 
-/** What a scalar stands for. The booleans include `yes`, `no`, `on` and `off`. */
-export function scalarValue({ text, plain }: YamlScalar): string | number | boolean | null {
-  if (!plain) return text;
-  if (/^(?:|~|null)$/i.test(text)) return null;
-  if (/^(?:true|yes|on)$/i.test(text)) return true;
-  if (/^(?:false|no|off)$/i.test(text)) return false;
-  return /^[-+]?\d+(?:\.\d+)?$/.test(text) ? Number(text) : text;
-}
-
-function nothing(line: number): YamlScalar {
+function nothing(line: number): TreeScalar {
   return { kind: "scalar", text: "", plain: true, line };
 }
 
@@ -59,7 +49,7 @@ class Parser {
   }
 
   /** Reads the node that starts at the next content, if that is indented more than `indent`. */
-  readBlock(indent: number, key?: string): YamlNode {
+  readBlock(indent: number, key?: string): TreeNode {
     const { cursor } = this, { line } = cursor;
     if (!this.nextLine()) return nothing(line);
     // A list may stand at the indentation of its key.
@@ -86,7 +76,7 @@ class Parser {
     return more;
   }
 
-  private nested(read: () => YamlNode): YamlNode {
+  private nested(read: () => TreeNode): TreeNode {
     if (++this.depth > MAX_YAML_NESTING) {
       const subject = `The YAML nesting in ${quote(this.cursor.path)}, line ${this.cursor.line},`;
       throw pastLimit(subject, `${MAX_YAML_NESTING} levels`, "Nest less deeply");
@@ -96,16 +86,16 @@ class Parser {
     return node;
   }
 
-  private readList(): YamlNode {
-    const { cursor } = this, { column, line } = cursor, items: YamlNode[] = [];
+  private readList(): TreeNode {
+    const { cursor } = this, { column, line } = cursor, items: TreeNode[] = [];
     while (this.nextLine() && cursor.column === column && cursor.take(DASH)) {
       items.push(this.readBlock(column));
     }
     return { kind: "list", items, line };
   }
 
-  private readMap(): YamlNode {
-    const { cursor } = this, { column, line } = cursor, entries = new Map<string, YamlNode>();
+  private readMap(): TreeNode {
+    const { cursor } = this, { column, line } = cursor, entries = new Map<string, TreeNode>();
     while (this.nextLine() && cursor.column >= column) {
       if (cursor.column > column || cursor.peek(DASH)) throw this.misplaced();
       requirePlainStart(cursor);
@@ -122,13 +112,13 @@ class Parser {
     return { kind: "map", entries, line };
   }
 
-  private requireNew(entries: ReadonlyMap<string, YamlNode>, key: string): void {
+  private requireNew(entries: ReadonlyMap<string, TreeNode>, key: string): void {
     if (!entries.has(key)) return;
     throw this.cursor.invalid(`duplicate key ${quote(key)}`, "Keep one of the two");
   }
 
   /** Reads a scalar or a flow collection, which must end its line. */
-  private readInline(indent: number, key?: string): YamlNode {
+  private readInline(indent: number, key?: string): TreeNode {
     const { cursor } = this, { line } = cursor;
     const recover = (mistake: string): void =>
       void this.notes.add(`line ${line}: ${mistake} is not valid YAML; it was read as text`);
@@ -156,7 +146,7 @@ class Parser {
     });
   }
 
-  private readFlow(indent: number): YamlNode {
+  private readFlow(indent: number): TreeNode {
     const { cursor } = this;
     if (cursor.peek(/["']/y)) return readQuoted(cursor, indent);
     if (cursor.peek(/[[{]/y)) return this.nested(() => this.readCollection(indent));
@@ -164,7 +154,7 @@ class Parser {
     return readPlain(cursor, indent);
   }
 
-  private readCollection(indent: number): YamlNode {
+  private readCollection(indent: number): TreeNode {
     const { cursor } = this, { line } = cursor, opener = cursor.take(/[[{]/y) ?? "";
     const closer = opener === "[" ? "]" : "}";
     const unclosed = (): Error =>
@@ -179,7 +169,7 @@ class Parser {
       if (cursor.column <= indent && cursor.peek(PLAIN_KEY)) throw unclosed();
       return cursor.char;
     };
-    const items: YamlNode[] = [], entries = new Map<string, YamlNode>();
+    const items: TreeNode[] = [], entries = new Map<string, TreeNode>();
     while (next() !== closer) {
       const item = this.readFlow(indent), paired = next() === ":" && cursor.take(/:/y);
       if (paired || opener === "{") {

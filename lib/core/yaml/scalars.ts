@@ -1,7 +1,8 @@
 // YAML's three kinds of scalar: plain, quoted and block.
 
 import { quote } from "../errors.ts";
-import type { Cursor, YamlScalar } from "./cursor.ts";
+import type { TreeScalar } from "../tree.ts";
+import type { Cursor } from "./cursor.ts";
 
 export const QUOTE_IT = "Put the whole value in quotes";
 
@@ -54,7 +55,7 @@ export function requirePlainStart(cursor: Cursor): void {
  *
  * @param onColon Called for a line that holds `: `, which YAML forbids. Absent in a flow collection.
  */
-export function readPlain(cursor: Cursor, indent: number, onColon?: () => void): YamlScalar {
+export function readPlain(cursor: Cursor, indent: number, onColon?: () => void): TreeScalar {
   const { line } = cursor;
   let text = "", gap = "";
   for (;;) {
@@ -70,7 +71,7 @@ export function readPlain(cursor: Cursor, indent: number, onColon?: () => void):
   return { kind: "scalar", text, plain: true, line };
 }
 
-export function readQuoted(cursor: Cursor, indent: number): YamlScalar {
+export function readQuoted(cursor: Cursor, indent: number): TreeScalar {
   const { line } = cursor, single = cursor.take(/['"]/y) === "'";
   let text = "";
   for (;;) {
@@ -102,7 +103,7 @@ function readEscape(cursor: Cursor): string {
 }
 
 /** Reads a `|` or `>` scalar. Its `line` is that of its first line of text. */
-export function readBlockScalar(cursor: Cursor, indent: number): YamlScalar {
+export function readBlockScalar(cursor: Cursor, indent: number): TreeScalar {
   const header = cursor.take(/[|>](?:[+-][1-9]?|[1-9][+-]?)?/y) ?? "";
   if (cursor.take(/(?:[ \t]+(?:#[^\n]*)?)?(?=\n|$)/y) === undefined) {
     throw cursor.invalid(`text follows ${quote(header)} on its line`, QUOTE_IT);

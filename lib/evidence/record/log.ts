@@ -2,7 +2,8 @@
 
 import { sha256Hex } from "../../core/digest.ts";
 import { quote } from "../../core/errors.ts";
-import type { ByteSource, Host } from "../../core/host.ts";
+import type { ByteSource } from "../../core/files.ts";
+import type { Host } from "../../core/host.ts";
 import { formatSize, pastLimit } from "../../core/limits.ts";
 import { join, resolve } from "../../core/paths.ts";
 import { chunks, concatBytes } from "../../core/read.ts";

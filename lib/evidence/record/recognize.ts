@@ -1,7 +1,8 @@
 // Tells a record from other folders, without judging it.
 
 import { attempt, WaybillError } from "../../core/errors.ts";
-import type { DirectoryEntry, Host } from "../../core/host.ts";
+import type { DirectoryEntry } from "../../core/files.ts";
+import type { Host } from "../../core/host.ts";
 import { isObject } from "../../core/json.ts";
 import { COLCON_IGNORE, LOG, MANIFEST, SNAPSHOT_FILES } from "./model.ts";
 import { readManifest } from "./read.ts";

@@ -1,7 +1,8 @@
 // Finds the files under a results folder that may hold test results.
 
 import { attempt, quote, WaybillError } from "../../core/errors.ts";
-import type { DirectoryEntry, Host } from "../../core/host.ts";
+import type { DirectoryEntry } from "../../core/files.ts";
+import type { Host } from "../../core/host.ts";
 import { formatCount, KIB, pastLimit } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { basename, isWithin, join } from "../../core/paths.ts";

@@ -1,7 +1,8 @@
 // Walks the watched paths once, in code point order of whole paths, so no sort is needed after.
 
 import { attempt, quote, WaybillError } from "../../core/errors.ts";
-import type { DirectoryEntry, Host } from "../../core/host.ts";
+import type { DirectoryEntry } from "../../core/files.ts";
+import type { Host } from "../../core/host.ts";
 import { formatCount, pastLimit } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { join } from "../../core/paths.ts";

@@ -1,7 +1,8 @@
 // Appends to the log. Only its ends are read, so the cost does not grow with its length.
 
 import { attempt, quote, WaybillError } from "../../core/errors.ts";
-import type { Host, Reader } from "../../core/host.ts";
+import type { Reader } from "../../core/files.ts";
+import type { Host } from "../../core/host.ts";
 import { formatSize, KIB, pastLimit } from "../../core/limits.ts";
 import { join } from "../../core/paths.ts";
 import { concatBytes } from "../../core/read.ts";

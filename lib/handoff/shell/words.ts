@@ -1,7 +1,7 @@
 // Expands a command's words as far as the script itself and the files on disk allow.
 
+import type { FileKind } from "../../core/files.ts";
 import { compileWildcard } from "../../core/glob.ts";
-import type { FileKind } from "../../core/host.ts";
 import { sortedUnique } from "../../core/order.ts";
 import type { Word } from "../../core/shell/parse.ts";
 

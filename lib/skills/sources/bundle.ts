@@ -2,6 +2,7 @@
 
 import { sha256Hex } from "../../core/digest.ts";
 import { attempt, quote, WaybillError } from "../../core/errors.ts";
+import type { Files } from "../../core/files.ts";
 import type { Host } from "../../core/host.ts";
 import { malformed } from "../../core/json.ts";
 import { formatSize, pastLimit } from "../../core/limits.ts";
@@ -15,6 +16,9 @@ import type { Language } from "../scan/scan.ts";
 import { walk } from "./walk.ts";
 
 const HEAD_SIZE = 256;
+
+/** Where skills are read from, which need not be the disk. */
+export type Source = Files & Pick<Host, "sha256" | "progress">;
 
 export interface BundledFile {
   /** Relative to the skill's folder. */
@@ -39,14 +43,14 @@ export class Bundle {
 
   /** @param main The name of the skill's own file, which is not part of its bundle. */
   constructor(
-    private readonly host: Host,
+    private readonly source: Source,
     private readonly folder: string,
     private readonly main: string,
   ) {}
 
   /** Adds every file of the folder. One that cannot be read makes the whole skill unreadable. */
   addFolder(): void {
-    walk(this.host, this.folder, undefined, {
+    walk(this.source, this.folder, undefined, {
       folder: (_, entries) => {
         for (const { path, kind } of entries) {
           if (kind === "directory" || path === this.main) continue;
@@ -65,17 +69,17 @@ export class Bundle {
 
   /** Adds a script that `hooks` lists, which must be a file inside the folder, links resolved. */
   addHook({ value, line }: Placed): { file: string; text: string } {
-    const { host, folder } = this, path = resolve(folder, value);
+    const { source, folder } = this, path = resolve(folder, value);
     const refuse = (problem: string): WaybillError => {
       const remedy = "List only scripts that are in the skill's own folder";
-      const source = { path: join(folder, this.main), line, remedy };
-      return malformed(source, `the hook ${quote(value)} ${problem}`);
+      const place = { path: join(folder, this.main), line, remedy };
+      return malformed(place, `the hook ${quote(value)} ${problem}`);
     };
-    const home = resolve(host.cwd(), folder), file = relative(home, resolve(host.cwd(), path));
+    const home = resolve(source.cwd(), folder), file = relative(home, resolve(source.cwd(), path));
     if (!isWithin(".", normalize(file))) throw refuse("is outside the skill's folder");
-    const kind = value.includes("\0") ? undefined : host.stat(path)?.kind;
+    const kind = value.includes("\0") ? undefined : source.stat(path)?.kind;
     if (kind !== "file") throw refuse(kind ? "is not a file" : "is missing");
-    if (!isWithin(host.realPath(folder), host.realPath(path))) {
+    if (!isWithin(source.realPath(folder), source.realPath(path))) {
       throw refuse("is a link to a file outside the skill's folder");
     }
     return { file: value, text: this.add(file, true)?.text ?? "" };
@@ -98,19 +102,19 @@ export class Bundle {
   }
 
   private classify(file: string): FileClass | undefined {
-    using reader = this.host.open(join(this.folder, file));
+    using reader = this.source.open(join(this.folder, file));
     const head = new Uint8Array(HEAD_SIZE);
     const isExecutable = (reader.info.mode & 0o111) !== 0;
     return classifyFile(file, head.subarray(0, reader.read(head)), isExecutable);
   }
 
   private readBinary(file: string): BundledFile {
-    using reader = this.host.open(join(this.folder, file));
-    return { file, language: "opaque", text: "", sha256: sha256Hex(this.host, chunks(reader)) };
+    using reader = this.source.open(join(this.folder, file));
+    return { file, language: "opaque", text: "", sha256: sha256Hex(this.source, chunks(reader)) };
   }
 
   private readText(file: string, language: BundledFile["language"]): BundledFile {
-    const path = join(this.folder, file), bytes = readBytes(this.host, path, MAX_TEXT_SIZE);
+    const path = join(this.folder, file), bytes = readBytes(this.source, path, MAX_TEXT_SIZE);
     let text = attempt(() => decodeText(bytes, path));
     if (text instanceof WaybillError) {
       // Commands are ASCII in every legacy encoding, so a stray accent need not stop the scan.
@@ -120,7 +124,7 @@ export class Bundle {
       this.notes.push(`${file} is not valid UTF-8; only its valid characters were read`);
       text = lossy.replace(/\r\n?/g, "\n");
     }
-    const sha256 = isDocument(language) ? undefined : sha256Hex(this.host, text);
+    const sha256 = isDocument(language) ? undefined : sha256Hex(this.source, text);
     return { file, language, text, sha256 };
   }
 }

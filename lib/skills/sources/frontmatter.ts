@@ -4,10 +4,11 @@ import { quote, type WaybillError } from "../../core/errors.ts";
 import { malformed } from "../../core/json.ts";
 import { formatCount, formatSize, pastLimit } from "../../core/limits.ts";
 import { lineAt } from "../../core/text.ts";
+import { scalarValue, type TreeNode } from "../../core/tree.ts";
 import { PERMISSION_MODES, type Rule, splitRules } from "../grants.ts";
 import { MAX_FRONTMATTER_SIZE, MAX_RULE_LENGTH, MAX_RULES } from "../limits.ts";
 import { type Needs, needsOf } from "./needs.ts";
-import { parseYaml, scalarValue, type YamlNode } from "../../core/yaml/parse.ts";
+import { parseYaml } from "../../core/yaml/parse.ts";
 
 export const DEFAULT_SCOPE = "./**";
 
@@ -86,15 +87,15 @@ export function parseDocument(text: string, path: string): Document {
 /** A node with the name that errors give it. */
 interface Keyed {
   key: string;
-  node: YamlNode;
+  node: TreeNode;
 }
 
-function isNull(node: YamlNode): boolean {
+function isNull(node: TreeNode): boolean {
   return node.kind === "scalar" && scalarValue(node) === null;
 }
 
 /** Keys match whatever their case and separators: `allowedTools` is `allowed-tools`. */
-function findAll(map: YamlNode | undefined, key: string): Keyed[] {
+function findAll(map: TreeNode | undefined, key: string): Keyed[] {
   const fold = (name: string): string => name.toLowerCase().replace(/[-_]/g, "");
   return (map?.kind === "map" ? [...map.entries] : [])
     .filter(([name, node]) => fold(name) === fold(key) && !isNull(node))
@@ -104,7 +105,7 @@ function findAll(map: YamlNode | undefined, key: string): Keyed[] {
 class Decoder {
   constructor(private readonly path: string) {}
 
-  frontmatter(root?: YamlNode): Frontmatter {
+  frontmatter(root?: TreeNode): Frontmatter {
     if (root && !isNull(root)) this.members({ key: "the frontmatter", node: root });
     const get = (key: string): Keyed | undefined => this.find(root, key);
     const rules = (key: string): Placed<Rule>[] => findAll(root, key).flatMap((f) => this.rules(f));
@@ -139,7 +140,7 @@ class Decoder {
     return malformed(source, `${key} must be ${expected}, not ${given}`);
   }
 
-  private find(map: YamlNode | undefined, key: string): Keyed | undefined {
+  private find(map: TreeNode | undefined, key: string): Keyed | undefined {
     const [first, second] = findAll(map, key);
     if (!second) return first;
     const source = { path: this.path, line: second.node.line, remedy: "Keep one of the two" };

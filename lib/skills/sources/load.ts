@@ -1,12 +1,11 @@
 // Reads one skill, or a folder of them, into surfaces.
 
 import { attempt, quote, WaybillError } from "../../core/errors.ts";
-import type { Host } from "../../core/host.ts";
 import { malformed } from "../../core/json.ts";
 import { basename, dirname, join } from "../../core/paths.ts";
 import { readText } from "../../core/read.ts";
 import { basicSurface } from "../evolveguard/basic.ts";
-import { Bundle } from "./bundle.ts";
+import { Bundle, type Source } from "./bundle.ts";
 import { deepSurface } from "../scan/surface.ts";
 import { discover, type Role, roleOf } from "./discover.ts";
 import { parseDocument } from "./frontmatter.ts";
@@ -31,20 +30,20 @@ export interface Folder {
 }
 
 /** Whether a path that must exist is a folder. */
-export function isFolder(host: Host, path: string): boolean {
-  const info = host.stat(path);
+export function isFolder(source: Source, path: string): boolean {
+  const info = source.stat(path);
   if (info) return info.kind === "directory";
   throw new WaybillError("not-found", `Cannot read ${quote(path)}: it does not exist`, {
     remedy: "Name a SKILL.md, a subagent, a command, a MEMORY.md or a folder of them",
   });
 }
 
-export function loadSkill(host: Host, path: string, role: Role = roleOf(host, path)): Skill {
-  const text = readText(host, path, MAX_TEXT_SIZE), file = basename(path);
+export function loadSkill(source: Source, path: string, role: Role = roleOf(source, path)): Skill {
+  const text = readText(source, path, MAX_TEXT_SIZE), file = basename(path);
   if (!text.trim()) {
     throw malformed({ path, line: 1, remedy: "Restore its text, or remove it" }, "it is empty");
   }
-  const document = parseDocument(text, path), bundle = new Bundle(host, dirname(path), file);
+  const document = parseDocument(text, path), bundle = new Bundle(source, dirname(path), file);
   const hooks = document.frontmatter.hookScripts.map((hook) => bundle.addHook(hook));
   if (role === "skill") bundle.addFolder();
   const basic = basicSurface(document, hooks);
@@ -72,13 +71,13 @@ export function loadSkill(host: Host, path: string, role: Role = roleOf(host, pa
 }
 
 /** Reads all that is below a folder. A skill that cannot be read does not hide the others. */
-export function loadFolder(host: Host, root: string): Folder {
-  const folder: Folder = { root, skills: [], failures: [] }, found = discover(host, root);
+export function loadFolder(source: Source, root: string): Folder {
+  const folder: Folder = { root, skills: [], failures: [] }, found = discover(source, root);
   for (const [index, { path, role }] of found.entries()) {
-    host.progress(() => `Scanning skill ${index + 1} of ${found.length}`);
+    source.progress(() => `Scanning skill ${index + 1} of ${found.length}`);
     const skill = role instanceof WaybillError
       ? role
-      : attempt(() => loadSkill(host, join(root, path), role));
+      : attempt(() => loadSkill(source, join(root, path), role));
     if (skill instanceof WaybillError) folder.failures.push({ path, error: skill.toJSON() });
     else folder.skills.push({ ...skill, path });
   }

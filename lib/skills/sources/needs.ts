@@ -1,7 +1,7 @@
 // What frontmatter says that a skill needs, under keys that each marketplace names its own way.
 
+import type { TreeNode } from "../../core/tree.ts";
 import type { Placed } from "./frontmatter.ts";
-import type { YamlNode } from "../../core/yaml/parse.ts";
 
 export interface Needs {
   programs: Placed[];
@@ -12,9 +12,9 @@ export interface Needs {
 const PROGRAM_LIST = /^(?:bins|anyBins|binaries)$/;
 
 /** These keys are no host's, so nothing under them is refused. */
-export function needsOf(root: YamlNode | undefined): Needs {
+export function needsOf(root: TreeNode | undefined): Needs {
   const needs: Needs = { programs: [], words: [] };
-  const visit = (node: YamlNode, key: string): void => {
+  const visit = (node: TreeNode, key: string): void => {
     const { line } = node;
     if (node.kind === "list") { for (const item of node.items) visit(item, key); }
     else if (node.kind === "map") {

@@ -1,7 +1,7 @@
 // A walk over folders that follows links, ends on any tree, and hides no failure.
 
 import { attempt, HostError, quote, WaybillError } from "../../core/errors.ts";
-import type { FileKind, Host } from "../../core/host.ts";
+import type { FileKind, Files } from "../../core/files.ts";
 import { formatCount, pastLimit } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { isWithin, join } from "../../core/paths.ts";
@@ -32,8 +32,13 @@ export interface Visitor<State> {
  * Visits each folder once. Links come last, so that a folder which is reached both
  * ways is known by its own path. A link to a folder above the root is not followed.
  */
-export function walk<State>(host: Host, root: string, start: State, visitor: Visitor<State>): void {
-  const realRoot = host.realPath(root), seen = new Set<string>();
+export function walk<State>(
+  files: Files,
+  root: string,
+  start: State,
+  visitor: Visitor<State>,
+): void {
+  const realRoot = files.realPath(root), seen = new Set<string>();
   const linked: [path: string, state: State][] = [];
   let count = 0;
 
@@ -42,7 +47,7 @@ export function walk<State>(host: Host, root: string, start: State, visitor: Vis
       const subject = `The depth of the folders in ${quote(root)}`;
       throw pastLimit(subject, `${MAX_FOLDER_DEPTH} levels`, "Name a folder nearer the skills");
     }
-    const listed = attempt(() => host.list(join(root, folder)));
+    const listed = attempt(() => files.list(join(root, folder)));
     if (listed instanceof WaybillError) return visitor.failed(folder, listed);
     if ((count += listed.length) > MAX_ENTRIES) {
       const subject = `The number of files in ${quote(root)}`;
@@ -51,7 +56,7 @@ export function walk<State>(host: Host, root: string, start: State, visitor: Vis
     const entries: (Entry & { isLink: boolean })[] = [];
     for (const { name, kind, undecodable } of listed.sort((a, b) => byCodePoint(a.name, b.name))) {
       const path = join(folder, name), isLink = kind === "symlink";
-      const target = isLink ? attempt(() => host.stat(join(root, path))?.kind) : kind;
+      const target = isLink ? attempt(() => files.stat(join(root, path))?.kind) : kind;
       if (undecodable) visitor.failed(path, badName(join(root, path)));
       else if (target instanceof WaybillError && !isLoop(target)) visitor.failed(path, target);
       else if (!isStaging(name)) {
@@ -76,7 +81,7 @@ export function walk<State>(host: Host, root: string, start: State, visitor: Vis
 
   enter(".", realRoot, start);
   for (const [path, state] of linked) {
-    const real = host.realPath(join(root, path));
+    const real = files.realPath(join(root, path));
     if (isWithin(real, realRoot)) visitor.skipped?.(path);
     else enter(path, real, state);
   }

@@ -1,9 +1,10 @@
 // YAML, the keys that waybill knows, and the basic surface that evolveguard shares.
 
 import { attempt } from "../../../lib/core/errors.ts";
+import { scalarValue } from "../../../lib/core/tree.ts";
 import { basicSurface } from "../../../lib/skills/evolveguard/basic.ts";
 import { parseDocument } from "../../../lib/skills/sources/frontmatter.ts";
-import { parseYaml, scalarValue } from "../../../lib/core/yaml/parse.ts";
+import { parseYaml } from "../../../lib/core/yaml/parse.ts";
 import { deepEqual, equal, match } from "../../support/assert.ts";
 
 function plain(node) {
