@@ -3,7 +3,7 @@
 import { HostError, quote } from "./errors.ts";
 import type { ByteSource, FileInfo, Files } from "./files.ts";
 import { formatSize, KIB, pastLimit } from "./limits.ts";
-import { decodeText, sniffEncoding } from "./text.ts";
+import { decodeText, encodingOf } from "./text.ts";
 
 const CHUNK_SIZE = 64 * KIB;
 const WRONG_FILE = "Check that it is the file that you meant";
@@ -61,7 +61,7 @@ export function readText(files: Files, path: string, limit: number): string {
  */
 export function* decodeChunks(
   source: Iterable<Uint8Array>,
-  choose: (start: Uint8Array) => TextDecoder = (start) => new TextDecoder(sniffEncoding(start)),
+  choose: (start: Uint8Array) => TextDecoder = (start) => new TextDecoder(encodingOf(start)),
 ): Generator<string> {
   let decoder: TextDecoder | undefined;
   let start: Uint8Array = new Uint8Array();

@@ -11,52 +11,41 @@ export function utf8(text: string): Uint8Array {
 }
 
 /**
- * Tells the encoding from a file's first bytes.
+ * The encoding that a file's BOM names. Nothing is guessed: without one it is UTF-8.
  *
- * UTF-16 without a BOM is known by its zero bytes, so only where the text starts in Latin script.
+ * The platform's one reader that honours a BOM, `FileReader`, neither streams nor is synchronous.
  */
-export function sniffEncoding(start: Uint8Array): Encoding {
-  const [a, b, c, d] = start;
-  if (a === 0xff && b === 0xfe) return "utf-16le";
-  if (a === 0xfe && b === 0xff) return "utf-16be";
-  if (a && b === 0 && c && d === 0) return "utf-16le";
-  if (a === 0 && b && c === 0 && d) return "utf-16be";
-  return "utf-8";
+export function encodingOf([a, b]: Uint8Array): Encoding {
+  return a === 0xff && b === 0xfe ? "utf-16le" : a === 0xfe && b === 0xff ? "utf-16be" : "utf-8";
+}
+
+/** A whole file without its BOM, and with `\n` for every line end. Invalid bytes become U+FFFD. */
+export function decodeAny(bytes: Uint8Array, options?: TextDecoderOptions): string {
+  return new TextDecoder(encodingOf(bytes), options).decode(bytes).replace(/\r\n?/g, "\n");
 }
 
 /**
- * Decodes a whole file, drops its BOM and turns every line end into `\n`.
+ * As `decodeAny`, but refuses what is not text, or is in a legacy encoding.
  *
  * @param path Names the file in errors.
- * @throws When the bytes are not text, or are in a legacy encoding, which would be a guess.
  */
 export function decodeText(bytes: Uint8Array, path: string): string {
-  const encoding = sniffEncoding(bytes);
-  const text = new TextDecoder(encoding).decode(bytes);
-  const refuse = (at: number, cause: string): WaybillError =>
-    new WaybillError(
-      "malformed",
-      `Cannot read ${quote(path)}, line ${lineAt(text, at)}: ${cause}`,
-      {
-        remedy: "Save the file as UTF-8 text",
-      },
-    );
-  if (text.includes("\ufffd") && !isValid(bytes, encoding)) {
-    throw refuse(text.indexOf("\ufffd"), `its encoding is not valid ${encoding.toUpperCase()}`);
-  }
-  if (text.includes("\0")) {
-    throw refuse(text.indexOf("\0"), "it holds a zero byte, so it is binary or in UTF-32 encoding");
-  }
-  return text.replace(/\r\n?/g, "\n");
-}
-
-function isValid(bytes: Uint8Array, encoding: Encoding): boolean {
+  const refuse = (text: string, culprit: string, cause: string): WaybillError => {
+    const place = `${quote(path)}, line ${lineAt(text, text.indexOf(culprit))}`;
+    const remedy = "Save the file as UTF-8 text";
+    return new WaybillError("malformed", `Cannot read ${place}: ${cause}`, { remedy });
+  };
+  let text: string;
   try {
-    new TextDecoder(encoding, { fatal: true }).decode(bytes);
-    return true;
+    text = decodeAny(bytes, { fatal: true });
   } catch {
-    return false;
+    const cause = `its encoding is not valid ${encodingOf(bytes).toUpperCase()}`;
+    throw refuse(decodeAny(bytes), "\ufffd", cause);
   }
+  if (!text.includes("\0")) return text;
+  const cause =
+    "it holds a zero byte, so it is binary, or its encoding is UTF-32, or UTF-16 with no BOM";
+  throw refuse(text, "\0", cause);
 }
 
 /** The line, counted from 1, that holds `offset`. Linear in `offset`: for errors, not for loops. */

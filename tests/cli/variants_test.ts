@@ -14,7 +14,6 @@ const VARIANTS = {
   "indented lines": (text) => text.replace(/^(?!<\?)/gm, " \t").replaceAll("\n", "  \n"),
   "UTF-16LE": (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
   "UTF-16BE": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
-  "UTF-16 without a BOM": (text) => Buffer.from(text, "utf16le"),
 };
 
 handoverTest(

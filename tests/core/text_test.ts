@@ -12,7 +12,7 @@ const SAVED = {
   "UTF-8": (text) => Buffer.from(text),
   "a BOM and CRLF": (text) => Buffer.from(`\ufeff${text.replaceAll("\n", "\r\n")}`),
   "UTF-16LE": (text) => Buffer.from(`\ufeff${text}`, "utf16le"),
-  "UTF-16BE without a BOM": (text) => Buffer.from(text, "utf16le").swap16(),
+  "UTF-16BE": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
 };
 
 Deno.test("property: text reads the same however it was saved or cut into chunks", () => {
@@ -31,6 +31,8 @@ Deno.test("property: text reads the same however it was saved or cut into chunks
 Deno.test("what is not text is refused with its line", () => {
   throws(() => decodeText(Buffer.from("a\ncaf\xe9", "latin1"), "f"), /"f", line 2: its encoding/);
   throws(() => decodeText(Buffer.from("text\n\n\0"), "f"), /line 3: it holds a zero byte/);
+  throws(() => decodeText(Buffer.from("text", "utf16le"), "f"), /UTF-16 with no BOM/);
+  equal(decodeText(Buffer.from("\ufffd"), "f"), "\ufffd");
   throws(() => [...lines([Buffer.from("a\n" + "b".repeat(11))], "f", 10)], /Line 2 of "f"/);
 });
 

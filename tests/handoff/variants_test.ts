@@ -20,7 +20,6 @@ const SAVED = {
   "with CRLF": [(s) => s.replaceAll("\n", "\r\n")],
   "in UTF-16LE": [(s) => utf16(`\ufeff${s.replaceAll("\n", "\r\n")}`)],
   "in UTF-16BE": [(s) => utf16(`\ufeff${s}`).swap16()],
-  "in UTF-16 without a BOM": [utf16],
   "with blank lines": [(s) => `\n\n${s.replaceAll("\n", "\n\n")}`],
   "with spaces at the ends of lines": [(s) => s.replaceAll("\n", " \t\n")],
   "indented": [(s) => s.replace(/^(?=.)/gm, "  ")],

@@ -2,7 +2,7 @@
 
 import { WaybillError } from "../../core/errors.ts";
 import { decodeChunks } from "../../core/read.ts";
-import { sniffEncoding } from "../../core/text.ts";
+import { encodingOf } from "../../core/text.ts";
 
 export function xmlError(problem: string): WaybillError {
   return new WaybillError("malformed", problem, {
@@ -17,7 +17,8 @@ export function xmlError(problem: string): WaybillError {
  */
 export function* decodeXml(bytes: Iterable<Uint8Array>, strict: boolean): Generator<string> {
   const choose = (start: Uint8Array): TextDecoder => {
-    const sniffed = sniffEncoding(start);
+    // XML itself allows UTF-16 without a BOM, which its opening `<` gives away.
+    const sniffed = start[1] === 0 ? "utf-16le" : start[0] === 0 ? "utf-16be" : encodingOf(start);
     const head = new TextDecoder("latin1").decode(start.subarray(0, 200));
     const declared = /^<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)/.exec(head)?.[1] ?? "utf-8";
     // A declaration that could be read byte by byte is not in UTF-16, whatever it says.

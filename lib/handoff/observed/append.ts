@@ -6,7 +6,7 @@ import type { Host } from "../../core/host.ts";
 import { formatSize, KIB, pastLimit } from "../../core/limits.ts";
 import { join } from "../../core/paths.ts";
 import { concatBytes } from "../../core/read.ts";
-import { sniffEncoding, utf8 } from "../../core/text.ts";
+import { encodingOf, utf8 } from "../../core/text.ts";
 import { LOG } from "../folder.ts";
 import { isTorn, lossLine, MAX_LOG_LINE } from "./events.ts";
 
@@ -43,7 +43,7 @@ export function appendToLog(host: Host, directory: string, text: string, sync: b
 function planRepair(host: Host, path: string): { size: number; keep: number; mend: string } {
   using reader = host.open(path);
   const { size } = reader.info;
-  if (sniffEncoding(readAt(reader, 0, 4)) !== "utf-8") {
+  if (encodingOf(readAt(reader, 0, 4)) !== "utf-8") {
     throw new WaybillError("unsupported", `Cannot append to ${quote(path)}: it is in UTF-16`, {
       remedy: "Save the log as UTF-8",
     });

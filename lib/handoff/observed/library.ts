@@ -5,7 +5,7 @@ import { attempt, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { MIB } from "../../core/limits.ts";
 import { readBytes } from "../../core/read.ts";
-import { sniffEncoding } from "../../core/text.ts";
+import { encodingOf } from "../../core/text.ts";
 import type { Moment } from "../moment.ts";
 import { type Supplies, type Supply, versionAt } from "../supplied/supplies.ts";
 
@@ -106,6 +106,6 @@ export class Library {
 }
 
 function decode(bytes: Uint8Array, sha256: string): InputText {
-  const text = new TextDecoder(sniffEncoding(bytes)).decode(bytes), lines = trimmedLines(text);
+  const text = new TextDecoder(encodingOf(bytes)).decode(bytes), lines = trimmedLines(text);
   return { digest: `sha256:${sha256}`, size: bytes.length, lines, endsOpen: !text.endsWith("\n") };
 }

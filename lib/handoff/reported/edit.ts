@@ -1,7 +1,7 @@
 // Puts one claim into the bytes of a response.
 
 import { parseMarkdown } from "../../core/markdown.ts";
-import { decodeText, type Encoding, sniffEncoding, utf8 } from "../../core/text.ts";
+import { decodeText, type Encoding, encodingOf, utf8 } from "../../core/text.ts";
 import { SCOPE_KEY, scopeBlocks } from "./response.ts";
 
 /** Outside the one block, every byte stays: the encoding, the BOM and the line ends. */
@@ -12,7 +12,7 @@ export function withClaim(
   claim: unknown,
 ): Uint8Array {
   const blocks = parseMarkdown(decodeText(bytes, path)), scopes = scopeBlocks(blocks, path);
-  const encoding = sniffEncoding(bytes);
+  const encoding = encodingOf(bytes);
   const raw = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
   const lines = raw.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
   const newline = /\r\n?|\n/.exec(raw)?.[0] ?? "\n";

@@ -1,7 +1,7 @@
 // Which language a file, or a fenced block, is in.
 
 import { basename } from "../../core/paths.ts";
-import { decodeChunks } from "../../core/read.ts";
+import { decodeAny } from "../../core/text.ts";
 import { type Language, names } from "./scan.ts";
 
 /** `opaque` is a script that waybill cannot read. `unread` may be code, but does not run as it is. */
@@ -112,7 +112,7 @@ export function classifyFile(
   const hex = Array.from(head.subarray(0, 16), (byte) => byte.toString(16).padStart(2, "0"));
   if (EXECUTABLE_MAGIC.test(hex.join(""))) return "binary";
   const named = classifyByName(path);
-  const shebang = /^#![ \t]*([\w/].*)/.exec([...decodeChunks([head])].join(""))?.[1];
+  const shebang = /^#![ \t]*([\w/].*)/.exec(decodeAny(head))?.[1];
   if (shebang && named !== "markdown" && named !== "makefile") {
     const words = shebang.trim().split(/\s+/).map((word) => basename(word).replace(/[\d.]+$/, ""));
     const language = words.map((word) => INTERPRETERS.get(word)).find(Boolean);

@@ -1,14 +1,14 @@
 // The files that come with a skill: which can be scanned, and which can only be hashed.
 
 import { sha256Hex } from "../../core/digest.ts";
-import { attempt, quote, WaybillError } from "../../core/errors.ts";
+import { quote, type WaybillError } from "../../core/errors.ts";
 import type { Files } from "../../core/files.ts";
 import type { Host } from "../../core/host.ts";
 import { malformed } from "../../core/json.ts";
 import { formatSize, pastLimit } from "../../core/limits.ts";
 import { isWithin, join, normalize, relative, resolve } from "../../core/paths.ts";
 import { chunks, readBytes } from "../../core/read.ts";
-import { decodeText, sniffEncoding } from "../../core/text.ts";
+import { decodeAny } from "../../core/text.ts";
 import type { Placed } from "./frontmatter.ts";
 import { MAX_SKILL_TEXT_SIZE, MAX_TEXT_SIZE } from "../limits.ts";
 import { classifyFile, type FileClass, mayMatter } from "../scan/file_classes.ts";
@@ -115,14 +115,11 @@ export class Bundle {
 
   private readText(file: string, language: BundledFile["language"]): BundledFile {
     const path = join(this.folder, file), bytes = readBytes(this.source, path, MAX_TEXT_SIZE);
-    let text = attempt(() => decodeText(bytes, path));
-    if (text instanceof WaybillError) {
-      // Commands are ASCII in every legacy encoding, so a stray accent need not stop the scan.
-      const lossy = new TextDecoder(sniffEncoding(bytes)).decode(bytes);
-      if (lossy.includes("\0") && language === "markdown") throw text;
-      if (lossy.includes("\0") || language === "opaque") return this.readBinary(file);
+    // Commands are ASCII in every legacy encoding, so a stray accent need not stop the scan.
+    const text = decodeAny(bytes), isGarbled = text.includes("\ufffd");
+    if (text.includes("\0") || (isGarbled && language === "opaque")) return this.readBinary(file);
+    if (isGarbled) {
       this.notes.push(`${file} is not valid UTF-8; only its valid characters were read`);
-      text = lossy.replace(/\r\n?/g, "\n");
     }
     const sha256 = isDocument(language) ? undefined : sha256Hex(this.source, text);
     return { file, language, text, sha256 };

@@ -18,7 +18,6 @@ const ANY_FILE = {
   "BOM and CRLF": (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`,
   "UTF-16LE": (text) => utf16(`\ufeff${text}`),
   "UTF-16BE": (text) => utf16(`\ufeff${text}`).swap16(),
-  "UTF-16 without a BOM": utf16,
 };
 const SPACING = {
   "blank lines first": (text) => `\n\n${text}`,
@@ -66,6 +65,7 @@ scratchTest("every ordinary way to save the files gives the same lock", (s) => {
 scratchTest("what cannot be read as it was saved is refused with the cause", (s) => {
   const refusal = (name, save) => lockOf(s, name, save, [SKILL]);
   match(refusal("latin", (text) => Buffer.from(`${text}é`, "latin1")), /UTF-8/);
+  match(refusal("no BOM", utf16), /UTF-16 with no BOM/);
   match(refusal("tabs", (text) => text.replace("  - Read", "\t- Read")), /line 5: .* tab/);
   match(refusal("unclosed", (text) => text.replace("\n---", "")), /never closed/);
   const comma = (text) => text.replace("}\n]", "},\n]");
