@@ -1,5 +1,5 @@
 import { codeSpans, links, parseMarkdown } from "../../lib/core/markdown.ts";
-import { allCommands, parseShell } from "../../lib/core/shell/parse.ts";
+import { parseShell } from "../../lib/core/shell/parse.ts";
 import { renderSkillReport } from "../../lib/render/skills/text.ts";
 import { judgeSkill, readSkillReport } from "../../lib/skills/check.ts";
 import { readFixtures } from "../../lib/skills/evolveguard/fixtures.ts";
@@ -16,6 +16,7 @@ import { fence, findings, host, skill } from "../skills/support.ts";
 import { deepEqual, ok } from "../support/assert.ts";
 import { fuzzTest } from "../support/fuzz.ts";
 import { REPOSITORY } from "../support/scratch.ts";
+import { allCommands } from "../support/shell.ts";
 
 const FROZEN = `${REPOSITORY}/fixtures/skills/format-1`;
 const frozen = (name) => Deno.readTextFileSync(`${FROZEN}/${name}`);

@@ -52,20 +52,6 @@ export function expansionsOf(command: Command): Part[] {
   return found;
 }
 
-/** Every command, those in subshells and substitutions included, each before those inside it. */
-export function allCommands(commands: readonly Command[]): Command[] {
-  const found: Command[] = [];
-  const visit = (command: Command): void => {
-    found.push(command);
-    command.subshell?.forEach(visit);
-    for (const part of expansionsOf(command)) {
-      if (part.kind === "command") part.commands.forEach(visit);
-    }
-  };
-  commands.forEach(visit);
-  return found;
-}
-
 function isBlank(command: Command): boolean {
   const { keywords, assignments, words, operands, redirections, subshell, defines } = command;
   return !subshell && defines === undefined &&

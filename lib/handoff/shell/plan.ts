@@ -4,6 +4,7 @@
 import { attempt, WaybillError } from "../../core/errors.ts";
 import { MIB } from "../../core/limits.ts";
 import { basename } from "../../core/paths.ts";
+import { hasOption, splitArguments } from "../../core/shell/arguments.ts";
 import {
   type Command,
   expansionsOf,
@@ -11,10 +12,10 @@ import {
   pipelines,
   type Word,
 } from "../../core/shell/parse.ts";
+import { unwrap } from "../../core/shell/wrappers.ts";
 import type { Access } from "../observed/events.ts";
 import { MAX_PATH_LENGTH } from "../tree.ts";
-import { hasFlag, splitArguments } from "./arguments.ts";
-import { filesCreatedBy, patchedFiles, roleOf, unwrap } from "./programs.ts";
+import { filesCreatedBy, patchedFiles, roleOf } from "./programs.ts";
 import { EVERY_LINE, type Filter, filterOf, type Selector } from "./selection.ts";
 import { type Disk, expandWord, type Scope } from "./words.ts";
 
@@ -152,12 +153,13 @@ class Planner {
   }
 
   program(given: readonly string[], input: Flow, scope: Scope, documents: string[] = []): Flow {
-    const { words: [path, ...args], viaXargs } = unwrap(given);
+    const { words: [path, ...args], wrappers } = unwrap(given);
     // `done < file` has no words, and feeds a loop that may print it.
     if (path === undefined) return input.views.length > 0 ? obscured(input, scope.cwd) : input;
-    const program = basename(path), role = roleOf(program, args), parsed = splitArguments(args);
+    const program = basename(path), role = roleOf(program, args);
+    const parsed = splitArguments(program, args);
     const filter = role === "view" ? { files: parsed.operands } : filterOf(program, args);
-    if (filter && viaXargs) return obscured(NOTHING, scope.cwd, args);
+    if (filter && wrappers.includes("xargs")) return obscured(NOTHING, scope.cwd, args);
     if (filter) return this.filter(filter, input, scope, role === "view");
 
     if (program === "cd" || program === "pushd") this.changeFolder(parsed.operands[0], scope);
@@ -178,7 +180,7 @@ class Planner {
       case "list": {
         const files = [...parsed.operands, ...input.views.map((view) => view.path)];
         this.touch(role, files.filter((file) => this.kindOf(file, scope)), scope);
-        const bare = !hasFlag(parsed, "n", "l", "c", "line-number", "files");
+        const bare = !hasOption(parsed, "-n -l -c --line-number --files");
         return role === "search" ? together([{ searches: [{ bare }] }]) : NOTHING;
       }
       case "checker":

@@ -1,7 +1,7 @@
 // What well-known programs do with files. Any other program is judged by its output alone.
 
 import { basename } from "../../core/paths.ts";
-import { splitArguments, valuesOf } from "./arguments.ts";
+import { hasOption, splitArguments } from "../../core/shell/arguments.ts";
 
 /**
  * `view` prints its files, perhaps altered. `list` prints facts about files, never their lines.
@@ -23,7 +23,8 @@ const PROGRAMS: Record<Role, string> = {
   search: "ack ag egrep fgrep grep rg ripgrep ugrep zgrep",
   hash: "b2sum b3sum cksum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum sum",
   list: "cmp df du fd file find ls readlink realpath stat tree wc",
-  quiet: ": [ basename cd chmod chown cp date dirname echo exit export false id install kill ln " +
+  quiet:
+    ": [ basename cd chmod chown command cp date dirname echo exit export false id install kill ln " +
     "mkdir mktemp mv popd printf pushd pwd rm rmdir set sleep test touch true type uname unset " +
     "wait waybill which whoami",
   shell: "ash bash dash ksh sh zsh",
@@ -51,36 +52,8 @@ function byName(table: Partial<Record<Role, string>>): Map<string, Role> {
 
 const ROLES = byName(PROGRAMS), GIT_ROLES = byName(GIT_COMMANDS);
 
-/** Programs that run the rest of their arguments, with their flags that take a value. */
-const WRAPPERS = new Map([
-  ["builtin", ""],
-  ["busybox", ""],
-  ["command", ""],
-  ["env", "u"],
-  ["exec", ""],
-  ["nice", "n"],
-  ["nohup", ""],
-  ["stdbuf", "ioe"],
-  ["sudo", "ug"],
-  ["time", ""],
-  ["timeout", "ks"],
-  ["xargs", "dILnP"],
-]);
-
-/** The words from the program on, without `sudo`, `env A=b`, `timeout 5` and the like. */
-export function unwrap(words: readonly string[]): { words: string[]; viaXargs: boolean } {
-  let at = 0, viaXargs = false;
-  for (let valued; (valued = WRAPPERS.get(basename(words[at] ?? ""))) !== undefined;) {
-    viaXargs ||= basename(words[at] ?? "") === "xargs";
-    for (let word; /^(?:-|\w+=|\d[\d.]*[smhd]?$)/.test(word = words[++at] ?? "");) {
-      if (word.length === 2 && word.startsWith("-") && valued.includes(word.charAt(1))) at++;
-    }
-  }
-  return { words: words.slice(at), viaXargs };
-}
-
 export function roleOf(program: string, args: readonly string[]): Role | undefined {
-  if (program === "git") return GIT_ROLES.get(splitArguments(args, ["C", "c"]).operands[0] ?? "");
+  if (program === "git") return GIT_ROLES.get(splitArguments(program, args).operands[0] ?? "");
   // However waybill is started, to attest an input is not to be shown it.
   if (args.some((word, at) => word === "handoff" && args[at + 1] === "attest")) return "quiet";
   if (program === "openssl") {
@@ -97,8 +70,8 @@ export function roleOf(program: string, args: readonly string[]): Role | undefin
 /** The files that a quiet program creates. */
 export function filesCreatedBy(program: string, args: readonly string[]): string[] {
   if (!["cp", "mv", "install"].includes(program)) return [];
-  const parsed = splitArguments(args, ["t", "m"]);
-  return valuesOf(parsed, "t").length > 0 ? [] : parsed.operands.slice(1).slice(-1);
+  const parsed = splitArguments(program, args);
+  return hasOption(parsed, "-t --target-directory") ? [] : parsed.operands.slice(1).slice(-1);
 }
 
 /** The files that a patch in Codex's format writes. */

@@ -1,7 +1,7 @@
 // Which lines `cat`, `nl`, `head`, `tail`, `sed` and `awk` print, as far as their arguments say.
 
+import { type Arguments, hasOption, splitArguments, valuesOf } from "../../core/shell/arguments.ts";
 import { clampRanges, countLines, type LineRange, sliceRanges, subtractRanges } from "../ranges.ts";
-import { type Arguments, hasFlag, splitArguments, valuesOf } from "./arguments.ts";
 
 /** The lines that a program prints of an input of `count` lines. */
 export type Selector = (count: number) => LineRange[];
@@ -35,36 +35,35 @@ export function selectLines(chain: readonly Selector[], count: number): LineRang
 
 /** `undefined` for a program that is none of these. */
 export function filterOf(program: string, args: readonly string[]): Filter | undefined {
+  const parsed = splitArguments(program, args), files = parsed.operands;
   switch (program) {
     case "cat": {
-      const parsed = splitArguments(args),
-        numbers = hasFlag(parsed, "n", "b", "number", "number-nonblank");
-      return { files: parsed.operands, select: EVERY_LINE, numbers, perFile: true };
+      const numbers = hasOption(parsed, "-n -b --number --number-nonblank");
+      return { files, select: EVERY_LINE, numbers, perFile: true };
     }
-    case "nl": {
-      const files = splitArguments(args, [..."bdfhilnsvw"]).operands;
+    case "nl":
       return { files, select: EVERY_LINE, numbers: true, perFile: true };
-    }
     case "less":
     case "more":
-      return { files: splitArguments(args).operands, select: EVERY_LINE, perFile: true };
+      return { files, select: EVERY_LINE, perFile: true };
     case "head":
     case "tail":
-      return headOrTail(program, splitArguments(args, ["n", "c", "lines", "bytes"]));
+      return headOrTail(program, parsed);
     case "sed":
     case "gsed":
-      return sed(splitArguments(args, ["e", "f", "expression", "file"]));
+      return sed(parsed);
     case "awk":
     case "gawk":
     case "mawk":
-      return awk(splitArguments(args, ["F", "v", "f"]));
+      return awk(parsed);
   }
 }
 
 function headOrTail(program: "head" | "tail", parsed: Arguments): Filter {
-  const given = valuesOf(parsed, "n", "lines").at(-1) ?? "10", files = parsed.operands;
+  const short = parsed.options.find((option) => /^-\d+$/.test(option))?.slice(1);
+  const given = valuesOf(parsed, "-n --lines").at(-1) ?? short ?? "10", files = parsed.operands;
   const [, sign, digits] = /^([+-]?)(\d+)$/.exec(given) ?? [], n = Number(digits);
-  if (digits === undefined || hasFlag(parsed, "c", "bytes")) return { files };
+  if (digits === undefined || hasOption(parsed, "-c --bytes")) return { files };
   const select: Selector = program === "head"
     ? (count) => [[1, sign === "-" ? count - n : n]]
     : (count) => [[sign === "+" ? n : count - n + 1, count]];
@@ -74,11 +73,11 @@ function headOrTail(program: "head" | "tail", parsed: Arguments): Filter {
 const SED_COMMAND = /^(?:(\d+|\$)(?:,(\+?\d+|\$))?)?(!?)(?:([pdq])|\{([pdq])\})$/;
 
 function sed(parsed: Arguments): Filter {
-  const scripts = valuesOf(parsed, "e", "expression"), fromFile = hasFlag(parsed, "f", "file");
+  const scripts = valuesOf(parsed, "-e --expression"), fromFile = hasOption(parsed, "-f --file");
   const files = [...parsed.operands];
   if (scripts.length === 0 && !fromFile) scripts.push(files.shift() ?? "");
-  if (hasFlag(parsed, "i", "in-place")) return { files, inPlace: true };
-  const script = scripts.join(";"), quiet = hasFlag(parsed, "n", "quiet", "silent");
+  if (hasOption(parsed, "-i --in-place")) return { files, inPlace: true };
+  const script = scripts.join(";"), quiet = hasOption(parsed, "-n --quiet --silent");
   if (fromFile || script.length > MAX_PROGRAM_LENGTH) return { files };
   const commands = script.replace(/[ \t]|;(?=\s*\})/g, "").split(/[;\n]/).filter(Boolean)
     .map((command) => SED_COMMAND.exec(command));
@@ -96,11 +95,11 @@ function sed(parsed: Arguments): Filter {
     const end = clampRanges(by.q ?? [])[0]?.[0] ?? count;
     return subtractRanges(clampRanges(by.p ?? [], end), clampRanges(by.d ?? []));
   };
-  return { files, select, perFile: hasFlag(parsed, "s", "separate") };
+  return { files, select, perFile: hasOption(parsed, "-s --separate") };
 }
 
 function awk(parsed: Arguments): Filter {
-  if (hasFlag(parsed, "f")) return { files: parsed.operands };
+  if (hasOption(parsed, "-f")) return { files: parsed.operands };
   const [program = "", ...files] = parsed.operands;
   if (program.length > MAX_PROGRAM_LENGTH) return { files };
   // A last rule that only stops early changes nothing that the output would not show.

@@ -1,8 +1,9 @@
 // Which language a file, or a fenced block, is in.
 
+import { names } from "../../core/names.ts";
 import { basename } from "../../core/paths.ts";
 import { decodeAny } from "../../core/text.ts";
-import { type Language, names } from "./scan.ts";
+import type { Language } from "./scan.ts";
 
 /** `opaque` is a script that waybill cannot read. `unread` may be code, but does not run as it is. */
 export type FileClass = Language | "opaque" | "binary" | "unread";

@@ -48,8 +48,3 @@ export interface Cases {
   /** Similar code for which the rule's tool must not be reported. */
   miss: string;
 }
-
-/** A list of names, written as one string. */
-export function names(list: string): ReadonlySet<string> {
-  return new Set(list.trim().split(/\s+/));
-}

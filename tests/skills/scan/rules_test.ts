@@ -6,7 +6,7 @@ import { LEAD_INS, PROSE_RULES } from "../../../lib/skills/scan/prose/instructio
 import { NEGATIONS } from "../../../lib/skills/scan/prose/prohibition_rules.ts";
 import { PYTHON_CALLS } from "../../../lib/skills/scan/code/python_rules.ts";
 import { SECRET_FILES, SECRET_NAMES } from "../../../lib/skills/scan/secrets.ts";
-import { PROGRAM_RULES, WRAPPERS } from "../../../lib/skills/scan/shell/program_rules.ts";
+import { PROGRAM_RULES } from "../../../lib/skills/scan/shell/program_rules.ts";
 import { purposeOf } from "../../../lib/skills/scan/prose/lists.ts";
 import { scopeContains } from "../../../lib/skills/scope.ts";
 import { deepEqual, equal, ok } from "../../support/assert.ts";
@@ -27,10 +27,6 @@ Deno.test("every rule matches its hit and spares its miss", () => {
       if (!details(language, code, tool).includes(detail)) wrong.push(code);
       if (details(language, miss, tool).length > 0) wrong.push(miss);
     }
-  }
-  for (const { hit: [code, program], miss } of WRAPPERS) {
-    if (!details("shell", code, "exec.shell").includes(program)) wrong.push(code);
-    if (details("shell", miss, "exec.shell").includes(program)) wrong.push(miss);
   }
   for (const { pattern, hit, miss } of [...SECRET_NAMES, ...SECRET_FILES]) {
     if (!pattern.test(hit) || pattern.test(miss)) wrong.push(hit);

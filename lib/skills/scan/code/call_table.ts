@@ -1,5 +1,6 @@
 // A language's rules, indexed by the name of a call, and what is known of a call's result.
 
+import { names } from "../../../core/names.ts";
 import type { CallRule, ValueRules } from "./call_rules.ts";
 import {
   type Call,
@@ -16,7 +17,6 @@ import {
   type Value,
 } from "./value.ts";
 import { moduleName } from "./imports.ts";
-import { names } from "../scan.ts";
 import { HOLE, isUrl } from "../details.ts";
 
 /** Expands `a.{b,c}` to `a.b` and `a.c`. */

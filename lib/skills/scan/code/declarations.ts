@@ -1,6 +1,6 @@
 // Where Python and JavaScript declare a function or variables.
 
-import { names } from "../scan.ts";
+import { names } from "../../../core/names.ts";
 import type { Dialect, Token } from "./tokens.ts";
 
 export interface Declaration {

@@ -1,7 +1,7 @@
 // One statement, or one item of a list, as its operands and marks are read from left to right.
 
+import { names } from "../../../core/names.ts";
 import { combine, orElse, type Value } from "./value.ts";
-import { names } from "../scan.ts";
 import type { Dialect, Token } from "./tokens.ts";
 
 const OPERATORS = names("+ / % || ?? or");

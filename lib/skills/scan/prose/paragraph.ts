@@ -1,5 +1,6 @@
 // A paragraph: the instructions that it gives, and what it shows inline.
 
+import { names } from "../../../core/names.ts";
 import { basename } from "../../../core/paths.ts";
 import { isWrittenPath } from "./path_rules.ts";
 import {
@@ -19,7 +20,7 @@ import {
 } from "./instruction_rules.ts";
 import { type Clause, clausesOf } from "./clauses.ts";
 import { isPlainlyProgram, reportNamedProgram, scanPieces } from "./inline.ts";
-import { names, type Scan } from "../scan.ts";
+import type { Scan } from "../scan.ts";
 import {
   hostOf,
   isUrl,

@@ -1,5 +1,6 @@
 // Shell as documentation writes it: with prompts, output and placeholders.
 
+import { names } from "../../../core/names.ts";
 import {
   ALSO_WORDS,
   CMDLETS,
@@ -11,7 +12,7 @@ import {
   WELL_KNOWN,
 } from "./program_names.ts";
 import { familyOf } from "./program.ts";
-import { names, type Scan } from "../scan.ts";
+import type { Scan } from "../scan.ts";
 import { reportExpandedSecrets } from "./script.ts";
 import { HOLE } from "../details.ts";
 

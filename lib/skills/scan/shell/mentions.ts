@@ -1,9 +1,10 @@
 // What the arguments of any program give away, whether or not a rule knows the program.
 
+import { names } from "../../../core/names.ts";
+import { type Arguments, valuesOf } from "../../../core/shell/arguments.ts";
 import { INERT } from "./program_names.ts";
 import { PROGRAM_RULES, WRAPPED_ACTUATION } from "./program_rules.ts";
-import { type Arguments, valuesOf } from "./arguments.ts";
-import { names, type Scan } from "../scan.ts";
+import type { Scan } from "../scan.ts";
 import {
   hostOf,
   isUrl,

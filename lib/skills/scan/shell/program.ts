@@ -1,6 +1,14 @@
 // What running one program with its arguments amounts to, whichever language asked for it.
 
+import { byProgram, names } from "../../../core/names.ts";
 import { basename } from "../../../core/paths.ts";
+import {
+  type Arguments,
+  splitArguments,
+  subcommandLength,
+  valuesOf,
+} from "../../../core/shell/arguments.ts";
+import { isLookUp, wrappedBy } from "../../../core/shell/wrappers.ts";
 import {
   CMDLETS,
   INERT,
@@ -9,21 +17,12 @@ import {
   SHELLS,
   WELL_KNOWN,
 } from "./program_names.ts";
-import { PROGRAM_RULES, type ProgramRule, UNGUARDED, WRAPPERS } from "./program_rules.ts";
-import { type Arguments, parseArguments, subcommandLength, valuesOf } from "./arguments.ts";
+import { PROGRAM_RULES, type ProgramRule, UNGUARDED } from "./program_rules.ts";
 import { scanMentions } from "./mentions.ts";
-import { type Language, names, type Scan } from "../scan.ts";
+import type { Language, Scan } from "../scan.ts";
 import { HOLE, hostOf, isUrl, reportUse } from "../details.ts";
 
-function byProgram<T extends { programs: string }>(rows: readonly T[]): Map<string, T[]> {
-  const index = new Map<string, T[]>();
-  for (const row of rows) {
-    for (const name of names(row.programs)) index.set(name, [...index.get(name) ?? [], row]);
-  }
-  return index;
-}
-
-const RULES = byProgram(PROGRAM_RULES), WRAPPER_RULES = byProgram(WRAPPERS);
+const RULES = byProgram(PROGRAM_RULES);
 const TAKES_PATHS = names("git rm cp mv chmod mkdir shellcheck");
 const RUNNERS = names("npx pnpx bunx uvx");
 const SETUP_FILE = /^(?:activate|env|.*setup\.\w+|\..*|nvm\.sh)$/;
@@ -47,6 +46,10 @@ interface Invocation {
 /** The name that rules know a program by: `/usr/bin/python3.12` is `python`. */
 export function familyOf(program: string): string {
   return basename(program).replace(/^(python|pip)[\d.]+$/, "$1").replace(/\.exe$/, "");
+}
+
+function argumentsOf(family: string, args: readonly string[]): Arguments {
+  return splitArguments(family, args, { pastDashes: true });
 }
 
 export function interpreterLanguage(family: string): Language | undefined {
@@ -75,7 +78,7 @@ function isPlausible(word: string): boolean {
 export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
   const { argv: [word = "", ...args], line } = call, name = basename(word), family = familyOf(word);
   if (!word || (scan.strength === "example" && !isPlausible(word))) return [];
-  const parsed = parseArguments(family, args);
+  const parsed = argumentsOf(family, args);
   const script = SHELLS.has(family) || family === "source" || family === "."
     ? parsed.values.some(({ option }) => option === "-c") ? undefined : parsed.operands[0]
     : undefined;
@@ -178,29 +181,21 @@ function scanWrapped(
   scan: Scan,
 ): readonly string[] | undefined {
   const args = call.argv.slice(1), { line } = call;
-  if (family === "command" && /^-[vV]$/.test(args[0] ?? "")) return [];
-  for (const { after, skips = 0, joins } of WRAPPER_RULES.get(family) ?? []) {
-    const skipped = subcommandLength(parsed, after);
-    if (skipped === undefined) continue;
-    const first = parsed.operands.findIndex((word, at) =>
-      at >= skipped + skips && !/^\w+=/.test(word)
-    );
-    const start = parsed.positions[first];
-    if (start === undefined) return undefined;
-    const own = parseArguments(family, args.slice(0, start)), argv = args.slice(start);
-    applyRules(family, own, line, scan);
-    scanMentions(family, own, line, scan);
-    if (joins) scan.read("shell", argv.join(" ").replaceAll("\n", ";"), line);
-    // `uv run tool.py` starts Python, not a program of that name.
-    else if (!after || !/\.py$/.test(argv[0] ?? "")) {
-      return scanProgram({ ...call, argv }, scan.inner());
-    } else {
-      if (KEPT_SCRIPT.test(argv[0] ?? "")) reportProgram(basename(argv[0] ?? ""), line, scan);
-      scanMentions(family, parseArguments("", argv), line, scan);
-    }
-    return call.argv;
+  if (isLookUp([family, ...args])) return [];
+  const wrapper = wrappedBy(family, parsed);
+  if (!wrapper) return undefined;
+  const own = argumentsOf(family, args.slice(0, wrapper.start)), argv = args.slice(wrapper.start);
+  applyRules(family, own, line, scan);
+  scanMentions(family, own, line, scan);
+  if (wrapper.joins) scan.read("shell", argv.join(" ").replaceAll("\n", ";"), line);
+  // `uv run tool.py` starts Python, not a program of that name.
+  else if (!wrapper.after || !/\.py$/.test(argv[0] ?? "")) {
+    return scanProgram({ ...call, argv }, scan.inner());
+  } else {
+    if (KEPT_SCRIPT.test(argv[0] ?? "")) reportProgram(basename(argv[0] ?? ""), line, scan);
+    scanMentions(family, argumentsOf("", argv), line, scan);
   }
-  return undefined;
+  return call.argv;
 }
 
 /** `bash -c`, `python -c`, `python -m`, `node -e`, `find -exec`, `trap`, and code on standard input. */
@@ -212,7 +207,7 @@ function scanInlineCode(family: string, parsed: Arguments, call: Invocation, sca
     // The package is reported already. What it is told to do, as in `npx playwright install`, is not.
     const program = operand.replace(/(?<=.)@.*/, ""),
       rest = argv.slice((parsed.positions[0] ?? 0) + 2);
-    applyRules(program, parseArguments(program, rest), line, scan);
+    applyRules(program, argumentsOf(program, rest), line, scan);
   }
   if (family === "ssh" && input) scan.read("shell", input.text, input.line);
   if (family === "find") {

@@ -1,6 +1,6 @@
 // Names that tell a command from a word.
 
-import { names } from "../scan.ts";
+import { names } from "../../../core/names.ts";
 
 /** Programs and builtins that only look, compute or print. Rules still apply, as to `sed -i`. */
 export const INERT = names(`

@@ -163,31 +163,3 @@ export const PROGRAM_RULES: readonly ProgramRule[] = [
   { programs: "security", after: "find-generic-password|find-internet-password", tool: SECRET, takes: "-s",
     hit: ["security find-generic-password -s fleet -w", "fleet"], miss: "security list-keychains" },
 ];
-
-/** A program that runs the command in its later arguments. */
-interface Wrapper extends Cases {
-  programs: string;
-  after?: string;
-  /** How many operands come before the command. */
-  skips?: number;
-  /** The command is text for a shell. */
-  joins?: true;
-}
-
-// deno-fmt-ignore
-export const WRAPPERS: readonly Wrapper[] = [
-  { programs: "sudo doas env exec time nohup nice ionice setsid stdbuf command builtin xargs sshpass xvfb-run caffeinate",
-    hit: ["env -u A B=1 nohup tool", "tool"], miss: "command -v tool" },
-  { programs: "timeout gtimeout flock chroot taskset", skips: 1,
-    hit: ["timeout -s KILL 5 tool", "tool"], miss: "timeout 5 ls tool" },
-  { programs: "uv poetry pipenv pdm pixi hatch conda mamba micromamba", after: "run",
-    hit: ["uv run --python 3.12 tool", "tool"], miss: "uv run ls tool" },
-  { programs: "bundle npm pnpm yarn", after: "exec",
-    hit: ["bundle exec tool", "tool"], miss: "bundle info tool" },
-  { programs: "docker podman", after: "exec|run|compose exec|compose run", skips: 1,
-    hit: ["docker exec -it -u root robot tool", "tool"], miss: "docker exec tool ls" },
-  { programs: "watch eval", joins: true,
-    hit: ["watch -n 1 'ls; tool'", "tool"], miss: "watch 'ls tool'" },
-  { programs: "ssh", skips: 1, joins: true,
-    hit: ["ssh robot 'cd /; tool'", "tool"], miss: "ssh tool" },
-];

@@ -1,5 +1,6 @@
 // Shell code: its programs, redirections, variables and pipes.
 
+import { names } from "../../../core/names.ts";
 import {
   type Command,
   expansionsOf,
@@ -10,7 +11,7 @@ import {
 import { INERT, SENTENCE_WORDS, WELL_KNOWN } from "./program_names.ts";
 import { familyOf, interpreterLanguage, scanProgram } from "./program.ts";
 import { rehearse } from "../rehearse.ts";
-import { names, type Scan } from "../scan.ts";
+import type { Scan } from "../scan.ts";
 import {
   HOLE,
   hostOf,

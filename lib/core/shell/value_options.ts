@@ -1,6 +1,6 @@
 // The options that take a value, which must be known to tell a value from an operand.
 
-import { names } from "../scan.ts";
+import { names } from "../names.ts";
 
 const TABLE: readonly (readonly [programs: string, options: string])[] = [
   [
@@ -60,7 +60,11 @@ const TABLE: readonly (readonly [programs: string, options: string])[] = [
   ["sh bash zsh dash ksh ash fish su", "-c -o"],
   ["python", "-c -m -W -X"],
   ["node", "-e -p -r --eval --import --print --require"],
-  ["sed", "-e -f --expression"],
+  ["sed gsed", "-e -f --expression --file"],
+  ["awk gawk mawk", "-f -F -v"],
+  ["head tail", "-c -n --bytes --lines"],
+  ["nl", "-b -d -f -h -i -l -n -s -v -w"],
+  ["stdbuf", "-e -i -o"],
   ["cp mv ln install", "-g -m -o -t --target-directory"],
   ["mkdir", "-m"],
   ["touch truncate shred", "-d -n -r -s -t"],

@@ -1,5 +1,6 @@
-import { allCommands, parseShell } from "../../lib/core/shell/parse.ts";
-import { deepEqual, throws } from "../support/assert.ts";
+import { parseShell } from "../../../lib/core/shell/parse.ts";
+import { deepEqual, throws } from "../../support/assert.ts";
+import { allCommands } from "../../support/shell.ts";
 
 Deno.test("parseShell finds each command and its words", () => {
   for (

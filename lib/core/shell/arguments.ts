@@ -1,9 +1,9 @@
-// Splits a program's arguments into options and operands.
+// Splits a program's arguments into options and operands, as `getopt` does.
 
-import { VALUE_OPTIONS } from "./option_rules.ts";
+import { VALUE_OPTIONS } from "./value_options.ts";
 
 export interface Arguments {
-  /** Each option as given, and each letter of a cluster as `-x`. */
+  /** Each as given, with its dashes. A cluster such as `-bn` is followed by `-b` and `-n`. */
   options: string[];
   values: { option: string; value: string }[];
   /** Each option that is not known to take a value, with the operand that comes next. */
@@ -13,18 +13,24 @@ export interface Arguments {
   positions: number[];
 }
 
-export function parseArguments(program: string, args: readonly string[]): Arguments {
+/** @param pastDashes Finds options after `--` too, as those that `npm run a --` hands on. */
+export function splitArguments(
+  program: string,
+  args: readonly string[],
+  { pastDashes = false } = {},
+): Arguments {
   const parsed: Arguments = { options: [], values: [], following: [], operands: [], positions: [] };
   const takesValue = VALUE_OPTIONS.get(program);
-  for (let at = 0; at < args.length; at++) {
+  for (let at = 0, hasEnded = false; at < args.length; at++) {
     const arg = spelledAsOption(program, args[at] ?? "", at);
-    if (!/^-./s.test(arg)) {
+    if (hasEnded || !/^-./s.test(arg)) {
       parsed.operands.push(arg);
       parsed.positions.push(at);
       const option = args[at - 1];
       if (option?.startsWith("-")) parsed.following.push({ option, value: arg });
       continue;
     }
+    hasEnded = arg === "--" && !pastDashes;
     const [, name = arg, attached] = /^(--?[\w-]{2,})=(.*)/s.exec(arg) ?? [];
     parsed.options.push(name);
     if (attached !== undefined) parsed.values.push({ option: name, value: attached });
@@ -49,9 +55,14 @@ function spelledAsOption(program: string, arg: string, position: number): string
   return isOption ? `-${arg}` : arg;
 }
 
+/** @param options Alternatives, such as `-n --lines`. */
 export function valuesOf({ values }: Arguments, options: string): string[] {
   const wanted = options.split(" ");
   return values.filter(({ option }) => wanted.includes(option)).map(({ value }) => value);
+}
+
+export function hasOption(parsed: Arguments, options: string): boolean {
+  return options.split(" ").some((option) => parsed.options.includes(option));
 }
 
 /** How many operands one of the subcommands takes up, or `undefined` if none comes first. */
