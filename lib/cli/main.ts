@@ -2,6 +2,7 @@
 
 import { asWaybillError, attempt, quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
+import { didYouMean } from "../core/suggest.ts";
 import { VERSION } from "../core/version.ts";
 import { type Content, toBytes } from "../core/write.ts";
 import { createHost } from "../host/host.ts";
@@ -11,7 +12,6 @@ import { type Command, type Context, type ExitCode, type Format, formatsOf } fro
 import { jsonOutput } from "./json_output.ts";
 import { parseArguments } from "./parse.ts";
 import { createProgress } from "./progress.ts";
-import { didYouMean } from "./suggest.ts";
 import { COMMANDS, findCommand, GROUPS } from "./table.ts";
 
 const progress = createProgress(stderr);

@@ -1,6 +1,7 @@
 // Turns a command's words into checked values.
 
 import { quote, WaybillError } from "../core/errors.ts";
+import { didYouMean } from "../core/suggest.ts";
 import {
   type Command,
   commandLineOptions,
@@ -9,7 +10,6 @@ import {
   type Option,
   type Values,
 } from "./command.ts";
-import { didYouMean } from "./suggest.ts";
 import { checkValues } from "./values.ts";
 
 /** Parses the words after a command's name. `--flag=value` and `--` work. */

@@ -2,8 +2,8 @@
 
 import { quote, WaybillError } from "../core/errors.ts";
 import { isObject } from "../core/json.ts";
+import { didYouMean } from "../core/suggest.ts";
 import type { Option, Options, Values } from "./command.ts";
-import { didYouMean } from "./suggest.ts";
 
 /** How the caller spells things, for errors. */
 export interface Dialect {

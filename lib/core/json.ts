@@ -3,16 +3,22 @@
 import { isSha256Hex } from "./digest.ts";
 import { quote, WaybillError } from "./errors.ts";
 import { formatCount, pastLimit } from "./limits.ts";
+import { didYouMean } from "./suggest.ts";
 import { lineAt } from "./text.ts";
 
 /** Deeper values would overflow the stack when they are written again. */
 const MAX_DEPTH = 200;
+
+/** One step into an object or a list. */
+export type Key = string | number;
 
 /** Where JSON came from, for errors. */
 export interface JsonSource {
   path: string;
   /** The line on which the JSON starts, where it is only a part of the file. */
   line?: number;
+  /** The line of the field that these keys lead to, for a file that people edit. */
+  lineOf?(keys: readonly Key[]): number;
   /** What to do if it is damaged. */
   remedy: string;
 }
@@ -59,12 +65,18 @@ export class Field {
     readonly value: unknown,
     private readonly source: JsonSource,
     private readonly parent?: Field,
-    private readonly key?: string | number,
+    private readonly key?: Key,
   ) {}
 
   /** An error that names this field: `invalid("must be positive")`. */
-  invalid(problem: string): WaybillError {
-    return malformed(this.source, `${this.name() || "the top level"} ${problem}`);
+  invalid(problem: string, remedy: string = this.source.remedy): WaybillError {
+    const { path, line, lineOf } = this.source;
+    const source = { path, remedy, line: lineOf?.(this.keys()) ?? line };
+    return malformed(source, `${this.name() || "the top level"} ${problem}`);
+  }
+
+  private keys(): Key[] {
+    return this.key === undefined ? [] : [...this.parent?.keys() ?? [], this.key];
   }
 
   private name(): string {
@@ -93,6 +105,14 @@ export class Field {
   get(key: string): Field {
     const object = this.object();
     return new Field(Object.hasOwn(object, key) ? object[key] : undefined, this.source, this, key);
+  }
+
+  /** This object, unless it has another key. That is refused, with the nearest known one. */
+  onlyKeys(known: readonly string[]): Field {
+    const stray = Object.keys(this.object()).find((key) => !known.includes(key));
+    if (stray === undefined) return this;
+    const remedy = `${didYouMean(stray, known)}The keys are ${known.join(", ")}`;
+    throw this.get(stray).invalid("is an unknown key", remedy);
   }
 
   members(): [key: string, member: Field][] {
