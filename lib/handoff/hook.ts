@@ -1,17 +1,13 @@
 // `handoff hook`: logs one live call. Its cost does not depend on the length of the log.
 
+import type { Call } from "../agents/calls.ts";
+import { type Json, parseObject } from "../agents/fields.ts";
+import { type AgentHost, AGENTS } from "../agents/registry.ts";
 import { attempt, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { MIB } from "../core/limits.ts";
 import { join } from "../core/paths.ts";
 import { existingFolder, LOG, numberedRecordNames, recordNames } from "./folder.ts";
-import {
-  type Adapter,
-  type AgentHost,
-  type Call,
-  type Json,
-  parseObject,
-} from "./hosts/adapter.ts";
 import { appendToLog } from "./observed/append.ts";
 import { eventLine, lossLine, sourceLine } from "./observed/events.ts";
 import { Resolver } from "./observed/resolver.ts";
@@ -29,12 +25,6 @@ export interface HookOptions {
   agent?: string;
 }
 
-const ADAPTERS: Record<AgentHost, () => Promise<Adapter>> = {
-  "claude-code": async () => (await import("./hosts/claude_code.ts")).CLAUDE_CODE,
-  codex: async () => (await import("./hosts/codex.ts")).CODEX,
-  gemini: async () => (await import("./hosts/gemini.ts")).GEMINI,
-};
-
 /**
  * Logs the call that a hook's event reports.
  *
@@ -48,7 +38,7 @@ export async function recordHook(host: Host, options: HookOptions, text: string)
       remedy: "Pass on what the host wrote to standard input",
     });
   }
-  const call = (await ADAPTERS[options.host]()).readHook?.(event, text);
+  const call = (await AGENTS[options.host].adapter()).readHook?.(event, text);
   if (!call || !isWanted(call, event, options.agent)) return;
   const hasText = call.actions.some(({ kind }) => kind !== "read" && kind !== "touch");
   const texts = hasText ? new (await import("./observed/credit_text.ts")).TextCredit() : undefined;

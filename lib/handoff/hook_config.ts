@@ -1,10 +1,10 @@
 // `handoff hook-config`: the settings that make a host call `handoff hook`.
 
+import { AGENTS } from "../agents/registry.ts";
 import { shellWord } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { resolve } from "../core/paths.ts";
 import type { HookOptions } from "./hook.ts";
-import type { AgentHost } from "./hosts/adapter.ts";
 
 /** A snippet to merge into a host's settings. */
 export interface HookConfig {
@@ -15,20 +15,9 @@ export interface HookConfig {
   >;
 }
 
-/** Gemini CLI counts its timeout in milliseconds, and takes a regular expression. */
-const SETTINGS: Record<AgentHost, { events: string[]; matcher: string; timeout: number }> = {
-  "claude-code": {
-    events: ["PostToolUse", "PostToolUseFailure", "InstructionsLoaded"],
-    matcher: "*",
-    timeout: 10,
-  },
-  codex: { events: ["PostToolUse"], matcher: "*", timeout: 10 },
-  gemini: { events: ["AfterTool"], matcher: ".*", timeout: 10_000 },
-};
-
 /** The folder is made absolute, since a hook runs wherever the agent has gone. */
 export function hookConfig(host: Host, options: HookOptions): HookConfig {
-  const { events, matcher, timeout } = SETTINGS[options.host];
+  const { events, matcher, timeout } = AGENTS[options.host].handoffHook;
   const directory = resolve(host.cwd(), options.dir);
   const words = ["waybill", "handoff", "hook", directory, "--host", options.host];
   if (options.agent !== undefined) words.push("--agent", options.agent);

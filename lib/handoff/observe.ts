@@ -1,14 +1,14 @@
 // `handoff observe`: imports what a host's transcripts show into the observed plane.
 
+import type { Call } from "../agents/calls.ts";
+import { recordsOf } from "../agents/transcript.ts";
 import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { formatCount } from "../core/limits.ts";
 import { basename, resolve } from "../core/paths.ts";
 import { writableFolder } from "./folder.ts";
-import type { Call, HostName } from "./hosts/adapter.ts";
-import { type Detected, detectHost } from "./hosts/detect.ts";
-import { recordsOf } from "./hosts/transcript.ts";
 import { TextCredit } from "./observed/credit_text.ts";
+import { type Detected, detectHost, type HostName } from "./observed/detect.ts";
 import { Ledger } from "./observed/ledger.ts";
 import { Resolver } from "./observed/resolver.ts";
 import { readHandoffs } from "./supplied/records.ts";
@@ -55,14 +55,17 @@ export interface ObserveReport {
 }
 
 /** Streams each file. Nothing is written unless all of them are transcripts. */
-export function observe(host: Host, options: ObserveOptions): ObserveReport {
+export async function observe(host: Host, options: ObserveOptions): Promise<ObserveReport> {
   const { agent, cwd } = options;
   if (cwd !== undefined && host.stat(resolve(host.cwd(), cwd))?.kind !== "directory") {
     throw new WaybillError("not-found", `--cwd ${quote(cwd)} is not a folder`, {
       remedy: "Give the folder of this machine that the agent worked in",
     });
   }
-  const sources = options.files.map((file) => ({ file, ...detectHost(host, file, options.host) }));
+  const sources = [];
+  for (const file of options.files) {
+    sources.push({ file, ...await detectHost(host, file, options.host) });
+  }
   if (agent !== undefined && sources.some(({ name }) => name === "strace")) {
     throw new WaybillError("usage", "An strace log names no agents for --agent to keep", {
       remedy: "Trace the worker alone, and leave --agent out",

@@ -63,8 +63,8 @@ fuzzTest("handoff shell commands", (scratch) => {
       "env A=b timeout 5 bash -lc 'tail -n +3 < a.md' | tee y; rg -n x $(ls)",
     ],
     run: (_, command) =>
-      checkWriter(d, () => {
-        d.observe(codexShell(command, text("a", 3, 7)));
+      checkWriter(d, async () => {
+        await d.observe(codexShell(command, text("a", 3, 7)));
         const { lines } = d.audit().inputs[0].observed;
         ok(lines.every(([first, last]) => first >= 3 && last <= 7));
       }),
@@ -109,9 +109,9 @@ const OTHERS_FILES = {
 };
 
 for (const [file, sample] of Object.entries(OTHERS_FILES)) {
-  fuzzTest(`handoff audit of ${file.slice(DIR.length + 1)}`, (scratch) => {
+  fuzzTest(`handoff audit of ${file.slice(DIR.length + 1)}`, async (scratch) => {
     const d = delegationIn(scratch);
-    d.observe([...claudeRead(1, 9), ...claudeRead(20, 29, { id: "t2" }).slice(0, 1)]);
+    await d.observe([...claudeRead(1, 9), ...claudeRead(20, 29, { id: "t2" }).slice(0, 1)]);
     return {
       samples: [d.read(file), sample],
       run(input) {

@@ -151,9 +151,9 @@ delegationTable("a read that is imported later is dated by its timestamp", {
   "in the same second": ["2026-03-01T10:00:01Z", []],
   "earlier in that second": ["2026-03-01T10:00:01.499999+00:00", ["backfilled-handoff a.md"]],
   "later, in another zone": ["2026-03-01T09:00:02-01:00", []],
-}, (d, timestamp, expected) => {
+}, async (d, timestamp, expected) => {
   equal(d.dispatch(["a.md"]).dispatched_at, "2026-03-01T10:00:01.500Z");
-  d.observe(claudeRead(1, 100, { timestamp }));
+  await d.observe(claudeRead(1, 100, { timestamp }));
   d.attest("a.md");
   deepEqual(d.findings(), expected);
 });
@@ -164,9 +164,9 @@ delegationTable("a new version is judged apart", {
     (d) => d.log({ tool: "view_file", path: "a.md", start_line: 1, end_line: 100 }),
   ],
   "by the digest checked": [(d) => d.observe(claudeRead(1, 100))],
-}, (d, read) => {
+}, async (d, read) => {
   const { handoff_id } = d.dispatch(["a.md"]);
-  read(d);
+  await read(d);
   d.attest("a.md");
   d.dispatch(["a.md"]);
   d.attest("a.md");
@@ -224,9 +224,9 @@ delegationTable("a log that is written anew after a new version", {
   deepEqual(d.findings(), expected);
 });
 
-delegationTest("work that began before any dispatch is put on record, and exposed", (d) => {
+delegationTest("work that began before any dispatch is put on record, and exposed", async (d) => {
   d.attest("a.md");
-  d.observe(claudeRead(1, 100));
+  await d.observe(claudeRead(1, 100));
   equal(d.audit().status, "incomplete");
   const { already_claimed, already_read } = d.dispatch(["a.md"]).waybill;
   deepEqual([already_claimed, already_read], [["a.md"], ["a.md"]]);
@@ -327,10 +327,10 @@ delegationTest("a folder's files are judged alike elsewhere, against a given roo
   deepEqual(d.audit({ dir: "unpacked/x", root: "moved" }), report);
 });
 
-delegationTest("a root that is reached through a link is the same root", (d) => {
+delegationTest("a root that is reached through a link is the same root", async (d) => {
   d.link("door", ".");
   d.dispatch(["door/a.md"], { root: "door" });
-  d.observe(claudeRead(1, 100, { cwd: d.path("door") }));
+  await d.observe(claudeRead(1, 100, { cwd: d.path("door") }));
   d.respond({ "a.md": FULL });
   deepEqual(d.findings(), []);
 });

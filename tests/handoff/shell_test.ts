@@ -5,7 +5,7 @@ import { codexShell, delegationTable, delegationTest, LOG, text } from "./suppor
 /** Runs a command in a real shell, and imports what it printed. */
 async function runAndObserve(d, command) {
   const { stdout, code } = await d.exec(["sh", "-c", `exec 2>&1\n${command}`]);
-  d.observe(codexShell(command, stdout, code));
+  await d.observe(codexShell(command, stdout, code));
 }
 
 const COMMANDS = [
@@ -156,17 +156,17 @@ delegationTable("output is matched to the input", {
   "a BOM": [`\ufeff${text("a")}`, "head -1 a.md", `\ufeff${text("a", 1, 1)}`, "1-1"],
   "no final newline": ["one\ntwo", "cat a.md b.md", `one\ntwo${text("b")}`, "1-2"],
   "trimmed blank lines": ["\n  one\n\n", "cat a.md", "one", "1-3"],
-}, (d, content, command, output, expected) => {
+}, async (d, content, command, output, expected) => {
   d.write("a.md", content);
   d.dispatch(["a.md", "b.md"]);
-  d.observe(codexShell(command, output));
+  await d.observe(codexShell(command, output));
   equal(d.credited(), expected);
 });
 
-delegationTest("a shell read of an input that has changed is opaque", (d) => {
+delegationTest("a shell read of an input that has changed is opaque", async (d) => {
   d.dispatch(["a.md"]);
   d.write("a.md", text("a", 1, 101));
-  d.observe(codexShell("head a.md", text("a", 1, 10)));
+  await d.observe(codexShell("head a.md", text("a", 1, 10)));
   deepEqual([d.credited(), d.audit().telemetry_status], ["?", "partial"]);
 });
 
@@ -184,7 +184,7 @@ delegationTable("a shell read of a file that was not supplied", {
   deepEqual(d.findings(), expected);
 });
 
-delegationTest("no line is credited that the output does not hold", (d) => {
+delegationTest("no line is credited that the output does not hold", async (d) => {
   const random = new Random(4), commands = COMMANDS.map(([command]) => command);
   d.dispatch(["a.md", "b.md"]);
   const delivered = Array.from({ length: 300 }, () =>
@@ -197,7 +197,9 @@ delegationTest("no line is credited that the output does not hold", (d) => {
         text("a", first, Math.min(first + random.below(30), 100)),
       ]);
     }).join(""));
-  d.observe(delivered.flatMap((output, n) => codexShell(random.pick(commands), output, 0, `${n}`)));
+  await d.observe(
+    delivered.flatMap((output, n) => codexShell(random.pick(commands), output, 0, `${n}`)),
+  );
   const reads = d.events().filter(({ path, start_line }) => path === "a.md" && start_line);
   ok(reads.length > 30);
   for (const { call_id, start_line, end_line, ranges = [[start_line, end_line]] } of reads) {

@@ -71,9 +71,9 @@ export class Delegation extends Scratch {
       .filter(({ event }) => event === "tool_call");
   }
 
-  observe(records, more = {}) {
+  async observe(records, more = {}) {
     const file = this.write("t.jsonl", Array.isArray(records) ? jsonLines(records) : records);
-    return observe(this.host, { dir: DIR, files: [file], ...more }).transcripts[0];
+    return (await observe(this.host, { dir: DIR, files: [file], ...more })).transcripts[0];
   }
 
   hook(host: string, event, more = {}) {

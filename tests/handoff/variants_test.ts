@@ -1,7 +1,7 @@
 // Files as people and their editors save them read like the clean ones, or name the cause.
 
 import { Buffer } from "node:buffer";
-import { deepEqual, equal, match, throws } from "../support/assert.ts";
+import { deepEqual, equal, match, rejects } from "../support/assert.ts";
 import {
   claudeRead,
   codexShell,
@@ -74,11 +74,15 @@ const TRANSCRIPTS = [
   `7 openat(AT_FDCWD, "b.md",  <unfinished ...>\n7 <... openat resumed>O_RDONLY) = 3\n`,
 ];
 
-delegationTable("each host's transcript reads the same", { ...SAVED, ...UNENDED }, (d, save) => {
-  d.dispatch(["a.md", "b.md"]);
-  for (const transcript of TRANSCRIPTS) d.observe(save(transcript));
-  deepEqual([d.credited(), d.credited("b.md")], ["1-2,4-5,7-8", "?"]);
-});
+delegationTable(
+  "each host's transcript reads the same",
+  { ...SAVED, ...UNENDED },
+  async (d, save) => {
+    d.dispatch(["a.md", "b.md"]);
+    for (const transcript of TRANSCRIPTS) await d.observe(save(transcript));
+    deepEqual([d.credited(), d.credited("b.md")], ["1-2,4-5,7-8", "?"]);
+  },
+);
 
 delegationTable("a transcript is refused with the cause", {
   "with CR": [(s) => s.replaceAll("\n", "\r"), /LF or CRLF/],
@@ -86,9 +90,9 @@ delegationTable("a transcript is refused with the cause", {
     () => claudeRead(1, 2).map((record) => JSON.stringify(record, null, 2)).join("\n"),
     /one JSON object on each line/,
   ],
-}, (d, save, remedy) => {
+}, async (d, save, remedy) => {
   d.dispatch(["a.md"]);
-  throws(() => d.observe(save(TRANSCRIPTS[0])), { remedy });
+  await rejects(() => d.observe(save(TRANSCRIPTS[0])), { remedy });
 });
 
 delegationTable("others' records and logs read the same", SAVED, (d, save) => {

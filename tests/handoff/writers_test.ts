@@ -1,5 +1,5 @@
-import { attempt, HostError } from "../../lib/core/errors.ts";
-import { deepEqual, equal, match, ok, throws } from "../support/assert.ts";
+import { HostError } from "../../lib/core/errors.ts";
+import { deepEqual, equal, match, ok, rejects, throws } from "../support/assert.ts";
 import {
   claude,
   claudeHook,
@@ -53,10 +53,10 @@ delegationTest("the stored formats have the documented keys", async (d) => {
 delegationTable("dispatch and observe refuse what a newer waybill stored", {
   "a record": [`${DIR}/handoffs/001.json`, { waybill: { format: 2 } }, /handoff record version 2/],
   "a log": [LOG, { event: "tool_call", waybill: 2 }, /access log version 2/],
-}, (d, file, content, message) => {
+}, async (d, file, content, message) => {
   d.write(file, jsonLines([content]));
   throws(() => d.dispatch(["a.md"]), { code: "format-too-new", message });
-  throws(() => d.observe(claudeRead(1, 9)), { code: "format-too-new", message });
+  await rejects(() => d.observe(claudeRead(1, 9)), { code: "format-too-new", message });
 });
 
 delegationTable("dispatch refuses, and leaves nothing", {
@@ -125,31 +125,31 @@ delegationTest(
   },
 );
 
-delegationTest("a second import adds nothing, even after the input changed", (d) => {
+delegationTest("a second import adds nothing, even after the input changed", async (d) => {
   d.dispatch(["a.md"]);
   const records = [
     ...claudeRead(1, 9),
     ...claude("Bash", { command: "cat a.md" }, text("a"), { id: "t2" }),
   ];
-  equal(d.observe(records).added, 2);
+  equal((await d.observe(records)).added, 2);
   const log = d.read(LOG);
   d.write("a.md", "x");
-  equal(d.observe(records).duplicates, 2);
+  equal((await d.observe(records)).duplicates, 2);
   equal(d.read(LOG), log);
 });
 
-delegationTest("a worker that read nothing is told from a host that saw nothing", (d) => {
+delegationTest("a worker that read nothing is told from a host that saw nothing", async (d) => {
   d.dispatch(["a.md"]);
   d.attest("a.md");
-  deepEqual(d.observe(claudeRead(1, 100), { agent: "child" }).other_agents, ["s1"]);
+  deepEqual((await d.observe(claudeRead(1, 100), { agent: "child" })).other_agents, ["s1"]);
   deepEqual(d.findings(), ["unverified-reading-claim a.md"]);
 });
 
-delegationTest("a transcript that has grown settles the calls that were open", (d) => {
+delegationTest("a transcript that has grown settles the calls that were open", async (d) => {
   d.dispatch(["a.md"]);
-  for (let n = 0; n < 2; n++) d.observe(jsonLines(claudeRead(1, 9)).slice(0, -20));
+  for (let n = 0; n < 2; n++) await d.observe(jsonLines(claudeRead(1, 9)).slice(0, -20));
   deepEqual([d.credited(), d.events().length], ["?", 1]);
-  d.observe(claudeRead(1, 9));
+  await d.observe(claudeRead(1, 9));
   deepEqual([d.credited(), d.audit().telemetry_status], ["1-9", "available"]);
 });
 
@@ -166,8 +166,8 @@ delegationTable("a transcript of a call that a hook logged", {
 }, async (d, records, expected, count) => {
   d.dispatch(["a.md"]);
   await d.hook("claude-code", claudeHook(1, 100));
-  d.observe(records);
-  d.observe(records);
+  await d.observe(records);
+  await d.observe(records);
   deepEqual([d.credited(), d.events().length], [expected, count]);
 });
 
@@ -248,35 +248,35 @@ delegationTest(
 delegationTest("a read before an edit counts, and a live one after it does not", async (d) => {
   d.dispatch(["a.md"]);
   d.write("a.md", text("a", 1, 50));
-  d.observe(claudeRead(60, 70, { id: "t0" }));
+  await d.observe(claudeRead(60, 70, { id: "t0" }));
   await d.hook("claude-code", claudeHook(1, 9));
   equal(d.credited(), "60-70?");
 });
 
-delegationTest("a read after the worker's own edit is not of the supplied version", (d) => {
+delegationTest("a read after the worker's own edit is not of the supplied version", async (d) => {
   d.dispatch(["a.md"]);
   d.write("a.md", text("a", 1, 101));
   const edit = claude("Edit", { file_path: "a.md" }, "Updated", { id: "t2" });
-  d.observe([...claudeRead(1, 9), ...edit, ...claudeRead(50, 60, { id: "t3" })]);
+  await d.observe([...claudeRead(1, 9), ...edit, ...claudeRead(50, 60, { id: "t3" })]);
   equal(d.credited(), "1-9?");
 });
 
-delegationTest("an answer settles an open call, even where some of it stays opaque", (d) => {
+delegationTest("an answer settles an open call, even where some of it stays opaque", async (d) => {
   d.dispatch(["a.md", "b.md", "c.md"]);
   const records = claude("Bash", { command: "cat a.md; ./show b.md" }, `${text("a")}?`);
-  d.observe(records.slice(0, 1));
-  d.observe(records);
+  await d.observe(records.slice(0, 1));
+  await d.observe(records);
   deepEqual(["a.md", "b.md", "c.md"].map((ref) => d.credited(ref)), ["1-100", "?", ""]);
 });
 
-delegationTest("large inputs are not read again for each call", (d) => {
+delegationTest("large inputs are not read again for each call", async (d) => {
   for (const name of "ab") d.write(`${name}.md`, text(name, 1, 5) + "x".repeat(9e6));
   d.dispatch(["a.md", "b.md"]);
   const { open } = d.host, opened = [];
   d.host.open = (path) => (opened.push(path), open(path));
   const head = (name, id) =>
     claude("Bash", { command: `head -1 ${name}.md` }, text(name, 1, 1), { id });
-  d.observe([..."abababab"].flatMap((name, n) => head(name, `t${n}`)));
+  await d.observe([..."abababab"].flatMap((name, n) => head(name, `t${n}`)));
   ok(opened.filter((path) => path.endsWith(".md")).length <= 4);
   equal(d.credited(), "1-1");
 });
@@ -313,12 +313,12 @@ function failAppend(d, count) {
 delegationTable("an import that fails never reads as whole, and can be repeated", {
   "in its first batch": [1, "unknown"],
   "in a later one": [2, "partial"],
-}, (d, count, status) => {
+}, async (d, count, status) => {
   d.dispatch(["a.md"]);
   const records = Array.from({ length: 4000 }, (_, n) => claudeRead(1, 1, { id: `t${n}` })).flat();
   failAppend(d, count);
-  equal(attempt(() => d.observe(records)).code, "io");
+  equal((await d.observe(records).catch((error) => error)).code, "io");
   equal(d.audit().telemetry_status, status);
-  d.observe(records);
+  await d.observe(records);
   deepEqual([d.audit().telemetry_status, d.audit().inputs[0].observed.events], ["available", 4000]);
 });

@@ -24,8 +24,8 @@ export function attest(host: Host, options: AttestOptions): Outcome {
   return { exitCode: 0, data, render: (_, style) => renderAttest(data, style) };
 }
 
-export function observe(host: Host, options: ObserveOptions): Outcome {
-  const data = observeFiles(host, options);
+export async function observe(host: Host, options: ObserveOptions): Promise<Outcome> {
+  const data = await observeFiles(host, options);
   return { exitCode: 0, data, render: (_, style) => renderObserve(data, style) };
 }
 

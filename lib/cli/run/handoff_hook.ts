@@ -1,5 +1,6 @@
 // Kept apart from the other handoff commands, so that a hook loads only what it needs.
 
+import { AGENT_HOSTS, AGENTS } from "../../agents/registry.ts";
 import type { Host } from "../../core/host.ts";
 import { readAll } from "../../core/read.ts";
 import {
@@ -10,18 +11,11 @@ import {
 } from "../../handoff/hook.ts";
 import type { Outcome } from "../command.ts";
 
-/** Gemini CLI wants a JSON object. The others take any output as an instruction. */
-const GEMINI_REPLY = "{}\n";
-
 export async function hook(host: Host, options: HookOptions): Promise<Outcome> {
   const event = readAll(host.stdin, "standard input", MAX_EVENT_SIZE);
   await recordHook(host, options, new TextDecoder().decode(event));
-  const isGemini = options.host === "gemini";
-  return {
-    exitCode: 0,
-    data: isGemini ? {} : undefined,
-    render: () => isGemini ? GEMINI_REPLY : "",
-  };
+  const { reply = "" } = AGENTS[options.host].handoffHook;
+  return { exitCode: 0, data: reply ? {} : undefined, render: () => reply };
 }
 
 /** The words may not have parsed, so the folder and the host are picked out leniently. */
@@ -30,5 +24,6 @@ export function recover(host: Host, args: readonly string[]): string {
     !word.startsWith("-") && !["--host", "--agent", "--format"].includes(args[at - 1] ?? "")
   );
   if (dir) recordHookFailure(host, dir);
-  return args.includes("gemini") || args.includes("--host=gemini") ? GEMINI_REPLY : "";
+  const name = AGENT_HOSTS.find((name) => args.includes(name) || args.includes(`--host=${name}`));
+  return (name && AGENTS[name].handoffHook.reply) ?? "";
 }

@@ -1,3 +1,4 @@
+import { AGENT_HOSTS } from "../../agents/registry.ts";
 import { defineCommand, type Group, REPORT_FORMATS } from "../command.ts";
 
 const DIR = {
@@ -20,7 +21,7 @@ const HOOK_OPTIONS = {
     type: "text",
     label: "HOST",
     required: true,
-    choices: ["claude-code", "codex", "gemini"],
+    choices: AGENT_HOSTS,
     help: "The agent's host",
   },
   agent: {
@@ -88,7 +89,7 @@ const observe = defineCommand({
     host: {
       type: "text",
       label: "HOST",
-      choices: ["claude-code", "codex", "gemini", "strace"],
+      choices: [...AGENT_HOSTS, "strace"],
       help: "Who wrote it (default: detected)",
     },
     agent: { type: "text", label: "ID", help: "Keep only the calls of this subagent" },

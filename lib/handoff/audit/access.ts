@@ -2,9 +2,9 @@
 
 import { quote } from "../../core/errors.ts";
 import { compileGlob } from "../../core/glob.ts";
+import { isBefore } from "../../core/moment.ts";
 import { dirname, isWithin, relative, resolve } from "../../core/paths.ts";
 import { isPlaneFile } from "../folder.ts";
-import { isBefore } from "../moment.ts";
 import { isDoubtful, type LoggedEvent } from "../observed/events.ts";
 import type { Handoff } from "../supplied/records.ts";
 import type { Facts, Place } from "./gather.ts";

@@ -1,9 +1,9 @@
 // Sets the three planes of one supplied input side by side, and judges them.
 
 import { quote } from "../../core/errors.ts";
+import { isBefore } from "../../core/moment.ts";
 import { isWithin, relative } from "../../core/paths.ts";
 import { HANDOFFS } from "../folder.ts";
-import { isBefore } from "../moment.ts";
 import { isDoubtful, type LoggedEvent, showsRead } from "../observed/events.ts";
 import { clampRanges, formatRanges, type LineRange, subtractRanges } from "../ranges.ts";
 import { type Claim, claimsUse, flawOf, isText, latestClaim, modeOf } from "../reported/claims.ts";

@@ -1,7 +1,7 @@
 // Credits the lines that a command's output shows, and doubts the inputs that it may show.
 
+import type { Result } from "../../agents/calls.ts";
 import { basename, resolve } from "../../core/paths.ts";
-import type { Result } from "../hosts/adapter.ts";
 import type { LineRange } from "../ranges.ts";
 import type { Flow, View } from "../shell/plan.ts";
 import { selectLines } from "../shell/selection.ts";

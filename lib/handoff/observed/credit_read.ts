@@ -1,6 +1,6 @@
 // Credits the lines of a host's own tool for reading, which says where its text stands.
 
-import type { ShownLine } from "../hosts/adapter.ts";
+import type { ShownLine } from "../../agents/calls.ts";
 import { type LineRange, rangesOf } from "../ranges.ts";
 import type { Witness } from "./witness.ts";
 

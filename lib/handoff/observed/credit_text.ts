@@ -1,6 +1,6 @@
 // Credits the calls whose result is text that must be searched for the inputs' lines.
 
-import type { Action } from "../hosts/adapter.ts";
+import type { Action } from "../../agents/calls.ts";
 import { type Flow, planScripts } from "../shell/plan.ts";
 import type { Disk } from "../shell/words.ts";
 import { Catalogue } from "./catalogue.ts";

@@ -2,7 +2,7 @@
 
 import { type Field, isObject } from "../../core/json.ts";
 import { MIB } from "../../core/limits.ts";
-import { type Moment, parseMoment } from "../moment.ts";
+import { type Moment, parseMoment } from "../../core/moment.ts";
 import { clampRanges, type LineRange } from "../ranges.ts";
 
 export const MAX_LOG_LINE = 16 * MIB;

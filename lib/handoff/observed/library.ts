@@ -4,9 +4,9 @@ import { sha256Hex } from "../../core/digest.ts";
 import { attempt, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { MIB } from "../../core/limits.ts";
+import type { Moment } from "../../core/moment.ts";
 import { readBytes } from "../../core/read.ts";
 import { encodingOf } from "../../core/text.ts";
-import type { Moment } from "../moment.ts";
 import { type Supplies, type Supply, versionAt } from "../supplied/supplies.ts";
 
 /** Lines of a larger input are not checked: shell reads of it are opaque. */

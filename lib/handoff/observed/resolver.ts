@@ -1,11 +1,11 @@
 // Turns a host's call into the effects that the log stores: paths and line numbers, never text.
 
+import type { Action, Call } from "../../agents/calls.ts";
 import { sha256Hex } from "../../core/digest.ts";
 import { attempt, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
+import { parseMoment } from "../../core/moment.ts";
 import { isWithin, join, relative, resolve } from "../../core/paths.ts";
-import type { Action, Call } from "../hosts/adapter.ts";
-import { parseMoment } from "../moment.ts";
 import type { Disk } from "../shell/words.ts";
 import type { Handoff } from "../supplied/records.ts";
 import { indexSupplies } from "../supplied/supplies.ts";

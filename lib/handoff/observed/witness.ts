@@ -1,6 +1,6 @@
 // Collects what one call did, as one effect for each file.
 
-import type { Moment } from "../moment.ts";
+import type { Moment } from "../../core/moment.ts";
 import { type LineRange, mergeRanges } from "../ranges.ts";
 import { MAX_PATH_LENGTH, type Tree } from "../tree.ts";
 import type { Access, Effect } from "./events.ts";

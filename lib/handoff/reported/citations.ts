@@ -1,6 +1,7 @@
 // The links and code spans of a response that may name a file.
 
 import { type Block, codeSpans, lineFinder, links } from "../../core/markdown.ts";
+import { pathOfUrl } from "../../core/url.ts";
 import { MAX_PATH_LENGTH } from "../tree.ts";
 
 export interface Citation {
@@ -31,15 +32,4 @@ export function citationsIn(blocks: readonly Block[]): Citation[] {
       ),
     ];
   });
-}
-
-/** The path of a relative or `file:` URL. Empty for any other. */
-export function pathOfUrl(url: string): string {
-  const path = url.replace(/^file:(?:\/\/(?:localhost)?)?/i, "").split("?", 1)[0] ?? "";
-  if (/^[a-z][a-z\d+.-]{0,30}:\/\//i.test(path)) return "";
-  try {
-    return decodeURIComponent(path);
-  } catch {
-    return path;
-  }
 }

@@ -2,7 +2,7 @@
 
 import { quote } from "../../core/errors.ts";
 import { isObject } from "../../core/json.ts";
-import { isBefore, type Moment } from "../moment.ts";
+import { isBefore, type Moment } from "../../core/moment.ts";
 
 const MODES = ["full", "partial", "integrity_check_only", "reused_prior", "not_read"] as const;
 

@@ -5,10 +5,10 @@ import type { Host } from "../../core/host.ts";
 import { type Field, isObject, parseJson } from "../../core/json.ts";
 import { MIB } from "../../core/limits.ts";
 import { type Block, type Fence, parseMarkdown } from "../../core/markdown.ts";
+import { parseMoment } from "../../core/moment.ts";
 import { join } from "../../core/paths.ts";
 import { readText } from "../../core/read.ts";
 import { responseNames } from "../folder.ts";
-import { parseMoment } from "../moment.ts";
 import { type Citation, citationsIn } from "./citations.ts";
 import { type Claim, fieldsOf } from "./claims.ts";
 

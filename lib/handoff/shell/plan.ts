@@ -1,6 +1,8 @@
 // Reads a shell command for what its output could hold. A plan credits nothing: only the output
 // that was delivered does.
 
+import type { Script } from "../../agents/calls.ts";
+import { patchedFiles } from "../../agents/codex/tools.ts";
 import { attempt, WaybillError } from "../../core/errors.ts";
 import { MIB } from "../../core/limits.ts";
 import { basename } from "../../core/paths.ts";
@@ -15,7 +17,7 @@ import {
 import { unwrap } from "../../core/shell/wrappers.ts";
 import type { Access } from "../observed/events.ts";
 import { MAX_PATH_LENGTH } from "../tree.ts";
-import { filesCreatedBy, patchedFiles, roleOf } from "./programs.ts";
+import { filesCreatedBy, roleOf } from "./programs.ts";
 import { EVERY_LINE, type Filter, filterOf, type Selector } from "./selection.ts";
 import { type Disk, expandWord, type Scope } from "./words.ts";
 
@@ -44,13 +46,6 @@ export interface Flow {
 interface Plan extends Flow {
   /** Files that are used without being shown. */
   touches: { access: Access; path: string }[];
-}
-
-export interface Script {
-  /** Shell text, or a program and its arguments. */
-  command: string | readonly string[];
-  /** Where it ran, which may be relative to the call's own folder. */
-  cwd?: string;
 }
 
 export function planScripts(scripts: readonly Script[], cwd: string, disk: Disk): Plan {

@@ -73,9 +73,3 @@ export function filesCreatedBy(program: string, args: readonly string[]): string
   const parsed = splitArguments(program, args);
   return hasOption(parsed, "-t --target-directory") ? [] : parsed.operands.slice(1).slice(-1);
 }
-
-/** The files that a patch in Codex's format writes. */
-export function patchedFiles(patch: string): string[] {
-  const headers = patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
-  return Array.from(headers, ([, path = ""]) => path.trim());
-}

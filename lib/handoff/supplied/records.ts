@@ -5,11 +5,11 @@ import { attempt, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { type Field, parseJson } from "../../core/json.ts";
 import { MIB } from "../../core/limits.ts";
+import { type Moment, parseMoment } from "../../core/moment.ts";
 import { join } from "../../core/paths.ts";
 import { readBytes } from "../../core/read.ts";
 import { decodeText } from "../../core/text.ts";
 import { HANDOFFS, recordNames } from "../folder.ts";
-import { type Moment, parseMoment } from "../moment.ts";
 
 export const RECORD_FORMAT = 1;
 export const MAX_RECORD_SIZE = 64 * MIB;

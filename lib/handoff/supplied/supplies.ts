@@ -1,6 +1,6 @@
 // Every version of every input, by ref and by file.
 
-import { isBefore, type Moment, parseMoment } from "../moment.ts";
+import { isBefore, type Moment, parseMoment } from "../../core/moment.ts";
 import {
   comparableVersion,
   type Handoff,

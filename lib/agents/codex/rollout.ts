@@ -2,35 +2,31 @@
 // what the model got, so the event counts only where there is no call.
 
 import { MIB } from "../../core/limits.ts";
-import type { Script } from "../shell/plan.ts";
-import { patchedFiles } from "../shell/programs.ts";
 import {
   type Action,
   type Call,
   isInert,
-  type Json,
-  objectOf,
-  parseObject,
   type Result,
-  stringOf,
-  stringsIn,
+  type Script,
   touching,
   type TranscriptReader,
   type TranscriptRecord,
   unknownTool,
-} from "./adapter.ts";
-import { ForkGate } from "./codex_fork.ts";
+} from "../calls.ts";
+import { type Json, objectOf, parseObject, stringOf, stringsIn } from "../fields.ts";
+import { Window } from "../window.ts";
+import { ForkGate } from "./fork.ts";
 import {
   commandsInSource,
   folderOf,
   INERT,
   lengthOf,
   parseResult,
+  patchedFiles,
   resultOfItem,
   scriptOf,
   unwrapPrinted,
-} from "./codex_tools.ts";
-import { Window } from "./window.ts";
+} from "./tools.ts";
 
 const SHELLS = /^(?:shell|shell_command|exec_command|local_shell|container\.exec)$/;
 /** Of the output of one running command, and of the commands of one script. */

@@ -1,4 +1,4 @@
-import { MIB } from "../../core/limits.ts";
+import { MIB } from "../core/limits.ts";
 
 /** In characters, counting each entry's own overhead. */
 const CAPACITY = 8 * MIB, OVERHEAD = 400;

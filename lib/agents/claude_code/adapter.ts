@@ -4,23 +4,17 @@ import {
   type Action,
   type Adapter,
   type Call,
-  countOf,
   isInert,
-  type Json,
   numberLines,
-  objectOf,
-  objectsOf,
   type Result,
   type ShownLine,
-  stringOf,
-  stringsIn,
-  textOf,
   touching,
   type TranscriptReader,
   type TranscriptRecord,
   unknownTool,
-} from "./adapter.ts";
-import { Window } from "./window.ts";
+} from "../calls.ts";
+import { countOf, type Json, objectOf, objectsOf, stringOf, stringsIn, textOf } from "../fields.ts";
+import { Window } from "../window.ts";
 
 const WRITERS = /^(?:Write|Edit|MultiEdit|NotebookEdit)$/;
 /** Tools that show no file. What a subagent returns is a worker's account, which earns nothing. */

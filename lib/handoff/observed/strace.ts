@@ -1,11 +1,17 @@
 // strace logs. They show that a file was accessed, and never which of its lines anyone saw.
 
+import type {
+  Action,
+  Adapter,
+  Call,
+  TranscriptReader,
+  TranscriptRecord,
+} from "../../agents/calls.ts";
+import { Window } from "../../agents/window.ts";
 import { resolve } from "../../core/paths.ts";
 import { concatBytes } from "../../core/read.ts";
 import { utf8 } from "../../core/text.ts";
 import { MAX_PATH_LENGTH } from "../tree.ts";
-import type { Action, Adapter, Call, TranscriptReader, TranscriptRecord } from "./adapter.ts";
-import { Window } from "./window.ts";
 
 /** The process, then the time of day or since the epoch. All are optional. */
 const PREFIX =

@@ -1,24 +1,19 @@
 // Codex CLI: rollouts, the events of `codex exec --json`, and hooks.
 
-import { patchedFiles } from "../shell/programs.ts";
 import {
   type Action,
   type Adapter,
   type Call,
   isInert,
-  type Json,
-  objectOf,
-  objectsOf,
-  stringOf,
-  stringsIn,
   touching,
   type TranscriptReader,
   type TranscriptRecord,
   unknownTool,
-} from "./adapter.ts";
-import { Rollout } from "./codex_rollout.ts";
-import { folderOf, INERT, parseResult, resultOfItem, scriptOf } from "./codex_tools.ts";
-import { Window } from "./window.ts";
+} from "../calls.ts";
+import { type Json, objectOf, objectsOf, stringOf, stringsIn } from "../fields.ts";
+import { Window } from "../window.ts";
+import { Rollout } from "./rollout.ts";
+import { folderOf, INERT, parseResult, patchedFiles, resultOfItem, scriptOf } from "./tools.ts";
 
 const ROLLOUT_TYPES = /^(?:session_meta|turn_context|response_item|event_msg|compacted)$/;
 const EXEC_TYPES = /^(?:thread\.started|turn\.(?:started|completed|failed)|item\.\w+)$/;

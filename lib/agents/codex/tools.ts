@@ -1,8 +1,8 @@
 // What Codex's tools take and return, wherever they are recorded.
 
-import { pathOfUrl } from "../reported/citations.ts";
-import type { Script } from "../shell/plan.ts";
-import { type Json, objectOf, parseObject, type Result, stringOf, textOf } from "./adapter.ts";
+import { pathOfUrl } from "../../core/url.ts";
+import type { Result, Script } from "../calls.ts";
+import { type Json, objectOf, parseObject, stringOf, textOf } from "../fields.ts";
 
 interface CommandResult extends Result {
   /** The session of a command that is still running. */
@@ -82,4 +82,10 @@ export function commandsInSource(source: string): Script[] {
 
 export function lengthOf(scripts: readonly Script[]): number {
   return scripts.flatMap(({ command }) => command).reduce((sum, word) => sum + word.length, 0);
+}
+
+/** The files that a patch in Codex's format writes. */
+export function patchedFiles(patch: string): string[] {
+  const headers = patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm);
+  return Array.from(headers, ([, path = ""]) => path.trim());
 }

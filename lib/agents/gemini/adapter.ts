@@ -4,22 +4,16 @@ import {
   type Action,
   type Adapter,
   type Call,
-  countOf,
   isInert,
-  type Json,
   numberLines,
-  objectOf,
-  objectsOf,
   type Result,
-  stringOf,
-  stringsIn,
-  textOf,
   touching,
   type TranscriptReader,
   type TranscriptRecord,
   unknownTool,
-} from "./adapter.ts";
-import { Window } from "./window.ts";
+} from "../calls.ts";
+import { countOf, type Json, objectOf, objectsOf, stringOf, stringsIn, textOf } from "../fields.ts";
+import { Window } from "../window.ts";
 
 const INERT =
   /^(?:web_fetch|google_web_search|invoke_agent|save_memory|write_todos|ask_user|update_topic|complete_task|\w+_plan_mode)$/;

@@ -1,20 +1,14 @@
 // Tells which host wrote a transcript.
 
+import type { Adapter } from "../../agents/calls.ts";
+import { AGENT_HOSTS, type AgentHost, AGENTS } from "../../agents/registry.ts";
+import { recordsOf } from "../../agents/transcript.ts";
 import { quote, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
-import type { Adapter, HostName } from "./adapter.ts";
-import { CLAUDE_CODE } from "./claude_code.ts";
-import { CODEX } from "./codex.ts";
-import { GEMINI } from "./gemini.ts";
 import { STRACE } from "./strace.ts";
-import { recordsOf } from "./transcript.ts";
 
-const ADAPTERS: readonly [HostName, Adapter][] = [
-  ["claude-code", CLAUDE_CODE],
-  ["codex", CODEX],
-  ["gemini", GEMINI],
-  ["strace", STRACE],
-];
+/** The hosts whose transcripts can be imported. */
+export type HostName = AgentHost | "strace";
 
 const COMPRESSIONS = [
   { magic: [0x28, 0xb5, 0x2f, 0xfd], command: "zstd -d" },
@@ -29,17 +23,20 @@ export interface Detected {
 }
 
 /** @throws Unless a record is that of a known host, and of the one `expected` if that is given. */
-export function detectHost(host: Host, path: string, expected?: HostName): Detected {
+export async function detectHost(host: Host, path: string, expected?: HostName): Promise<Detected> {
   refuseCompressed(host, path);
+  const adapters = new Map<HostName, Adapter>();
+  for (const name of AGENT_HOSTS) adapters.set(name, await AGENTS[name].adapter());
+  adapters.set("strace", STRACE);
   let other: HostName | undefined;
   for (const record of recordsOf(host, path)) {
-    for (const [name, adapter] of ADAPTERS) {
+    for (const [name, adapter] of adapters) {
       if (!adapter.recognises(record)) continue;
       if (name === (expected ?? name)) return { name, adapter, opening: record.text };
       other ??= name;
     }
   }
-  const hosts = expected ?? "claude-code, codex, gemini or strace";
+  const hosts = expected ?? `${AGENT_HOSTS.join(", ")} or strace`;
   throw new WaybillError("unsupported", `${quote(path)} is no transcript of ${hosts}`, {
     remedy: other
       ? `It looks like ${other}: leave --host out`

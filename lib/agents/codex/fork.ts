@@ -1,7 +1,7 @@
 // A forked rollout replays its parent's records under new timestamps. They are not its own work.
 
-import { isBefore, type Moment, parseMoment } from "../moment.ts";
-import { type Json, stringOf } from "./adapter.ts";
+import { isBefore, type Moment, parseMoment } from "../../core/moment.ts";
+import { type Json, stringOf } from "../fields.ts";
 
 /** `unknown` is for replayed history whose end cannot be told. */
 type Origin = "own" | "inherited" | "unknown";

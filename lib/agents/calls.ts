@@ -1,16 +1,7 @@
 // The one interface between a host's format and the rest. An adapter says what its host's records
 // show, and touches no file: the resolver decides what that earns.
 
-import { isObject } from "../../core/json.ts";
-import type { Access } from "../observed/events.ts";
-import type { Script } from "../shell/plan.ts";
-
-/** The hosts that have hooks. */
-export type AgentHost = "claude-code" | "codex" | "gemini";
-/** The hosts whose transcripts can be imported. */
-export type HostName = AgentHost | "strace";
-
-export type Json = Record<string, unknown>;
+import { type Json, stringOf } from "./fields.ts";
 
 /** One line of a transcript. */
 export interface TranscriptRecord {
@@ -32,6 +23,16 @@ export interface ShownLine {
   text?: string;
 }
 
+export interface Script {
+  /** Shell text, or a program and its arguments. */
+  command: string | readonly string[];
+  /** Where it ran, which may be relative to the call's own folder. */
+  cwd?: string;
+}
+
+/** What a call does to a file without being known to show it. */
+export type Touch = "search" | "hash" | "write" | "list" | "opaque";
+
 /** Paths are as the host gives them. A `result` is absent where the host does not show one. */
 export type Action =
   /** `lines` is absent where the extent is unknown. `byHost` is a file loaded without being asked. */
@@ -40,7 +41,7 @@ export type Action =
   | { kind: "files"; paths: string[]; result: Result }
   | { kind: "shell"; scripts: Script[]; result?: Result }
   | { kind: "unknown"; arguments: string; result?: Result }
-  | { kind: "touch"; access: Exclude<Access, "read">; path?: string };
+  | { kind: "touch"; access: Touch; path?: string };
 
 export interface Call {
   tool: string;
@@ -72,51 +73,6 @@ export interface Adapter {
   readHook?(event: Json, text: string): Call | undefined;
 }
 
-// Formats drift, so a value of another type counts as absent.
-
-export function stringOf(value: unknown): string | undefined {
-  return typeof value === "string" && value !== "" ? value : undefined;
-}
-
-export function objectOf(value: unknown): Json {
-  return isObject(value) ? value : {};
-}
-
-export function objectsOf(value: unknown): Json[] {
-  return Array.isArray(value) ? value.filter(isObject) : [];
-}
-
-export function countOf(value: unknown): number | undefined {
-  return typeof value === "number" && Number.isSafeInteger(value) && value >= 0 ? value : undefined;
-}
-
-export function parseObject(text: string): Json | undefined {
-  if (!/^\s*\{/.test(text)) return undefined;
-  try {
-    return objectOf(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
-
-/** A string, a block with `text`, or a list of either. */
-export function textOf(content: unknown): string {
-  return (Array.isArray(content) ? content : [content])
-    .flatMap((part: unknown) => stringOf(part) ?? stringOf(objectOf(part).text) ?? []).join("\n");
-}
-
-/** Every string in a value, one on each line. */
-export function stringsIn(value: unknown): string {
-  const found: string[] = [], queue = [value];
-  for (const item of queue) {
-    if (typeof item === "string") found.push(item);
-    else if (typeof item === "object" && item) {
-      for (const member of Object.values(item)) queue.push(member);
-    }
-  }
-  return found.join("\n");
-}
-
 /** Numbers the lines of a text. A final newline starts no line. */
 export function numberLines(text: string, first: number, most = Infinity): ShownLine[] {
   const lines = text.split("\n");
@@ -139,7 +95,7 @@ export function unknownTool(args: string, output: string | undefined): Action {
     : { kind: "unknown", arguments: args, result: { text: output, status: "unvouched" } };
 }
 
-export function touching(access: Exclude<Access, "read">, paths: readonly unknown[]): Action[] {
+export function touching(access: Touch, paths: readonly unknown[]): Action[] {
   return paths.flatMap((path) => stringOf(path) ?? []).map((path) => ({
     kind: "touch",
     access,

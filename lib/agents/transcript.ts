@@ -1,10 +1,11 @@
 // Streams the records of a transcript.
 
-import { quote } from "../../core/errors.ts";
-import type { Host } from "../../core/host.ts";
-import { formatSize, MIB, pastLimit } from "../../core/limits.ts";
-import { chunks, type Line, lines } from "../../core/read.ts";
-import { type Json, parseObject, type TranscriptRecord } from "./adapter.ts";
+import { quote } from "../core/errors.ts";
+import type { Host } from "../core/host.ts";
+import { formatSize, MIB, pastLimit } from "../core/limits.ts";
+import { chunks, type Line, lines } from "../core/read.ts";
+import type { TranscriptRecord } from "./calls.ts";
+import { type Json, parseObject } from "./fields.ts";
 
 const MAX_RECORD_SIZE = 64 * MIB;
 /** No host delivers a line of text this long. */

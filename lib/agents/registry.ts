@@ -1,0 +1,34 @@
+// The agent hosts. To add one, give it a folder beside this file and a row below.
+
+import type { Adapter } from "./calls.ts";
+
+/** Every command loads the rows, so what is more than a fact is imported on demand. */
+interface Agent {
+  adapter(): Promise<Adapter>;
+  /** What calls `handoff hook`, with the timeout in the host's own unit, and what it must print. */
+  handoffHook: { events: string[]; matcher: string; timeout: number; reply?: string };
+}
+
+/** The hosts that have hooks. */
+export type AgentHost = "claude-code" | "codex" | "gemini";
+
+export const AGENTS: Record<AgentHost, Agent> = {
+  "claude-code": {
+    adapter: async () => (await import("./claude_code/adapter.ts")).CLAUDE_CODE,
+    handoffHook: {
+      events: ["PostToolUse", "PostToolUseFailure", "InstructionsLoaded"],
+      matcher: "*",
+      timeout: 10,
+    },
+  },
+  codex: {
+    adapter: async () => (await import("./codex/adapter.ts")).CODEX,
+    handoffHook: { events: ["PostToolUse"], matcher: "*", timeout: 10 },
+  },
+  gemini: {
+    adapter: async () => (await import("./gemini/adapter.ts")).GEMINI,
+    handoffHook: { events: ["AfterTool"], matcher: ".*", timeout: 10_000, reply: "{}\n" },
+  },
+};
+
+export const AGENT_HOSTS = Object.keys(AGENTS) as AgentHost[];
