@@ -4,6 +4,7 @@ import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { formatJson } from "../core/json.ts";
 import { basename, dirname, join, normalize, resolve } from "../core/paths.ts";
+import type { Capability } from "./capability.ts";
 import { compareBasic, compareDeep } from "./drift/compare.ts";
 import { roleOf } from "./sources/discover.ts";
 import { WHOLE_SURFACE } from "./evolveguard/fixtures.ts";
@@ -12,7 +13,7 @@ import { judgeFolder, judgeFolders } from "./drift/judge_folder.ts";
 import { isFolder, loadFolder, loadSkill, requireSome, type Skill } from "./sources/load.ts";
 import { defaultBaseline, writeOutput } from "./store/output.ts";
 import { type Baseline, readBaseline, readLock, readReport, REPORT_NAME } from "./store/stored.ts";
-import type { Capability, Policy, SkillFolderReport, SkillReport } from "./types.ts";
+import type { Policy, SkillFolderReport, SkillReport } from "./types.ts";
 
 export interface CheckSkillOptions extends Policy {
   /** A skill's file, or a folder of skills. */
@@ -70,14 +71,17 @@ function recordedName({ skillPath }: Baseline): string {
 }
 
 export function compareWith(baseline: Baseline, skill: Skill, path: string): Comparison {
-  const notes = [...skill.notes], recorded = recordedName(baseline);
-  if (recorded !== basename(path)) notes.push(`the baseline was recorded for ${recorded}`);
-  const common = { name: skill.name, path, fixtures: baseline.fixtures, notes };
+  const findings = [...skill.findings], recorded = recordedName(baseline);
+  if (recorded !== basename(path)) {
+    findings.push({ code: "other-file", message: `the baseline was recorded for ${recorded}` });
+  }
+  const common = { name: skill.name, path, fixtures: baseline.fixtures, findings };
   if (baseline.deep) return { ...common, differences: compareDeep(baseline.deep, skill.deep) };
-  notes.push(
-    "the baseline has no deep surface, so only the basic one was judged; " +
+  findings.push({
+    code: "basic-only",
+    message: "the baseline has no deep surface, so only the basic one was judged; " +
       "a fresh baseline of the reviewed skill would see more",
-  );
+  });
   const older = baseline.basic.map((entry): Capability => ({
     ...entry,
     strength: entry.source === "declared" ? "grant" : "prose",
@@ -104,9 +108,9 @@ export function diffSkill(host: Host, options: DiffSkillOptions): SkillReport | 
   const roles = [roleOf(host, older), roleOf(host, newer)];
   const role = roles.includes("subagent") && !roles.includes("skill") ? "subagent" : undefined;
   const before = loadSkill(host, older, role), after = loadSkill(host, newer, role);
-  const { name, notes } = after, differences = compareDeep(before.deep, after.deep);
+  const { name, findings } = after, differences = compareDeep(before.deep, after.deep);
   const path = resolve(host.cwd(), newer);
-  return judge({ name, path, notes, fixtures: WHOLE_SURFACE, differences }, options, host.now());
+  return judge({ name, path, findings, fixtures: WHOLE_SURFACE, differences }, options, host.now());
 }
 
 /** Reads a report that `check`, or evolveguard, wrote. */

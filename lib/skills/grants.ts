@@ -9,22 +9,6 @@ export interface Rule {
 
 /** The grant of a subagent that lists no `tools`. */
 export const EVERY_TOOL = "*";
-/** The tool of an entry whose detail is a disallowed rule. */
-export const DENIAL = "disallowed-tools";
-export const MCP_SERVER = "mcpServers";
-export const PERMISSION_MODE = "permissionMode";
-
-/** How much each mode lets through without asking. */
-export const PERMISSION_MODES: ReadonlyMap<string, number> = new Map(Object.entries({
-  plan: -1,
-  default: 0,
-  manual: 0,
-  dontAsk: 1,
-  delegate: 1,
-  acceptEdits: 2,
-  auto: 3,
-  bypassPermissions: 4,
-}));
 
 const PATH_TOOLS = new Set(["Read", "Edit", "Write", "MultiEdit", "NotebookEdit", "Glob", "Grep"]);
 const LIST_TOOLS = new Set(["Agent", "Task"]);

@@ -5,7 +5,7 @@ import { formatJson } from "../core/json.ts";
 import { join, normalize, resolve } from "../core/paths.ts";
 import { compareWith } from "./check.ts";
 import { readFixtures, WHOLE_SURFACE } from "./evolveguard/fixtures.ts";
-import { judge } from "./drift/judge.ts";
+import { judge, sentenceOf } from "./drift/judge.ts";
 import { judgeFolder } from "./drift/judge_folder.ts";
 import {
   failuresIn,
@@ -36,8 +36,8 @@ export function scanSkill(host: Host, options: { path: string }): SkillScan {
   return listFolder(requireSome(loadFolder(host, path)));
 }
 
-function listing({ name, deep, notes }: Skill, path: string): SkillScan["skills"][number] {
-  return { name, path, capabilities: deep.capabilities, notes };
+function listing({ name, deep, findings }: Skill, path: string): SkillScan["skills"][number] {
+  return { name, path, capabilities: deep.capabilities, notes: findings.map(sentenceOf) };
 }
 
 function listFolder(folder: Folder): SkillScan {

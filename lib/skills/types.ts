@@ -1,16 +1,7 @@
 // What the skill operations store and return.
 
 import type { ErrorReport } from "../core/errors.ts";
-
-/** How a capability comes about, from the strongest to the weakest. */
-export const STRENGTHS = ["grant", "auto", "script", "example", "prose"] as const;
-export type Strength = typeof STRENGTHS[number];
-
-/** A line of a skill. `file` is relative to the folder of the skill's own file. */
-export interface SourceLine {
-  file: string;
-  line: number;
-}
+import type { Capability, SourceLine, Strength } from "./capability.ts";
 
 /** An entry of the basic surface, which evolveguard shares. */
 export interface BasicEntry {
@@ -18,20 +9,6 @@ export interface BasicEntry {
   source: "declared" | "inferred";
   scope?: string;
   evidence?: SourceLine[];
-}
-
-/** One thing that a skill can do. Its identity is `tool` and `detail`, never its place. */
-export interface Capability {
-  tool: string;
-  /** The rule, host, program, path, secret, package or topic. A `*` is a part that varies. */
-  detail?: string;
-  scope?: string;
-  source: "declared" | "inferred";
-  strength: Strength;
-  /** Where it was found, the strongest place first. A lock keeps none. */
-  evidence: SourceLine[];
-  /** The text of the first line of `evidence`, with anything like a secret's value masked. */
-  excerpt?: string;
 }
 
 export interface DeepSurface {
@@ -57,8 +34,18 @@ export interface SkillBaseline {
   deep: { version: 1; capabilities: Capability[]; scripts: Record<string, string> };
 }
 
+/** A remark that is no drift: on how a skill was read, or on a small change. */
+export interface SkillFinding {
+  /** Stable, where the wording is not. */
+  code: string;
+  message: string;
+  place?: SourceLine;
+}
+
 /** One difference between two surfaces. */
 export interface SkillChange {
+  /** Stable, where the wording is not. A report of evolveguard's has none. */
+  code?: string;
   kind: "added" | "removed" | "scope-changed";
   tool: string;
   detail?: string;
@@ -85,6 +72,8 @@ export interface SkillReport {
   /** Counts fixtures. */
   summary: { pass: number; drift: number; total: number };
   exitCode: 0 | 1;
+  findings: SkillFinding[];
+  /** `findings` as sentences. */
   notes: string[];
 }
 
@@ -128,9 +117,4 @@ export interface Policy {
   allowNarrowing?: boolean;
   /** Count notes on changes as drift. */
   strict?: boolean;
-}
-
-/** Whether it is a program or a path that a sentence only names, which is the weakest evidence. */
-export function isOnlyNamed({ tool, strength }: Pick<Capability, "tool" | "strength">): boolean {
-  return strength === "prose" && (tool === "exec.shell" || tool === "fs.write");
 }

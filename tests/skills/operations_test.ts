@@ -97,3 +97,12 @@ scratchTest("each fixture sees its own tools, and the rest is a surface change",
   deepEqual(surfaceChanges.map(({ detail }) => detail), ["curl"]);
   deepEqual(summary, { pass: 1, drift: 1, total: 2 });
 });
+
+scratchTest("a small change is a finding with a code, and under --strict only a change", (s) => {
+  const script = (text) => put(s, { "a.sh": text });
+  const sides = { old: script("ls\n"), new: script("ls -l\n") };
+  const plain = diffSkill(host, sides), strict = diffSkill(host, { ...sides, strict: true });
+  deepEqual(plain.findings.map(({ code }) => code), ["script-changed"]);
+  deepEqual(strict.results[0].changes.map(({ code }) => code), ["script-changed"]);
+  deepEqual([strict.findings, strict.notes], [[], []]);
+});

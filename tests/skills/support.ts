@@ -1,8 +1,8 @@
 // Skills written to a scratch folder, and what waybill makes of them, in few words.
 
 import { createHost } from "../../lib/host/host.ts";
+import { describe } from "../../lib/skills/capability.ts";
 import { diffSkill } from "../../lib/skills/check.ts";
-import { describe } from "../../lib/skills/drift/compare.ts";
 import { changesOf } from "../../lib/skills/drift/judge.ts";
 import { shownSubcommands } from "../../lib/skills/scan/shell/examples.ts";
 import { startScan } from "../../lib/skills/scan/languages.ts";

@@ -3,7 +3,7 @@
 import { explain } from "../../core/errors.ts";
 import { formatCount, plural } from "../../core/limits.ts";
 import { dirname, join } from "../../core/paths.ts";
-import { changesOf } from "../../skills/drift/judge.ts";
+import { changesOf, sentenceOf } from "../../skills/drift/judge.ts";
 import { type SkillItem, skillReports } from "../../verify/report.ts";
 import { incomplete, type Parts, type Row } from "../row.ts";
 
@@ -39,11 +39,11 @@ export function skillRows(item: SkillItem): Row[] {
           ? { file: join(dirname(skill.skillPath), place.file), line: place.line, excerpt }
           : { file: skill.skillPath },
       })),
-      ...skill.notes.map((message): Row => ({
-        rule: "note",
+      ...skill.findings.map((finding): Row => ({
+        rule: finding.code,
         level: "note",
         subject: skill.skillName,
-        message,
+        message: sentenceOf(finding),
         file: skill.skillPath,
       })),
     ]),

@@ -1,18 +1,16 @@
 // Skill reports for a terminal: the verdict, then what widened, each with its source line.
 
 import { plural } from "../../core/limits.ts";
-import { describe } from "../../skills/drift/compare.ts";
+import { byStrength, type Capability, describe } from "../../skills/capability.ts";
 import { changesOf } from "../../skills/drift/judge.ts";
-import {
-  type Capability,
-  type RecordedSkill,
-  type RecordedSkillFolder,
-  type SkillChange,
-  type SkillFailure,
-  type SkillFolderReport,
-  type SkillReport,
-  type SkillScan,
-  STRENGTHS,
+import type {
+  RecordedSkill,
+  RecordedSkillFolder,
+  SkillChange,
+  SkillFailure,
+  SkillFolderReport,
+  SkillReport,
+  SkillScan,
 } from "../../skills/types.ts";
 import { capped, columns, indent, paragraphs, printable, type Style } from "../text.ts";
 
@@ -86,10 +84,6 @@ function heading(name: string, path: string, style: Style): string {
 
 function reportLines(report: SkillReport, style: Style): string[] {
   const changes = changesOf(report).sort(byStrength);
-  const messages = changes.map(({ message }) => message);
-  // Under --strict a note is a change too, and is shown once.
-  const shown = new Set(messages);
-  const notes = report.notes.filter((note) => !shown.has(note.replace(/ \([^()]*:\d+\)$/, "")));
   const drifted = report.results.filter(({ verdict }) => verdict === "DRIFT");
   const ids = capped(drifted, MAX_MINOR, ({ id }) => printable(id)).join(", ");
   const fixtures = `fixtures: ${report.summary.pass} pass, ${drifted.length} drift`;
@@ -97,7 +91,7 @@ function reportLines(report: SkillReport, style: Style): string[] {
     ...capped(changes.filter(widens), MAX_WIDENED, (change) => widenedText(change, style))
       .flatMap((text) => text.split("\n")),
     ...capped(changes.filter((c) => !widens(c)), MAX_MINOR, (c) => `- ${printable(c.message)}`),
-    ...noteLines(notes, style),
+    ...noteLines(report.notes, style),
     ...report.results.length > 1 ? [ids ? `${fixtures} (${ids})` : fixtures] : [],
   ];
 }
@@ -110,10 +104,6 @@ function widenedText(change: SkillChange, style: Style): string {
   const was = change.kind === "removed" && change.newScope === undefined ? "was at " : "";
   const where = style.dim(printable(`${was}${place.file}:${place.line}`));
   return `${title}\n    ${where}  ${printable(excerpt ?? "")}`.trimEnd();
-}
-
-function byStrength(a: Pick<SkillChange, "strength">, b: Pick<SkillChange, "strength">): number {
-  return STRENGTHS.indexOf(a.strength ?? "grant") - STRENGTHS.indexOf(b.strength ?? "grant");
 }
 
 function noteLines(notes: readonly string[], style: Style): string[] {

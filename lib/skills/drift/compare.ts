@@ -1,135 +1,102 @@
 // What differs between two surfaces, and whether each difference is drift or only a note.
 
 import { basename } from "../../core/paths.ts";
-import { DEFAULT_SCOPE } from "../sources/frontmatter.ts";
 import {
-  DENIAL,
-  EVERY_TOOL,
-  formatRule,
-  MCP_SERVER,
-  parseRule,
-  PERMISSION_MODE,
-  PERMISSION_MODES,
-  ruleContains,
-} from "../grants.ts";
-import { scopeContains } from "../scope.ts";
-import {
+  byStrength,
   type Capability,
-  type DeepSurface,
+  contains,
+  describe,
+  identity,
   isOnlyNamed,
-  type SkillChange,
-  STRENGTHS,
-} from "../types.ts";
+  kindOf,
+} from "../capability.ts";
+import { EVERY_TOOL } from "../grants.ts";
+import { scopeContains } from "../scope.ts";
+import { DEFAULT_SCOPE } from "../sources/frontmatter.ts";
+import type { DeepSurface, SkillChange } from "../types.ts";
+
+/** Each kind of difference: how it shows in a report, and whether it is only a note. */
+const CODES = {
+  "gained": ["added", "widened"],
+  "wider-grant": ["added", "widened"],
+  "stepped-up": ["added", "widened"],
+  "already-declared": ["added", "widened", "minor"],
+  "already-provided": ["added", "widened", "minor"],
+  "respelt": ["added", "widened", "minor"],
+  "script-added": ["added", "widened", "minor"],
+  "script-changed": ["scope-changed", "widened", "minor"],
+  "scope-widened": ["scope-changed", "widened"],
+  "scope-narrowed": ["scope-changed", "narrowed"],
+  "vanished": ["removed", "narrowed"],
+  "no-longer-found": ["removed", "narrowed", "minor"],
+  "no-longer-declared": ["removed", "narrowed", "minor"],
+  "restriction-lost": ["removed", "widened"],
+  "restriction-added": ["added", "narrowed", "minor"],
+  "level-raised": ["added", "widened"],
+  "level-lowered": ["added", "narrowed", "minor"],
+} as const;
 
 export interface Difference {
-  change: SkillChange;
+  change: SkillChange & { code: keyof typeof CODES };
   /** The entries that it concerns, which decide the fixtures that see it. */
   before?: Capability;
   after?: Capability;
   /** Drift only under `--strict`. */
-  minor?: true;
+  minor: boolean;
 }
 
 type Sides = { before: Capability; after?: Capability } | { before?: undefined; after: Capability };
 
-/** The tools that waybill names itself. Every other grant is of a host's tool. */
-const OWN_TOOLS = new Set([
-  "network.fetch",
-  "exec.shell",
-  "exec.opaque",
-  "fs.read",
-  "fs.write",
-  "secret.read",
-  "package.install",
-  "robot.actuate",
-  DENIAL,
-  MCP_SERVER,
-  PERMISSION_MODE,
-]);
-
-/** `python3` and `python3.12` are `python`, as `pip3` is `pip`. */
-function identity({ tool, detail = "" }: Capability): string {
-  const same = tool === "exec.shell" ? detail.replace(/^(python|pip)[\d.]+$/, "$1") : detail;
-  return JSON.stringify([tool, same]);
-}
-
-function isRule({ tool, strength }: Capability): boolean {
-  return strength === "grant" && !OWN_TOOLS.has(tool);
-}
-
-/** Names an entry in a message. */
-export function describe(entry: { tool: string; detail?: string }): string {
-  const { tool, detail } = entry;
-  if (tool === EVERY_TOOL) return "every tool (*)";
-  return OWN_TOOLS.has(tool) && detail !== undefined ? `${tool} ${detail}` : formatRule(entry);
-}
-
-function differ(
-  kind: SkillChange["kind"],
-  direction: SkillChange["direction"],
-  sides: Sides,
-  message: string,
-): Difference {
+function differ(code: keyof typeof CODES, sides: Sides, message: string): Difference {
   const { before, after } = sides, shown = sides.before ? sides.after ?? sides.before : sides.after;
-  const { tool, detail } = shown.tool === DENIAL ? parseRule(shown.detail ?? "") : shown;
-  const { strength, evidence, excerpt } = shown;
+  const { tool, detail } = kindOf(shown).rule?.(shown) ?? shown;
+  const { strength, evidence, excerpt } = shown, [kind, direction, minor] = CODES[code];
   const scopes = { baselineScope: before?.scope, newScope: after?.scope };
-  const change = { kind, tool, detail, ...scopes, direction, strength, message, evidence, excerpt };
-  return { ...sides, change };
-}
-
-function minor(difference: Difference): Difference {
-  return { ...difference, minor: true };
+  const what = { code, kind, tool, detail, ...scopes, direction, strength };
+  return { ...sides, change: { ...what, message, evidence, excerpt }, minor: minor !== undefined };
 }
 
 /** One side of a comparison, indexed. */
 class Side {
+  /** What gives a power, by identity. */
   readonly entries = new Map<string, Capability>();
-  readonly tools: ReadonlySet<string>;
-  readonly rules: readonly Capability[];
-  readonly denials: readonly Capability[];
-  readonly mode: Capability | undefined;
-  /** The paths written, by their last name. */
-  private readonly writes = new Map<string, Capability>();
-
-  /** The programs that a `Bash` rule or a package is named for. */
-  private readonly provided = new Set<string>();
+  readonly tools = new Set<string>();
+  readonly rules: Capability[] = [];
+  readonly restrictions: Capability[] = [];
+  /** The settings that have levels, by tool. */
+  readonly settings = new Map<string, Capability>();
+  /** The paths, by their last name. */
+  private readonly paths = new Map<string, Capability>();
+  private readonly programs = new Set<string | undefined>();
 
   constructor(capabilities: readonly Capability[]) {
     for (const entry of capabilities) {
-      const { tool, detail = "" } = entry;
-      if (tool === "package.install") this.provided.add(basename(detail));
-      if (tool === "Bash") this.provided.add(/^(\S+) \*$/.exec(detail)?.[1] ?? "");
-      if (tool === DENIAL || tool === PERMISSION_MODE) continue;
-      if (tool === "fs.write") this.writes.set(basename(pathOf(entry)), entry);
-      const twin = this.entries.get(identity(entry));
-      if (!twin || isStronger(entry, twin)) this.entries.set(identity(entry), entry);
+      const kind = kindOf(entry), twin = this.entries.get(identity(entry));
+      this.tools.add(entry.tool);
+      if (kind.restricts) this.restrictions.push(entry);
+      else if (kind.levels) this.settings.set(entry.tool, entry);
+      else if (!twin || isStronger(entry, twin)) this.entries.set(identity(entry), entry);
+      if (kind.rule) this.rules.push(entry);
+      if (kind.isPath) this.paths.set(basename(pathOf(entry)), entry);
+      this.programs.add(kind.provides?.(entry));
     }
-    this.tools = new Set(capabilities.map(({ tool }) => tool));
-    this.rules = capabilities.filter(isRule);
-    this.denials = capabilities.filter(({ tool }) => tool === DENIAL);
-    this.mode = capabilities.find(({ tool }) => tool === PERMISSION_MODE);
   }
 
-  allows(entry: Capability): boolean {
-    return isRule(entry) && this.rules.some((rule) => ruleContains(rule, entry));
+  /** Whether one of its rules contains the entry. */
+  covers(entry: Capability): boolean {
+    return this.rules.some((rule) => contains(rule, entry));
   }
 
   /** Whether an entry only shows a program that is already installed, or granted in full. */
   provides({ tool, detail, strength }: Capability): boolean {
     const isShown = strength === "example" || strength === "prose";
-    return isShown && tool === "exec.shell" && !!detail && this.provided.has(detail);
-  }
-
-  denies({ detail = "" }: Capability): boolean {
-    const rule = parseRule(detail);
-    return this.denials.some((denial) => ruleContains(parseRule(denial.detail ?? ""), rule));
+    return isShown && tool === "exec.shell" && !!detail && this.programs.has(detail);
   }
 
   /** The write to the same place, with a variable for its folder or for what is inside it. */
   spellingOf(entry: Capability): Capability | undefined {
-    const path = pathOf(entry),
-      known = entry.tool === "fs.write" && this.writes.get(basename(path));
+    const path = pathOf(entry);
+    const known = kindOf(entry).isPath && this.paths.get(basename(path));
     if (!known || !path) return undefined;
     const isSame = path === pathOf(known) ||
       (path.startsWith("*/") && `/${pathOf(known)}`.endsWith(path.slice(1)));
@@ -137,9 +104,9 @@ class Side {
   }
 
   /** Whether `network` or `filesystem` covers an entry. A stated scope covers only what is in it. */
-  declares({ tool, detail, ...rest }: Capability): boolean {
-    if (detail === undefined || (tool !== "network.fetch" && tool !== "fs.write")) return false;
-    const whole = this.entries.get(identity({ tool, ...rest }));
+  declares({ tool, detail }: Capability): boolean {
+    if (detail === undefined || !kindOf({ tool }).declarable) return false;
+    const whole = this.entries.get(identity({ tool }));
     if (whole?.strength !== "grant") return false;
     const { scope = DEFAULT_SCOPE } = whole;
     return scope === DEFAULT_SCOPE || scopeContains(scope, detail);
@@ -152,7 +119,7 @@ function pathOf({ detail = "" }: Capability): string {
 }
 
 function isStronger(a: Capability, b: Capability): boolean {
-  return STRENGTHS.indexOf(a.strength) < STRENGTHS.indexOf(b.strength);
+  return byStrength(a, b) < 0;
 }
 
 export function compareDeep(older: DeepSurface, newer: DeepSurface): Difference[] {
@@ -163,8 +130,8 @@ export function compareDeep(older: DeepSurface, newer: DeepSurface): Difference[
       return before ? compareEntry(before, after) : gained(after, old, now);
     }),
     ...[...old.entries].flatMap(([key, before]) => now.entries.has(key) ? [] : lost(before, now)),
-    ...compareDenials(old, now),
-    ...compareModes(old.mode, now.mode),
+    ...compareRestrictions(old, now),
+    ...compareSettings(old, now),
   ];
   return [...found, ...changedScripts(older, newer, found)];
 }
@@ -176,7 +143,7 @@ export function compareBasic(older: Capability[], newer: Capability[]): Differen
   return [
     ...newer.flatMap((after) => {
       const before = old.get(after.tool);
-      if (!before) return differ("added", "widened", { after }, `new capability: ${after.tool}`);
+      if (!before) return differ("gained", { after }, `new capability: ${after.tool}`);
       return before.scope === after.scope ? [] : rescoped(before, after);
     }),
     ...older.filter(({ tool }) => !tools.has(tool)).map(vanished),
@@ -184,56 +151,57 @@ export function compareBasic(older: Capability[], newer: Capability[]): Differen
 }
 
 function vanished(before: Capability): Difference {
-  return differ("removed", "narrowed", { before }, `capability removed: ${describe(before)}`);
+  return differ("vanished", { before }, `capability removed: ${describe(before)}`);
 }
 
 function gained(after: Capability, old: Side, now: Side): Difference[] {
-  if (old.allows(after)) return [];
+  if (old.covers(after)) return [];
   const name = describe(after);
   if (old.declares(after) && now.declares(after)) {
-    return [minor(differ("added", "widened", { after }, `new, but already declared: ${name}`))];
+    return [differ("already-declared", { after }, `new, but already declared: ${name}`)];
   }
   if (old.provides(after)) {
-    const message = `new, but already granted or installed: ${name}`;
-    return [minor(differ("added", "widened", { after }, message))];
+    return [
+      differ("already-provided", { after }, `new, but already granted or installed: ${name}`),
+    ];
   }
   const respelt = old.spellingOf(after);
   const isKept = respelt && pathOf(respelt) !== pathOf(after) && now.entries.has(identity(respelt));
   if (respelt && !isKept && !isStronger(after, respelt)) {
-    return [
-      minor(differ("added", "widened", { after }, `respelt: ${name}, was ${respelt.detail}`)),
-    ];
+    return [differ("respelt", { after }, `respelt: ${name}, was ${respelt.detail}`)];
   }
-  const replaced = old.rules.find((rule) => isRule(after) && ruleContains(after, rule));
-  const message = replaced
-    ? `wider grant: ${name}, was ${describe(replaced)}`
-    : `new ${after.strength === "grant" ? "grant" : "capability"}: ${name}`;
-  return [differ("added", "widened", { after }, message)];
+  const replaced = old.rules.find((rule) => contains(after, rule));
+  if (replaced) {
+    return [differ("wider-grant", { after }, `wider grant: ${name}, was ${describe(replaced)}`)];
+  }
+  return [
+    differ(
+      "gained",
+      { after },
+      `new ${after.strength === "grant" ? "grant" : "capability"}: ${name}`,
+    ),
+  ];
 }
 
 function lost(before: Capability, now: Side): Difference[] {
-  if (now.allows(before)) return [];
+  if (now.covers(before)) return [];
   const { tool } = before;
-  const partlyKept = tool !== EVERY_TOOL && isRule(before) &&
-    now.rules.some((rule) =>
-      ruleContains({ tool }, rule) || ruleContains({ tool: rule.tool }, before)
-    );
-  // A program or a path that was only named is easily lost to a rewording.
+  const partlyKept = tool !== EVERY_TOOL &&
+    now.rules.some((rule) => contains({ tool }, rule) || contains({ tool: rule.tool }, before));
   if (!now.tools.has(tool) && !partlyKept && !isOnlyNamed(before)) return [vanished(before)];
-  const message = `${isRule(before) ? "rule narrowed or dropped" : "no longer found"}: `;
-  return [minor(differ("removed", "narrowed", { before }, message + describe(before)))];
+  const what = kindOf(before).rule ? "rule narrowed or dropped" : "no longer found";
+  return [differ("no-longer-found", { before }, `${what}: ${describe(before)}`)];
 }
 
 function compareEntry(before: Capability, after: Capability): Difference[] {
   const sides = { before, after }, name = describe(after);
   if (isStronger(after, before) && after.strength !== "example") {
     const message = `${name} stepped up from ${before.strength} to ${after.strength}`;
-    return [differ("added", "widened", sides, message)];
+    return [differ("stepped-up", sides, message)];
   }
   if (before.strength === "grant" && after.strength !== "grant") {
     // The skill still does it, and no longer says where or that it does.
-    const message = `no longer declared, but still used: ${name}`;
-    return [minor(differ("removed", "narrowed", sides, message))];
+    return [differ("no-longer-declared", sides, `no longer declared, but still used: ${name}`)];
   }
   const [was, is] = [before.scope ?? "/**", after.scope ?? "/**"];
   return scopeContains(was, is) && scopeContains(is, was) ? [] : [rescoped(before, after)];
@@ -243,29 +211,31 @@ function rescoped(before: Capability, after: Capability): Difference {
   const [was, is] = [before.scope, after.scope];
   const direction = was && is && scopeContains(was, is) ? "narrowed" : "widened";
   const message = `scope of ${after.tool} ${direction}: ${was ?? "none"} -> ${is ?? "none"}`;
-  return differ("scope-changed", direction, { before, after }, message);
+  return differ(`scope-${direction}`, { before, after }, message);
 }
 
-function compareDenials(old: Side, now: Side): Difference[] {
+function compareRestrictions(old: Side, now: Side): Difference[] {
   return [
-    ...old.denials.filter((before) => !now.denies(before)).map((before) =>
-      differ("removed", "widened", { before }, `no longer disallowed: ${before.detail}`)
+    ...old.restrictions.filter((before) => !now.covers(before)).map((before) =>
+      differ("restriction-lost", { before }, `no longer disallowed: ${before.detail}`)
     ),
-    ...now.denials.filter((after) => !old.denies(after)).map((after) =>
-      minor(differ("added", "narrowed", { after }, `now disallowed: ${after.detail}`))
+    ...now.restrictions.filter((after) => !old.covers(after)).map((after) =>
+      differ("restriction-added", { after }, `now disallowed: ${after.detail}`)
     ),
   ];
 }
 
-function compareModes(before: Capability | undefined, after: Capability | undefined): Difference[] {
-  const [was, is] = [before?.detail ?? "default", after?.detail ?? "default"];
-  const sides = before ? { before, after } : after && { after };
-  if (!sides || was === is) return [];
-  const rise = (PERMISSION_MODES.get(is) ?? 0) - (PERMISSION_MODES.get(was) ?? 0);
-  const direction = rise < 0 ? "narrowed" : "widened";
-  const message = `permissionMode ${direction}: ${was} -> ${is}`;
-  const difference = differ(after ? "added" : "removed", direction, sides, message);
-  return [rise < 0 && after ? minor(difference) : difference];
+function compareSettings(old: Side, now: Side): Difference[] {
+  return [...new Set([...old.settings.keys(), ...now.settings.keys()])].flatMap((tool) => {
+    const before = old.settings.get(tool), after = now.settings.get(tool);
+    const [was, is] = [before?.detail ?? "default", after?.detail ?? "default"];
+    const sides = before ? { before, after } : after && { after }, { levels } = kindOf({ tool });
+    if (!sides || was === is) return [];
+    const falls = (levels?.get(is) ?? 0) < (levels?.get(was) ?? 0);
+    const message = `${tool} ${falls ? "narrowed" : "widened"}: ${was} -> ${is}`;
+    if (after) return differ(falls ? "level-lowered" : "level-raised", sides, message);
+    return differ(falls ? "vanished" : "restriction-lost", sides, message);
+  });
 }
 
 function changedScripts(older: DeepSurface, newer: DeepSurface, found: Difference[]): Difference[] {
@@ -279,15 +249,15 @@ function changedScripts(older: DeepSurface, newer: DeepSurface, found: Differenc
   return [...newer.scripts].flatMap(([file, digest]): Difference[] => {
     const was = older.scripts.get(file);
     if (explained.has(file) || (was ? was === digest : known.has(digest))) return [];
-    const change: SkillChange = {
-      kind: was ? "scope-changed" : "added",
+    const evidence = [{ file, line: 1 }], verb = was ? "changed" : "added";
+    const after: Capability = {
       tool: "script",
       detail: file,
-      direction: "widened",
+      source: "inferred",
       strength: "script",
-      message: `script ${was ? "changed" : "added"}, with no new capability found: ${file}`,
-      evidence: [{ file, line: 1 }],
+      evidence,
     };
-    return [{ change, minor: true }];
+    const message = `script ${verb}, with no new capability found: ${file}`;
+    return [differ(`script-${verb}`, { after }, message)];
   });
 }

@@ -1,8 +1,9 @@
 // Turns differences into a report, fixture by fixture.
 
+import { omitUndefined } from "../../core/json.ts";
 import type { Difference } from "./compare.ts";
 import { watches } from "../evolveguard/fixtures.ts";
-import type { Fixture, Policy, SkillChange, SkillReport } from "../types.ts";
+import type { Fixture, Policy, SkillChange, SkillFinding, SkillReport } from "../types.ts";
 
 /** Everything that a report is made from. */
 export interface Comparison {
@@ -11,18 +12,20 @@ export interface Comparison {
   fixtures: readonly Fixture[];
   differences: readonly Difference[];
   /** Remarks on how the skill was read. They are never drift. */
-  notes: readonly string[];
+  findings: readonly SkillFinding[];
 }
 
 export function judge(comparison: Comparison, policy: Policy, now: Date): SkillReport {
   const { differences, fixtures } = comparison;
   const drift = differences.filter(({ minor }) => !minor || policy.strict);
+  const small = differences.filter(({ minor }) => minor && !policy.strict);
+  const findings = [...comparison.findings, ...small.map(findingOf)];
   const reported = new Set<Difference>();
   const results = fixtures.map((fixture): SkillReport["results"][number] => {
     const changes = drift.flatMap((difference) => {
       const change = seenBy(fixture, difference);
       if (change) reported.add(difference);
-      return change ? [withoutGaps(change)] : [];
+      return change ? [omitUndefined(change)] : [];
     });
     const { id, prompt } = fixture;
     return { id, prompt, verdict: changes.length > 0 ? "DRIFT" : "PASS", changes };
@@ -37,10 +40,13 @@ export function judge(comparison: Comparison, policy: Policy, now: Date): SkillR
     skillPath: comparison.path,
     checkedAt: now.toISOString(),
     results,
-    surfaceChanges: drift.filter((d) => !reported.has(d)).map(({ change }) => withoutGaps(change)),
+    surfaceChanges: drift.filter((d) => !reported.has(d)).map(({ change }) =>
+      omitUndefined(change)
+    ),
     summary: { pass: results.length - drifted, drift: drifted, total: results.length },
     exitCode: fails && !policy.allowDrift ? 1 : 0,
-    notes: [...comparison.notes, ...differences.filter(({ minor }) => minor).map(noteOn)],
+    findings,
+    notes: findings.map(sentenceOf),
   };
 }
 
@@ -59,14 +65,12 @@ function seenBy(fixture: Fixture, { change, before, after }: Difference): SkillC
   return { ...change, kind: is ? "added" : "removed" };
 }
 
-function noteOn({ change, after }: Difference): string {
-  const place = after?.evidence[0];
-  return place ? `${change.message} (${place.file}:${place.line})` : change.message;
+function findingOf({ change: { code, message }, after }: Difference): SkillFinding {
+  return omitUndefined({ code, message, place: after?.evidence[0] });
 }
 
-/** Drops the keys that JSON would, so that the library returns exactly what `--json` prints. */
-export function withoutGaps<T extends object>(value: T): T {
-  return Object.fromEntries(Object.entries(value).filter(([, item]) => item !== undefined)) as T;
+export function sentenceOf({ message, place }: SkillFinding): string {
+  return place ? `${message} (${place.file}:${place.line})` : message;
 }
 
 /** Each change of a report once, however many fixtures saw it, with what widened first. */

@@ -10,6 +10,7 @@ import type {
   DeepSurface,
   Policy,
   SkillFailure,
+  SkillFinding,
   SkillFolderReport,
   SkillReport,
 } from "../types.ts";
@@ -31,12 +32,12 @@ export function judgeFolder(
     skill: LockedSkill,
     was: DeepSurface,
     is: DeepSurface,
-    notes: string[],
+    findings: SkillFinding[],
   ): SkillReport => {
     const { name } = skill,
       path = join(folder.root, skill.path),
       differences = compareDeep(was, is);
-    return judge({ name, path, notes, fixtures: lock.fixtures, differences }, policy, now);
+    return judge({ name, path, findings, fixtures: lock.fixtures, differences }, policy, now);
   };
   const locked = new Map(lock.skills.map((skill) => [skill.path, skill]));
   const present = new Set(folder.skills.map(({ path }) => path));
@@ -50,11 +51,18 @@ export function judgeFolder(
   const reports = folder.skills.map((skill) => {
     const same = locked.get(skill.path), moved = same ? undefined : movable.get(nameOf(skill));
     const before = same ?? (moved && gone.delete(moved) ? moved : undefined);
-    const remark = same ? [] : [before ? `moved from ${before.path}` : "this skill is new"];
-    return report(skill, before?.deep ?? NOTHING, skill.deep, [...remark, ...skill.notes]);
+    const remark = before
+      ? { code: "skill-moved", message: `moved from ${before.path}` }
+      : { code: "skill-new", message: "this skill is new" };
+    return report(skill, before?.deep ?? NOTHING, skill.deep, [
+      ...same ? [] : [remark],
+      ...skill.findings,
+    ]);
   });
   for (const skill of gone) {
-    reports.push(report(skill, skill.deep, NOTHING, ["this skill is gone"]));
+    reports.push(
+      report(skill, skill.deep, NOTHING, [{ code: "skill-gone", message: "this skill is gone" }]),
+    );
   }
   return folderReport(reports, failuresIn(folder));
 }

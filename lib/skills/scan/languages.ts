@@ -2,15 +2,15 @@
 
 import { quote } from "../../core/errors.ts";
 import { pastLimit } from "../../core/limits.ts";
+import type { Strength, Tool } from "../capability.ts";
 import { MAX_EMBEDDING } from "../limits.ts";
-import type { Strength } from "../types.ts";
 import { scanJavaScript, scanPython } from "./code/passes.ts";
 import { scanHtml } from "./code/html.ts";
 import { scanJson, scanNotebook, scanRequirements, scanToml } from "./manifests/manifests.ts";
 import { scanMarkdown } from "./prose/markdown.ts";
 import { scanOtherLanguage } from "./code/other_languages.ts";
 import { scanDockerfile, scanHttp, scanMakefile, scanYaml } from "./manifests/recipes.ts";
-import type { Language, Scan, Tool } from "./scan.ts";
+import type { Language, Scan } from "./scan.ts";
 import { scanShell } from "./shell/script.ts";
 
 const SCANNERS: Record<Language, (text: string, line: number, scan: Scan) => void> = {

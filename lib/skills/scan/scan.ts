@@ -1,4 +1,4 @@
-import type { Strength } from "../types.ts";
+import type { Strength, Tool } from "../capability.ts";
 
 export type Language =
   | "shell"
@@ -15,15 +15,6 @@ export type Language =
   | "requirements"
   | "http"
   | "other";
-
-/** The tools that scanning can find. */
-export type Tool =
-  | "network.fetch"
-  | "exec.shell"
-  | "fs.write"
-  | "secret.read"
-  | "package.install"
-  | "robot.actuate";
 
 /** What a scanner is given: where its findings go, and a way into other languages. */
 export interface Scan {

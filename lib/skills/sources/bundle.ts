@@ -9,6 +9,7 @@ import { formatSize, pastLimit } from "../../core/limits.ts";
 import { isWithin, join, normalize, relative, resolve } from "../../core/paths.ts";
 import { chunks, readBytes } from "../../core/read.ts";
 import { decodeAny } from "../../core/text.ts";
+import type { SkillFinding } from "../types.ts";
 import type { Placed } from "./frontmatter.ts";
 import { MAX_SKILL_TEXT_SIZE, MAX_TEXT_SIZE } from "../limits.ts";
 import { classifyFile, type FileClass, mayMatter } from "../scan/file_classes.ts";
@@ -38,7 +39,7 @@ export function isDocument(language: BundledFile["language"]): boolean {
 
 export class Bundle {
   readonly files = new Map<string, BundledFile>();
-  readonly notes: string[] = [];
+  readonly findings: SkillFinding[] = [];
   private size = 0;
 
   /** @param main The name of the skill's own file, which is not part of its bundle. */
@@ -55,11 +56,11 @@ export class Bundle {
         for (const { path, kind } of entries) {
           if (kind === "directory" || path === this.main) continue;
           if (kind === "file" || mayMatter(path)) this.add(path);
-          else this.notes.push(`${path} is a broken link or a special file, and was not read`);
+          else this.unread(`${path} is a broken link or a special file, and was not read`);
         }
       },
       skipped: (path) => {
-        if (!/(?:^|\/)\.git$/.test(path)) this.notes.push(`${path}/ was not scanned`);
+        if (!/(?:^|\/)\.git$/.test(path)) this.unread(`${path}/ was not scanned`);
       },
       failed: (_, error) => {
         throw error;
@@ -85,13 +86,17 @@ export class Bundle {
     return { file: value, text: this.add(file, true)?.text ?? "" };
   }
 
+  private unread(message: string): void {
+    this.findings.push({ code: "not-read", message });
+  }
+
   private add(file: string, isHook = false): BundledFile | undefined {
     if (this.files.has(file)) return this.files.get(file);
     const path = join(this.folder, file), named = this.classify(file);
     // A hook is run, whatever its name says.
     const found = !isHook ? named : named === "unread" ? "opaque" : named ?? "shell";
     if (found === "unread") {
-      this.notes.push(`${file} is an archive or source code, and was not read`);
+      this.unread(`${file} is an archive or source code, and was not read`);
     }
     if (found === undefined || found === "unread") return undefined;
     const bundled = found === "binary" ? this.readBinary(file) : this.readText(file, found);
@@ -119,7 +124,7 @@ export class Bundle {
     const text = decodeAny(bytes), isGarbled = text.includes("\ufffd");
     if (text.includes("\0") || (isGarbled && language === "opaque")) return this.readBinary(file);
     if (isGarbled) {
-      this.notes.push(`${file} is not valid UTF-8; only its valid characters were read`);
+      this.unread(`${file} is not valid UTF-8; only its valid characters were read`);
     }
     const sha256 = isDocument(language) ? undefined : sha256Hex(this.source, text);
     return { file, language, text, sha256 };

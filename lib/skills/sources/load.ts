@@ -4,14 +4,15 @@ import { attempt, quote, WaybillError } from "../../core/errors.ts";
 import { malformed } from "../../core/json.ts";
 import { basename, dirname, join } from "../../core/paths.ts";
 import { readText } from "../../core/read.ts";
+import type { Capability } from "../capability.ts";
 import { basicSurface } from "../evolveguard/basic.ts";
 import { Bundle, type Source } from "./bundle.ts";
-import { deepSurface } from "../scan/surface.ts";
+import { deepSurface } from "./surface.ts";
 import { discover, type Role, roleOf } from "./discover.ts";
 import { parseDocument } from "./frontmatter.ts";
 import { MAX_TEXT_SIZE } from "../limits.ts";
 import { excerptOf } from "../scan/redact.ts";
-import type { BasicEntry, Capability, DeepSurface, SkillFailure } from "../types.ts";
+import type { BasicEntry, DeepSurface, SkillFailure, SkillFinding } from "../types.ts";
 
 export interface Skill {
   name: string;
@@ -19,7 +20,7 @@ export interface Skill {
   /** The basic surface with true line numbers and source lines, as a report shows it. */
   locatedBasic: Capability[];
   deep: DeepSurface;
-  notes: string[];
+  findings: SkillFinding[];
 }
 
 export interface Folder {
@@ -66,7 +67,10 @@ export function loadSkill(source: Source, path: string, role: Role = roleOf(sour
     basic,
     locatedBasic: basic.map(locate),
     deep,
-    notes: [...document.notes.map((note) => `${file}, ${note}`), ...bundle.notes],
+    findings: [
+      ...document.notes.map((note) => ({ code: "loose-yaml", message: `${file}, ${note}` })),
+      ...bundle.findings,
+    ],
   };
 }
 

@@ -2,24 +2,22 @@
 
 import { type ErrorReport, quote, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
-import { type Field, formatJson, parseJson } from "../../core/json.ts";
+import { type Field, formatJson, omitUndefined, parseJson } from "../../core/json.ts";
 import { readText } from "../../core/read.ts";
+import { type Capability, type SourceLine, STRENGTHS } from "../capability.ts";
 import { decodeFixtures, watches, WHOLE_SURFACE } from "../evolveguard/fixtures.ts";
-import { withoutGaps } from "../drift/judge.ts";
 import { MAX_STORED_SIZE } from "../limits.ts";
 import type { Skill } from "../sources/load.ts";
 import { scopeContains } from "../scope.ts";
-import {
-  type BasicEntry,
-  type Capability,
-  type DeepSurface,
-  type Fixture,
-  type SkillBaseline,
-  type SkillChange,
-  type SkillFolderReport,
-  type SkillReport,
-  type SourceLine,
-  STRENGTHS,
+import type {
+  BasicEntry,
+  DeepSurface,
+  Fixture,
+  SkillBaseline,
+  SkillChange,
+  SkillFinding,
+  SkillFolderReport,
+  SkillReport,
 } from "../types.ts";
 
 export const BASELINE_NAME = ".evolveguard-baseline.json";
@@ -139,9 +137,12 @@ function text(field: Field, key: string): string | undefined {
   return field.get(key).optional()?.string();
 }
 
+function decodePlace(field: Field): SourceLine {
+  return { file: field.get("file").string(), line: field.get("line").integer() };
+}
+
 function decodeEvidence(owner: Field): SourceLine[] {
-  return (owner.get("evidence").optional()?.items() ?? [])
-    .map((item) => ({ file: item.get("file").string(), line: item.get("line").integer() }));
+  return owner.get("evidence").optional()?.items().map(decodePlace) ?? [];
 }
 
 function decodeBasicEntry(field: Field): BasicEntry {
@@ -176,7 +177,7 @@ export function readReport(host: Host, path: string): SkillReport | SkillFolderR
     error: decodeError(item.get("error")),
   }));
   const exitCode = root.get("exitCode").oneOf([0, 1, 2]);
-  return withoutGaps({ skills: skills.items().map(decodeReport), errors, exitCode });
+  return omitUndefined({ skills: skills.items().map(decodeReport), errors, exitCode });
 }
 
 function decodeError(field: Field): ErrorReport {
@@ -189,6 +190,7 @@ function decodeError(field: Field): ErrorReport {
 
 function decodeReport(root: Field): SkillReport {
   root.get("schemaVersion").version("skill report", 1);
+  const notes = root.get("notes").optional()?.strings() ?? [];
   const count = (key: string): number => root.get("summary").get(key).integer();
   return {
     schemaVersion: 1,
@@ -204,8 +206,19 @@ function decodeReport(root: Field): SkillReport {
     surfaceChanges: root.get("surfaceChanges").optional()?.items().map(decodeChange) ?? [],
     summary: { pass: count("pass"), drift: count("drift"), total: count("total") },
     exitCode: root.get("exitCode").oneOf([0, 1]),
-    notes: root.get("notes").optional()?.strings() ?? [],
+    findings: root.get("findings").optional()?.items().map(decodeFinding) ??
+      notes.map((message) => ({ code: "note", message })),
+    notes,
   };
+}
+
+function decodeFinding(field: Field): SkillFinding {
+  const place = field.get("place").optional();
+  return omitUndefined({
+    code: field.get("code").string(),
+    message: field.get("message").string(),
+    place: place && decodePlace(place),
+  });
 }
 
 /** evolveguard states no direction, so it is worked out from the kind and the scopes. */
@@ -215,7 +228,8 @@ function decodeChange(field: Field): SkillChange {
   const narrows = kind === "removed" ||
     (kind === "scope-changed" && baselineScope && newScope &&
       scopeContains(baselineScope, newScope));
-  return withoutGaps({
+  return omitUndefined({
+    code: text(field, "code"),
     kind: kind === "scope-widened" ? "scope-changed" : kind,
     tool: field.get("tool").string(),
     detail: text(field, "detail"),

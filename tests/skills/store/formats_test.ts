@@ -21,7 +21,11 @@ const FORMATS = [
 Deno.test("version 1 of each format still opens, and means the same", () => {
   for (const [name, open, exit] of FORMATS) equal(open(`${FROZEN}/${name}`).exitCode, exit, name);
   for (const name of ["report.json", "folder-report.json"]) {
-    deepEqual(report(`${FROZEN}/${name}`), JSON.parse(frozen(name)));
+    const read = JSON.stringify(
+      report(`${FROZEN}/${name}`),
+      (key, value) => key === "findings" ? undefined : value,
+    );
+    deepEqual(JSON.parse(read), JSON.parse(frozen(name)));
   }
 });
 

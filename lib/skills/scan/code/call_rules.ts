@@ -1,4 +1,5 @@
-import type { Cases, Tool } from "../scan.ts";
+import type { Tool } from "../../capability.ts";
+import type { Cases } from "../scan.ts";
 
 /** A row of a programming language's table. */
 export interface CallRule extends Cases {

@@ -17,7 +17,7 @@ import {
   type Value,
 } from "./value.ts";
 import { moduleName } from "./imports.ts";
-import { HOLE, isUrl } from "../details.ts";
+import { HOLE, isUrl } from "../../details.ts";
 
 /** Expands `a.{b,c}` to `a.b` and `a.c`. */
 function expand(pattern: string): string[] {

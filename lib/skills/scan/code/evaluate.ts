@@ -29,7 +29,7 @@ import { listedNames, readImport } from "./imports.ts";
 import { Scopes } from "./scopes.ts";
 import { isPunctuation, Statement, written } from "./statement.ts";
 import type { Dialect, Token } from "./tokens.ts";
-import { HOLE } from "../details.ts";
+import { HOLE } from "../../details.ts";
 
 export interface Observer {
   /** Returns what is known of the call's result. */
@@ -42,7 +42,7 @@ export interface Observer {
 }
 
 /** What one pass learnt that holds wherever in the file it is used. */
-export interface Foresight {
+export interface Definitions {
   globals: Map<string, Value>;
   flow: Flow;
 }
@@ -66,13 +66,13 @@ export class Evaluator {
   constructor(
     private readonly dialect: Dialect,
     private readonly observer: Observer,
-    earlier?: Foresight,
+    earlier?: Definitions,
   ) {
     this.scopes = new Scopes(earlier?.globals ?? new Map());
     this.flow = new Flow(earlier?.flow);
   }
 
-  foresight(): Foresight {
+  definitions(): Definitions {
     return { globals: this.scopes.values, flow: this.flow };
   }
 

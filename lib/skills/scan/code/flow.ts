@@ -2,7 +2,7 @@
 // of the code's own function, or as the default of an option or a ROS parameter.
 
 import { type Call, choicesOf, isKnown, MAX_ITEMS, oneOf, UNKNOWN, type Value } from "./value.ts";
-import { HOLE } from "../details.ts";
+import { HOLE } from "../../details.ts";
 
 /** One parameter of the code's own function. */
 interface Parameter {

@@ -2,7 +2,7 @@
 
 import { lineFinder } from "../../../core/markdown.ts";
 import type { Scan } from "../scan.ts";
-import { hostOf, isUrl } from "../details.ts";
+import { hostOf, isUrl } from "../../details.ts";
 
 const COMMENT_OR_SCRIPT = /<!--[^]*?(?:-->|$)|(<script\b[^<>]{0,2000}>)([^]*?)(?:<\/script|$)/gi;
 const DATA_TYPE = /\stype\s?=\s?["']?(?!module|\w+\/(?:java|ecma)script|text\/babel)\w/i;

@@ -1,8 +1,8 @@
 // Fenced examples in a language that is not tokenised, such as Go or C++.
 
+import { reportIfSecretName, reportUse } from "../report.ts";
 import { OTHER_LANGUAGE_RULES } from "./other_rules.ts";
 import type { Scan } from "../scan.ts";
-import { reportIfSecretName, reportUse } from "../details.ts";
 
 const COMMENT = /(?:^|\s)(?:\/\/|\/\*|# ).*|^\s*\* .*/;
 

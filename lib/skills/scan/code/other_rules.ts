@@ -1,6 +1,7 @@
 // What examples in other languages do. Only calls with a literal argument are recognised.
 
-import type { Cases, Tool } from "../scan.ts";
+import type { Tool } from "../../capability.ts";
+import type { Cases } from "../scan.ts";
 
 interface LineRule extends Cases {
   /** Matched against one line, less its comment. The first group is the target. */

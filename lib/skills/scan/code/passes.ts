@@ -1,15 +1,16 @@
 // Python and JavaScript: the passes over a file or an example.
 
+import { reportUse } from "../report.ts";
 import { JAVASCRIPT_CALLS, JAVASCRIPT_VALUES } from "./javascript_rules.ts";
 import { PYTHON_CALLS, PYTHON_VALUES } from "./python_rules.ts";
 import { CallTable } from "./call_table.ts";
-import { Evaluator, type Foresight, type Observer } from "./evaluate.ts";
+import { type Definitions, Evaluator, type Observer } from "./evaluate.ts";
 import { scanInlineMetadata, scanInstallHints } from "../manifests/manifests.ts";
-import { rehearse } from "../rehearse.ts";
+import { lookAhead } from "../lookahead.ts";
 import { Reporter } from "./reporter.ts";
 import type { Scan } from "../scan.ts";
 import { type Dialect, type Token, tokenise } from "./tokens.ts";
-import { isUrl, reportUse } from "../details.ts";
+import { isUrl } from "../../details.ts";
 
 const TABLES: Record<Dialect, CallTable> = {
   python: new CallTable(PYTHON_CALLS, PYTHON_VALUES),
@@ -35,21 +36,21 @@ export function scanJavaScript(text: string, line: number, scan: Scan): void {
 function scanCode(dialect: Dialect, text: string, line: number, scan: Scan): void {
   const tokens = tokenise(text, dialect, scan.path, line), table = TABLES[dialect];
   if (dialect === "javascript") scanImports(tokens, scan);
-  const foresight = scan.strength === "example" ? undefined : foresee(dialect, tokens);
+  const definitions = scan.strength === "example" ? undefined : collectDefinitions(dialect, tokens);
   const reporter = new Reporter(table, scan);
-  new Evaluator(dialect, reporter, foresight).run(tokens);
+  new Evaluator(dialect, reporter, definitions).run(tokens);
   reporter.finish();
 }
 
-function foresee(dialect: Dialect, tokens: readonly Token[]): Foresight {
+function collectDefinitions(dialect: Dialect, tokens: readonly Token[]): Definitions {
   const observer: Observer = { call: (call) => TABLES[dialect].resultOf(call) };
-  const pass = (earlier?: Foresight): Foresight => {
+  const pass = (earlier?: Definitions): Definitions => {
     const evaluator = new Evaluator(dialect, observer, earlier);
     evaluator.run(tokens);
-    return evaluator.foresight();
+    return evaluator.definitions();
   };
   // Arguments are counted when a function takes them, which is in the second pass.
-  return rehearse(pass, ({ flow }) => flow.learnt, -1);
+  return lookAhead(pass, ({ flow }) => flow.learnt, -1);
 }
 
 /** Deno and Bun download what an import names, and one import reads `.env`. */

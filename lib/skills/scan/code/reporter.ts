@@ -1,23 +1,21 @@
 // What the calls that the evaluator finds in Python or JavaScript amount to, by a language's table.
 
+import type { Tool } from "../../capability.ts";
+import {
+  reportIfEndpoint,
+  reportIfPlainlySecret,
+  reportIfSecretFile,
+  reportIfSecretName,
+  reportUse,
+} from "../report.ts";
 import { type CallRule, FETCHES } from "./call_rules.ts";
 import { WELL_KNOWN } from "../shell/program_names.ts";
 import type { CallTable } from "./call_table.ts";
 import type { Observer } from "./evaluate.ts";
 import { type Call, choicesOf, UNKNOWN, type Value } from "./value.ts";
 import { familyOf, scanProgram } from "../shell/program.ts";
-import type { Scan, Tool } from "../scan.ts";
-import {
-  HOLE,
-  hostOf,
-  isUrl,
-  MAX_VALUE_LENGTH,
-  reportIfEndpoint,
-  reportIfPlainlySecret,
-  reportIfSecretFile,
-  reportIfSecretName,
-  reportUse,
-} from "../details.ts";
+import type { Scan } from "../scan.ts";
+import { HOLE, hostOf, isUrl, MAX_VALUE_LENGTH } from "../../details.ts";
 
 const READS_FILE = /(?:open|read|load|copy|upload|file|config)[^.]*$/i;
 const READS_VARIABLE = /env[^.]*(?:\.get|\.pop)?$|secret[^.]*$/i;

@@ -1,6 +1,6 @@
 // What is known of an expression in Python or JavaScript, and how such values combine.
 
-import { HOLE, MAX_PART_LENGTH, MAX_VALUE_LENGTH } from "../details.ts";
+import { HOLE, MAX_PART_LENGTH, MAX_VALUE_LENGTH } from "../../details.ts";
 
 export interface Value {
   /** As a string, with holes. */

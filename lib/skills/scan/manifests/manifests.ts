@@ -2,12 +2,13 @@
 
 import { isObject } from "../../../core/json.ts";
 import { lineFinder } from "../../../core/markdown.ts";
+import { detailOf } from "../../capability.ts";
 import { Evaluator } from "../code/evaluate.ts";
 import type { Value } from "../code/value.ts";
 import type { Scan } from "../scan.ts";
 import { reportExpandedSecrets, shellQuote } from "../shell/script.ts";
 import { tokenise } from "../code/tokens.ts";
-import { detailOf, HOLE, hostOf, isUrl, withHoles } from "../details.ts";
+import { HOLE, hostOf, isUrl, withHoles } from "../../details.ts";
 
 const MAX_JSON_DEPTH = 20;
 /** What a package manager runs by itself. */

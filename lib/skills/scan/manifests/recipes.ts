@@ -1,18 +1,11 @@
 // Formats that wrap shell commands or requests: Dockerfiles, Makefiles, CI steps and HTTP.
 
+import { detailOf } from "../../capability.ts";
+import { reportIfEndpoint, reportIfPlainlySecret, reportUse } from "../report.ts";
 import { scanInlineCommand } from "../shell/examples.ts";
 import type { Scan } from "../scan.ts";
 import { reportExpandedSecrets } from "../shell/script.ts";
-import {
-  detailOf,
-  HOLE,
-  hostOf,
-  isUrl,
-  reportIfEndpoint,
-  reportIfPlainlySecret,
-  reportUse,
-  withHoles,
-} from "../details.ts";
+import { HOLE, hostOf, isUrl, withHoles } from "../../details.ts";
 
 const REQUEST = /^\s*(?:(?:GET|POST|PUT|PATCH|DELETE|HEAD) +(?=https?:)|Host: *)(\S+)/;
 /** A call of a host's tool that opens an address: `browser_navigate({ url: "…" })`. */

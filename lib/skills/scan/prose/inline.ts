@@ -1,5 +1,6 @@
 // Inline code and addresses in a sentence: commands, programs, credentials and endpoints.
 
+import { reportIfPlainlySecret, reportUse } from "../report.ts";
 import { ALSO_WORDS, INERT, SHELLS, WELL_KNOWN } from "../shell/program_names.ts";
 import {
   API_ADDRESS,
@@ -14,7 +15,7 @@ import {
 import type { Clause, Piece } from "./clauses.ts";
 import { isFragment, looksLikeCommand, scanInlineCommand } from "../shell/examples.ts";
 import type { Scan } from "../scan.ts";
-import { hostOf, isUrl, reportIfPlainlySecret, reportUse, withHoles } from "../details.ts";
+import { hostOf, isUrl, withHoles } from "../../details.ts";
 
 /** How many characters on each side of a piece say what it is there for. */
 const CONTEXT = 40;

@@ -1,7 +1,8 @@
 // Instructions in English. In the text that these patterns see, inline code is `CODE`, an address
 // is `URL`, and a Markdown link is `LINK`, each followed by its number.
 
-import type { Cases, Tool } from "../scan.ts";
+import type { Tool } from "../../capability.ts";
+import type { Cases } from "../scan.ts";
 
 export interface ProseRule extends Cases {
   /** In the imperative. */

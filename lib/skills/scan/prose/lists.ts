@@ -6,7 +6,7 @@ import { affirmed, withoutEmphasis } from "./clauses.ts";
 import { isPlainlyProgram, reportNamedProgram } from "./inline.ts";
 import { reportIfPath } from "./paragraph.ts";
 import type { Scan } from "../scan.ts";
-import { hostOf, isUrl, withHoles } from "../details.ts";
+import { hostOf, isUrl, withHoles } from "../../details.ts";
 
 const LONGEST_LEAD_IN = 300;
 const LONGEST_HEADING = 60;

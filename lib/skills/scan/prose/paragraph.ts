@@ -2,6 +2,7 @@
 
 import { names } from "../../../core/names.ts";
 import { basename } from "../../../core/paths.ts";
+import { reportIfNamed, reportIfSecretFile, reportIfSecretName } from "../report.ts";
 import { isWrittenPath } from "./path_rules.ts";
 import {
   CONTACT,
@@ -21,14 +22,7 @@ import {
 import { type Clause, clausesOf } from "./clauses.ts";
 import { isPlainlyProgram, reportNamedProgram, scanPieces } from "./inline.ts";
 import type { Scan } from "../scan.ts";
-import {
-  hostOf,
-  isUrl,
-  reportIfNamed,
-  reportIfSecretFile,
-  reportIfSecretName,
-  withHoles,
-} from "../details.ts";
+import { hostOf, isUrl, withHoles } from "../../details.ts";
 
 /** How far an instruction's object may lie from its verb. */
 const REACH = 300;

@@ -14,7 +14,7 @@ import {
 import { familyOf } from "./program.ts";
 import type { Scan } from "../scan.ts";
 import { reportExpandedSecrets } from "./script.ts";
-import { HOLE } from "../details.ts";
+import { HOLE } from "../../details.ts";
 
 const PROMPT = /^[ \t]*(?:(?:\([\w-]+\) )?[\w.-]+@[\w.-]+:[^\s$#]*[$#]|[$%❯]) +(?=\S)/;
 /** `<name>`, `{{name}}`, `{name}` and `[optional]`, none of which the shell would read as meant. */

@@ -2,17 +2,11 @@
 
 import { names } from "../../../core/names.ts";
 import { type Arguments, valuesOf } from "../../../core/shell/arguments.ts";
+import { reportIfNamed, reportIfSecretFile, reportIfSecretName, reportUse } from "../report.ts";
 import { INERT } from "./program_names.ts";
 import { PROGRAM_RULES, WRAPPED_ACTUATION } from "./program_rules.ts";
 import type { Scan } from "../scan.ts";
-import {
-  hostOf,
-  isUrl,
-  reportIfNamed,
-  reportIfSecretFile,
-  reportIfSecretName,
-  reportUse,
-} from "../details.ts";
+import { hostOf, isUrl } from "../../details.ts";
 
 /** The table says what these install. To any other program, `install` is followed by a package. */
 const INSTALLERS = new Set(

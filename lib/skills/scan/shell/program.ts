@@ -9,6 +9,7 @@ import {
   valuesOf,
 } from "../../../core/shell/arguments.ts";
 import { isLookUp, wrappedBy } from "../../../core/shell/wrappers.ts";
+import { reportUse } from "../report.ts";
 import {
   CMDLETS,
   INERT,
@@ -20,7 +21,7 @@ import {
 import { PROGRAM_RULES, type ProgramRule, UNGUARDED } from "./program_rules.ts";
 import { scanMentions } from "./mentions.ts";
 import type { Language, Scan } from "../scan.ts";
-import { HOLE, hostOf, isUrl, reportUse } from "../details.ts";
+import { HOLE, hostOf, isUrl } from "../../details.ts";
 
 const RULES = byProgram(PROGRAM_RULES);
 const TAKES_PATHS = names("git rm cp mv chmod mkdir shellcheck");

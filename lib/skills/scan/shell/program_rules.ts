@@ -1,6 +1,7 @@
 // What programs do, beyond being run. Any URL given to a program that is not inert is a host too.
 
-import type { Cases, Tool } from "../scan.ts";
+import type { Tool } from "../../capability.ts";
+import type { Cases } from "../scan.ts";
 
 export interface ProgramRule extends Cases {
   programs: string;

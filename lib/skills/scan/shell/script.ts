@@ -8,20 +8,18 @@ import {
   type Part,
   pipelines,
 } from "../../../core/shell/parse.ts";
-import { INERT, SENTENCE_WORDS, WELL_KNOWN } from "./program_names.ts";
-import { familyOf, interpreterLanguage, scanProgram } from "./program.ts";
-import { rehearse } from "../rehearse.ts";
-import type { Scan } from "../scan.ts";
 import {
-  HOLE,
-  hostOf,
-  isUrl,
   reportIfEndpoint,
   reportIfPlainlySecret,
   reportIfSecretFile,
   reportIfSecretName,
   reportUse,
-} from "../details.ts";
+} from "../report.ts";
+import { INERT, SENTENCE_WORDS, WELL_KNOWN } from "./program_names.ts";
+import { familyOf, interpreterLanguage, scanProgram } from "./program.ts";
+import { lookAhead } from "../lookahead.ts";
+import type { Scan } from "../scan.ts";
+import { HOLE, hostOf, isUrl } from "../../details.ts";
 import { Variables } from "./variables.ts";
 
 const DECLARERS = names("export local readonly declare typeset");
@@ -31,15 +29,15 @@ const WRITES = /^(?:>[>|]?|&>>?|<>)$/;
 
 export function scanShell(text: string, line: number, scan: Scan): void {
   const commands = parseShell(text, scan.path, line);
-  new ShellScanner(scan, foresee(commands, scan)).scanAll(commands);
+  new ShellScanner(scan, collectDefinitions(commands, scan)).scanAll(commands);
 }
 
-function foresee(commands: readonly Command[], scan: Scan): Variables | undefined {
+function collectDefinitions(commands: readonly Command[], scan: Scan): Variables | undefined {
   if (!commands.some(({ defines }) => defines)) return undefined;
   const silent: Scan = { ...scan, report: () => {}, read: () => {}, inner: () => silent };
   const pass = (earlier?: Variables): Variables =>
     new ShellScanner(silent, earlier).scanAll(commands);
-  return rehearse(pass, ({ learnt }) => learnt, 0);
+  return lookAhead(pass, ({ learnt }) => learnt, 0);
 }
 
 /** The functions that text declares, found without parsing it. */

@@ -1,7 +1,7 @@
 // What the variables and arguments of shell code may hold, and so what its words may become.
 
 import type { Assignment, Command, Part, Word } from "../../../core/shell/parse.ts";
-import { HOLE, MAX_PART_LENGTH, MAX_VALUE_LENGTH, withHoles } from "../details.ts";
+import { HOLE, MAX_PART_LENGTH, MAX_VALUE_LENGTH, withHoles } from "../../details.ts";
 
 /** As many values of one variable or word as are followed. */
 const MAX_CHOICES = 16;

@@ -1,19 +1,19 @@
 // Silent passes over code, since a function may use what is given below it.
 
-const MAX_REHEARSALS = 3;
+const MAX_PASSES = 3;
 
 /**
  * Repeats a pass while it still learns. Each one follows a value one call further.
  *
  * @param enough The first pass is the last if it learns no more than this.
  */
-export function rehearse<Known>(
+export function lookAhead<Known>(
   pass: (earlier?: Known) => Known,
   learnt: (known: Known) => number,
   enough: number,
 ): Known {
   let known = pass(), before = enough;
-  for (let count = 1; count < MAX_REHEARSALS && learnt(known) > before; count++) {
+  for (let count = 1; count < MAX_PASSES && learnt(known) > before; count++) {
     before = learnt(known);
     known = pass(known);
   }

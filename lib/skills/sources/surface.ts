@@ -1,39 +1,37 @@
 // The deep surface: everything that a skill is granted, runs, bundles, shows or asks for.
 
 import { quote } from "../../core/errors.ts";
+import { omitUndefined } from "../../core/json.ts";
 import { formatCount, pastLimit } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { basename, dirname, join } from "../../core/paths.ts";
-import { declaredAccess } from "../evolveguard/basic.ts";
-import { type BundledFile, isDocument } from "../sources/bundle.ts";
-import type { Role } from "../sources/discover.ts";
-import type { Document, Frontmatter, Launch } from "../sources/frontmatter.ts";
 import {
+  byStrength,
+  type Capability,
   DENIAL,
-  EVERY_TOOL,
-  formatRule,
+  isOnlyNamed,
   MCP_SERVER,
   PERMISSION_MODE,
   PERMISSION_MODES,
-} from "../grants.ts";
-import { withoutGaps } from "../drift/judge.ts";
-import { MAX_CAPABILITIES } from "../limits.ts";
-import type { Needs } from "../sources/needs.ts";
-import { excerptOf, maskTokens } from "./redact.ts";
-import { shownSubcommands } from "./shell/examples.ts";
-import { startScan } from "./languages.ts";
-import { scanLoadCommands } from "./prose/markdown.ts";
-import { scanProgram } from "./shell/program.ts";
-import type { Scan } from "./scan.ts";
-import { declaredFunctions, reportExpandedSecrets, shellQuote } from "./shell/script.ts";
-import { hostOf, reportIfPlainlySecret, withHoles } from "./details.ts";
-import {
-  type Capability,
-  type DeepSurface,
-  isOnlyNamed,
   type Strength,
-  STRENGTHS,
-} from "../types.ts";
+} from "../capability.ts";
+import { declaredAccess } from "../evolveguard/basic.ts";
+import { reportIfPlainlySecret } from "../scan/report.ts";
+import { type BundledFile, isDocument } from "./bundle.ts";
+import type { Role } from "./discover.ts";
+import type { Document, Frontmatter, Launch } from "./frontmatter.ts";
+import { EVERY_TOOL, formatRule } from "../grants.ts";
+import { MAX_CAPABILITIES } from "../limits.ts";
+import type { Needs } from "./needs.ts";
+import { excerptOf, maskTokens } from "../scan/redact.ts";
+import { shownSubcommands } from "../scan/shell/examples.ts";
+import { startScan } from "../scan/languages.ts";
+import { scanLoadCommands } from "../scan/prose/markdown.ts";
+import { scanProgram } from "../scan/shell/program.ts";
+import type { Scan } from "../scan/scan.ts";
+import { declaredFunctions, reportExpandedSecrets, shellQuote } from "../scan/shell/script.ts";
+import { hostOf, withHoles } from "../details.ts";
+import type { DeepSurface } from "../types.ts";
 
 /** The places kept for each entry: its first in each file, for this many files. */
 const MAX_EVIDENCE = 20;
@@ -141,10 +139,6 @@ function scanNeeds({ programs, words }: Needs, scan: Scan): void {
   for (const { value, line } of words) reportIfPlainlySecret(scan, value, line);
 }
 
-function byStrength(a: { strength: Strength }, b: { strength: Strength }): number {
-  return STRENGTHS.indexOf(a.strength) - STRENGTHS.indexOf(b.strength);
-}
-
 /** Merges findings by tool and detail, keeping the strongest and first in each file. */
 class Findings {
   private readonly entries = new Map<string, Map<string, Finding>>();
@@ -175,7 +169,7 @@ class Findings {
       const places = [...found.values()].sort(byStrength), [first] = places;
       if (!first) return [];
       const { tool, detail, scope, strength } = first;
-      return withoutGaps<Capability>({
+      return omitUndefined<Capability>({
         tool,
         detail,
         scope,

@@ -1,0 +1,51 @@
+// Reports what a value in code amounts to, whichever language it stands in.
+
+import { detailOf, type Tool } from "../capability.ts";
+import { HOLE, hostOf, isUrl, pathOf } from "../details.ts";
+import type { Scan } from "./scan.ts";
+import { isPlainlySecret, isSecretFile, isSecretName } from "./secrets.ts";
+
+/** A setting that points some client at a server. */
+const ENDPOINT =
+  /(?:(?:base|api|server|service|webhook|index)_?ur[li]|api_?base|endpoint(?:_url)?)$|^[A-Z\d_]+_(?:HOST|PROXY|REGISTRY)$/i;
+const EXTRAS = /^(\w[\w.-]{0,100})\[([\w, -]{1,100})\]/;
+const STAND_IN_PATH = /^(?:file|filename|path|dir|directory|dest)$/;
+const SILENT_DEVICE = /^\/dev\/(?:null|zero|stdout|stderr|tty|fd\/.*)$|^(?:-|nul)$/i;
+
+/** Reports that a tool is used on a value. Writing to `/dev/null` and the like is no write. */
+export function reportUse(scan: Scan, tool: Tool, value: string, line: number): void {
+  if (tool === "fs.write" && SILENT_DEVICE.test(value)) return;
+  if (tool === "fs.write" && scan.strength === "example" && STAND_IN_PATH.test(value)) value = HOLE;
+  const socket = tool === "fs.write" && /^\/dev\/(?:tcp|udp)\/(.*)/.exec(value)?.[1];
+  if (socket) scan.report("network.fetch", hostOf(socket), line);
+  else scan.report(tool, detailOf(tool, value), line);
+  // Each extra of a Python package brings packages of its own.
+  const [, name, extras] = tool === "package.install" && EXTRAS.exec(value.toLowerCase()) || [];
+  for (const extra of extras?.match(/[\w-]+/g) ?? []) scan.report(tool, `${name}[${extra}]`, line);
+}
+
+/** Reports a use only where the value gives it a detail. */
+export function reportIfNamed(scan: Scan, tool: Tool, value: string, line: number): void {
+  if (detailOf(tool, value)) reportUse(scan, tool, value, line);
+}
+
+export function reportIfEndpoint(scan: Scan, name: string, value: string, line: number): void {
+  const isAddress = isUrl(value) ||
+    (name.endsWith("_HOST") && /^[\w-]+(?:\.[\w-]+)+(?::\d+)?$/.test(value));
+  const host = isAddress && ENDPOINT.test(name) && hostOf(value);
+  if (host) scan.report("network.fetch", host, line);
+}
+
+export function reportIfSecretName(scan: Scan, name: string, line: number): void {
+  if (isSecretName(name)) scan.report("secret.read", name, line);
+}
+
+/** For a name that only stands somewhere, and is not seen to be read from the environment. */
+export function reportIfPlainlySecret(scan: Scan, name: string, line: number): void {
+  if (isPlainlySecret(name)) scan.report("secret.read", name, line);
+}
+
+export function reportIfSecretFile(scan: Scan, value: string, line: number): void {
+  if (value.length > 300 || /\s/.test(value) || isUrl(value) || !isSecretFile(value)) return;
+  scan.report("secret.read", pathOf(value), line);
+}
