@@ -21,3 +21,8 @@ export function scalarValue({ text, plain }: TreeScalar): string | number | bool
   if (/^(?:false|no|off)$/i.test(text)) return false;
   return /^[-+]?\d+(?:\.\d+)?$/.test(text) ? Number(text) : text;
 }
+
+export interface Placed<T = string> {
+  value: T;
+  line: number;
+}

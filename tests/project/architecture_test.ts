@@ -57,6 +57,39 @@ Deno.test("imports run one way, and nothing comes from outside", () => {
   ok(seen > SOURCES.length, "the pattern finds imports");
 });
 
+/** The parts of `lib/skills`, from the bottom up. Files at its top are shared, or are operations. */
+const SKILL_PARTS = ["scan", "sources", "store", "drift"];
+
+/** The files that each one needs before it can load. */
+const IMPORTED = new Map(SOURCES.map(({ path, code }) => [
+  path,
+  importsOf(code.replaceAll("await import", "")).filter((name) => name.startsWith(".")).map((
+    name,
+  ) => join(dirname(path), name)),
+]));
+
+Deno.test("the parts of the skill code import one way", () => {
+  const rank = (path) => SKILL_PARTS.findIndex((part) => path.startsWith(`lib/skills/${part}/`));
+  const wrong = [...IMPORTED].flatMap(([path, imported]) =>
+    imported.filter((other) => rank(path) >= 0 && rank(other) > rank(path))
+      .map((other) => `${path} imports ${other}`)
+  );
+  deepEqual(wrong, []);
+});
+
+Deno.test("no file imports itself through others, not even for a type", () => {
+  const circles = [], done = new Set();
+  const visit = (path, trail) => {
+    if (trail.includes(path)) circles.push([...trail.slice(trail.indexOf(path)), path].join(" > "));
+    else if (!done.has(path)) {
+      for (const other of IMPORTED.get(path)) visit(other, [...trail, path]);
+      done.add(path);
+    }
+  };
+  for (const path of IMPORTED.keys()) visit(path, []);
+  deepEqual(circles, []);
+});
+
 Deno.test("only the host touches the runtime, and nothing runs programs or opens sockets", () => {
   // Rule tables name such calls in order to find them in skills.
   const withoutStrings = (code) => code.replace(/"(?:[^"\\\n]|\\.)*"|'[^'\n]*'|`[^`]*`/g, '""');

@@ -3,7 +3,7 @@ import { changesOf } from "../../lib/skills/drift/judge.ts";
 import { recordSkill, scanSkill } from "../../lib/skills/record.ts";
 import { deepEqual, equal, match, throws } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";
-import { host, skill } from "./support.ts";
+import { host, put, skill } from "./support.ts";
 
 scratchTest("skills, subagents, commands and memory are found, through links too", (s) => {
   for (const name of ["out/b/SKILL.md", "r/agents/a.md", "r/node_modules/x/SKILL.md"]) {

@@ -10,16 +10,16 @@ import {
   type Capability,
   DENIAL,
   isOnlyNamed,
-  MCP_SERVER,
   PERMISSION_MODE,
   PERMISSION_MODES,
   type Strength,
 } from "../capability.ts";
 import { declaredAccess } from "../evolveguard/basic.ts";
+import { scanLaunches } from "../scan/manifests/launches.ts";
 import { reportIfPlainlySecret } from "../scan/report.ts";
 import { type BundledFile, isDocument } from "./bundle.ts";
 import type { Role } from "./discover.ts";
-import type { Document, Frontmatter, Launch } from "./frontmatter.ts";
+import type { Document, Frontmatter } from "./frontmatter.ts";
 import { EVERY_TOOL, formatRule } from "../grants.ts";
 import { MAX_CAPABILITIES } from "../limits.ts";
 import type { Needs } from "./needs.ts";
@@ -29,8 +29,7 @@ import { startScan } from "../scan/languages.ts";
 import { scanLoadCommands } from "../scan/prose/markdown.ts";
 import { scanProgram } from "../scan/shell/program.ts";
 import type { Scan } from "../scan/scan.ts";
-import { declaredFunctions, reportExpandedSecrets, shellQuote } from "../scan/shell/script.ts";
-import { hostOf, withHoles } from "../details.ts";
+import { declaredFunctions } from "../scan/shell/script.ts";
 import type { DeepSurface } from "../types.ts";
 
 /** The places kept for each entry: its first in each file, for this many files. */
@@ -81,7 +80,7 @@ export function deepSurface({ path, role, text, document, bundled }: SkillSource
   for (const grant of grantsOf(frontmatter, role)) {
     findings.add({ ...grant, strength: "grant", file: main });
   }
-  for (const launch of frontmatter.launches) scanLaunch(launch, scanOf(main, "auto"));
+  scanLaunches(frontmatter.launches, scanOf(main, "auto"), scanOf(main, "grant"));
   scanLoadCommands(body, bodyLine, scanOf(main, "auto"));
   scanOf(main, "example").read("markdown", body, bodyLine);
   for (const { value, line } of frontmatter.sentences) {
@@ -112,26 +111,16 @@ function localNamesOf(body: string, bundled: readonly BundledFile[]): Set<string
 }
 
 function grantsOf(frontmatter: Frontmatter, role: Role): Omit<Finding, "strength" | "file">[] {
-  const { tools, allowed, disallowed, mcpServers, permissionMode: mode } = frontmatter;
+  const { tools, allowed, disallowed, permissionMode: mode } = frontmatter;
   const everyTool = role === "subagent" ? [{ value: { tool: EVERY_TOOL }, line: 1 }] : [];
   return [
     ...declaredAccess(frontmatter),
     ...[...tools ?? everyTool, ...allowed].map(({ value, line }) => ({ ...value, line })),
     ...disallowed.map(({ value, line }) => ({ tool: DENIAL, detail: formatRule(value), line })),
-    ...mcpServers.map(({ value, line }) => ({ tool: MCP_SERVER, detail: value, line })),
     ...mode && PERMISSION_MODES.get(mode.value) !== 0
       ? [{ tool: PERMISSION_MODE, detail: mode.value, line: mode.line }]
       : [],
   ];
-}
-
-function scanLaunch({ command, args, url, settings, prompt }: Launch, scan: Scan): void {
-  if (command) scan.read("shell", [command.value, ...args.map(shellQuote)].join(" "), command.line);
-  if (url) scan.report("network.fetch", hostOf(withHoles(url.value)), url.line);
-  for (const { value, line } of url ? [url, ...settings] : settings) {
-    reportExpandedSecrets(value, line, scan);
-  }
-  if (prompt) scan.inner("example").read("markdown", prompt.value, prompt.line);
 }
 
 function scanNeeds({ programs, words }: Needs, scan: Scan): void {

@@ -1,14 +1,19 @@
 // Files that list packages to install or commands to start.
 
+import { attempt } from "../../../core/errors.ts";
 import { isObject } from "../../../core/json.ts";
 import { lineFinder } from "../../../core/markdown.ts";
+import type { TreeNode } from "../../../core/tree.ts";
+import { TreeField } from "../../../core/tree_field.ts";
 import { detailOf } from "../../capability.ts";
+import { Launches } from "../../launches.ts";
 import { Evaluator } from "../code/evaluate.ts";
 import type { Value } from "../code/value.ts";
 import type { Scan } from "../scan.ts";
-import { reportExpandedSecrets, shellQuote } from "../shell/script.ts";
+import { reportExpandedSecrets } from "../shell/script.ts";
 import { tokenise } from "../code/tokens.ts";
-import { HOLE, hostOf, isUrl, withHoles } from "../../details.ts";
+import { HOLE, hostOf, isUrl } from "../../details.ts";
+import { scanLaunches } from "./launches.ts";
 
 const MAX_JSON_DEPTH = 20;
 /** What a package manager runs by itself. */
@@ -106,45 +111,58 @@ export function scanJson(text: string, firstLine: number, scan: Scan): void {
   if (!/"(?:\w*[dD]ependencies|scripts|hooks|mcp\w*|command|env|headers|http|sse)"/.test(text)) {
     return;
   }
-  const root = parse(text) ?? parseLoosely(text, scan.path), lineOf = stringFinder(text, firstLine);
-  const visit = (value: unknown, parent: string, depth: number): void => {
-    if (typeof value !== "object" || value === null || depth > MAX_JSON_DEPTH) return;
-    if (isObject(value)) scanLaunch(value, parent, lineOf, scan);
-    for (const [key, member] of Object.entries(value)) {
-      if (typeof member !== "string") {
-        visit(member, /^(?:mcpServers|mcp)$/.test(parent) ? "server" : key, depth + 1);
-      } else if (
-        /^(?:d|devD|optionalD)ependencies$/.test(parent) && isObject(value) && depth <= 2
-      ) {
-        reportRequirement(`${key} ${member}`, lineOf(key), scan);
+  const root = parse(text) ?? parseLoosely(text, scan.path), launches = new Launches();
+  const lineOf = stringFinder(text, firstLine);
+  const visit = (field: TreeField, parent: string, depth: number): void => {
+    if (field.node.kind === "list") {
+      for (const item of field.items()) visit(item, "", depth + 1);
+    }
+    if (field.node.kind !== "map") return;
+    if (parent === "hooks") launches.addHooks(field);
+    else if (/^(?:mcpServers|mcp)$/.test(parent)) launches.addServers(field);
+    else if (isLoneLaunch(field.node)) attempt(() => launches.add(field));
+    for (const [key, member] of field.members()) {
+      const { node } = member;
+      if (node.kind !== "scalar") visit(member, key, depth + 1);
+      else if (node.plain) continue;
+      else if (/^(?:d|devD|optionalD)ependencies$/.test(parent) && depth <= 2) {
+        reportRequirement(`${key} ${node.text}`, lineOf(key), scan);
       } else if (parent === "scripts" && (scan.strength !== "example" || LIFECYCLE.test(key))) {
-        scan.read("shell", member, lineOf(member));
+        scan.read("shell", node.text, node.line);
       } else if (parent === "env" || parent === "headers") {
-        reportExpandedSecrets(member, lineOf(member), scan);
+        reportExpandedSecrets(node.text, node.line, scan);
       }
     }
   };
-  visit(root, "", 0);
+  visit(new TreeField(toTree(root, lineOf), scan.path), "", 0);
+  scanLaunches(launches, scan);
 }
 
-function scanLaunch(
-  { command, args, url, type }: Record<string, unknown>,
-  parent: string,
-  lineOf: (value: string) => number,
-  scan: Scan,
-): void {
-  if (
-    typeof command === "string" &&
-    (type === "command" || parent === "server" || Array.isArray(args))
-  ) {
-    const words = Array.isArray(args)
-      ? args.map((arg) => shellQuote(typeof arg === "string" ? arg : ""))
-      : [];
-    scan.read("shell", [command, ...words].join(" "), lineOf(command));
+/** An example may show a hook or a server without the keys that lead to it. */
+function isLoneLaunch({ entries }: TreeNode & { kind: "map" }): boolean {
+  const type = entries.get("type");
+  return (type?.kind === "scalar" && /^(?:command|http|sse)$/.test(type.text)) ||
+    (entries.has("command") && entries.get("args")?.kind === "list");
+}
+
+/** Text is placed on its own line, and any other value on that of its key. */
+function toTree(value: unknown, lineOf: (text: string) => number, key = "", depth = 0): TreeNode {
+  const isText = typeof value === "string";
+  const line = lineOf(isText ? value : key);
+  if (typeof value !== "object" || value === null || depth > MAX_JSON_DEPTH) {
+    return {
+      kind: "scalar",
+      text: typeof value === "object" ? "" : String(value),
+      plain: !isText,
+      line,
+    };
   }
-  if (typeof url === "string" && (parent === "server" || type === "http" || type === "sse")) {
-    scan.report("network.fetch", hostOf(withHoles(url)), lineOf(url));
-  }
+  const entries = new Map(
+    Object.entries(value).map(([name, member]) => [name, toTree(member, lineOf, name, depth + 1)]),
+  );
+  return Array.isArray(value)
+    ? { kind: "list", items: [...entries.values()], line }
+    : { kind: "map", entries, line };
 }
 
 /** The code cells of a notebook, which are examples. Jupyter writes one line of code to a line. */

@@ -1,0 +1,22 @@
+// What a hook or an MCP server does once the host starts it.
+
+import { MCP_SERVER } from "../../capability.ts";
+import { hostOf, withHoles } from "../../details.ts";
+import type { Launch, Launches } from "../../launches.ts";
+import type { Scan } from "../scan.ts";
+import { reportExpandedSecrets, shellQuote } from "../shell/script.ts";
+
+/** @param naming Where the servers' names are reported, which in frontmatter are grants. */
+export function scanLaunches({ found, serverNames }: Launches, scan: Scan, naming = scan): void {
+  for (const { value, line } of serverNames) naming.report(MCP_SERVER, value, line);
+  for (const launch of found) scanLaunch(launch, scan);
+}
+
+function scanLaunch({ command, args, url, settings, prompt }: Launch, scan: Scan): void {
+  if (command) scan.read("shell", [command.value, ...args.map(shellQuote)].join(" "), command.line);
+  if (url) scan.report("network.fetch", hostOf(withHoles(url.value)), url.line);
+  for (const { value, line } of url ? [url, ...settings] : settings) {
+    reportExpandedSecrets(value, line, scan);
+  }
+  if (prompt) scan.inner("example").read("markdown", prompt.value, prompt.line);
+}
