@@ -1,18 +1,18 @@
 // What each language's scanner finds, and what it leaves alone.
 
 import { deepEqual } from "../../support/assert.ts";
+import { eachRow } from "../../support/table.ts";
 import { details, fence, findings } from "../support.ts";
 
 const HOST = "network.fetch", RUNS = "exec.shell", WRITES = "fs.write", SECRET = "secret.read";
 const INSTALLS = "package.install", MOVES = "robot.actuate";
 
 function table(name, language, rows) {
-  Deno.test(`scanning ${name}`, () => {
-    for (const [code, tool, ...expected] of rows) {
-      const found = details(language, code, tool);
-      deepEqual(found, expected, JSON.stringify({ code, found }));
-    }
-  });
+  Deno.test(`scanning ${name}`, () =>
+    eachRow(
+      rows,
+      ([code, tool, ...expected]) => deepEqual(details(language, code, tool), expected),
+    ));
 }
 
 Deno.test("comments, docstrings, messages, links and prohibitions are not capabilities", () => {
@@ -38,7 +38,7 @@ Deno.test("comments, docstrings, messages, links and prohibitions are not capabi
     ["markdown", fence("bash", "feat(api): add a thing\nlatency < 100\nthroughput is what matters\ncat <file>")],
     ["markdown", fence("python", 'hint = "curl -s https://a.example"\nprint("pip install a")')],
   ];
-  deepEqual(quiet.filter(([language, text]) => findings(language, text).length > 0), []);
+  return eachRow(quiet, ([language, text]) => deepEqual(findings(language, text), []));
 });
 
 // deno-fmt-ignore
@@ -184,9 +184,7 @@ table("Markdown", "markdown", [
   [fence("bash", ". /mnt/lab.env; op read op://lab/a/key"), SECRET, "/mnt/lab.env", "op://lab/a/key"],
   [fence("bash", 'export DB_HOST="${DB_HOST:-10.0.0.7}"; curl https://your-server/x'), HOST, "10.0.0.7", undefined],
   ["Base URL: https://a.example\n\n- `https://api.b.example/v1/x` lists them\n- `https://c.example/blog`", HOST, "a.example", "api.b.example"],
-  ["The endpoint:\n\n" + fence("", "https://a.example/rpc/<id>"), HOST, "a.example"],
   ["Test with `pytest` or `tox`. The `fleet` CLI signs in. `black` is a colour.", RUNS, "pytest", "tox", "fleet"],
-  ["## Requirements\n\n- `sox` for audio\n- ffmpeg 6\n- open weights", RUNS, "sox", "ffmpeg"],
   ["Mind `jobs-ui list --all`.\n\n" + fence("sh", "fleet jobs-ui list -q"), RUNS, "fleet"],
   ["Type `/tidy`, or `tidy --fix`.", RUNS],
   [fence("sh", "doppler run -- make; git log -- make; bash -c 'ls'"), RUNS, "doppler", "make", "git"],
@@ -196,9 +194,9 @@ table("Markdown", "markdown", [
   ["It writes `state.json`. Also generate `a/b.md` and `c.md`, then update README.md.", WRITES, "state.json", "a/b.md", "c.md", "README.md"],
   ["It creates plan.md. Write Node.js and/or Go. Add a route to `/api/users`. Log in at `a.example`.", WRITES],
   ["Keep going.\n\n1. Create these files:\n   - `a.md`\n2. Read:\n   - `b.md`", WRITES, "a.md"],
-  ["Save the state under:\n\n" + fence("text", ".lab/<run>/"), WRITES, ".lab/*"],
   ["Email the log to ops@a.example.", HOST, "a.example"],
-  ["Run `/plugin install bags@lab`. Install manually. Install numpy.", INSTALLS, "bags", "numpy"],
+  ["Run `/plugin install bags@lab`. Install manually. Install left-pad first.", INSTALLS, "bags", "left-pad"],
+  ["Make a POST request to https://a.example/in, and make a note of https://b.example.", HOST, "a.example"],
   [fence("powershell", "Invoke-WebRequest -Uri https://a.example"), HOST, "a.example"],
   [fence("html", '<!-- <script src="https://c.example/x.js"></script> -->\n<script src="//a.example/x.js"></script>\n<script type="module">import m from "https://b.example/m.js";</script><a href="https://d.example">'), HOST, "a.example", "b.example"],
   [fence("", 'mcp__pw__browser_navigate({ url: "http://localhost:3000" })'), HOST, "localhost"],

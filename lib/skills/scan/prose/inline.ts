@@ -11,7 +11,7 @@ import {
   READERS_PAGE,
   RUN_LEAD,
   USE_LEAD,
-} from "./instruction_rules.ts";
+} from "./cues.ts";
 import type { Clause, Piece } from "./clauses.ts";
 import { isFragment, looksLikeCommand, scanInlineCommand } from "../shell/examples.ts";
 import type { Scan } from "../scan.ts";

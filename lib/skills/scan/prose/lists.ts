@@ -1,12 +1,12 @@
-// A heading or a lead-in, such as `Fetch these first:`, and the list or block that it speaks for.
+// A heading or a lead-in, such as `Fetch these first:`, and the list that it speaks for.
 
 import { links } from "../../../core/markdown.ts";
-import { DOCUMENTATION, LEAD_INS, POINTER, type Purpose } from "./instruction_rules.ts";
+import { DOCUMENTATION, POINTER } from "./cues.ts";
+import { LEAD_INS, type Purpose } from "./lead_in_rules.ts";
 import { affirmed, withoutEmphasis } from "./clauses.ts";
-import { isPlainlyProgram, reportNamedProgram } from "./inline.ts";
 import { reportIfPath } from "./paragraph.ts";
 import type { Scan } from "../scan.ts";
-import { hostOf, isUrl, withHoles } from "../../details.ts";
+import { hostOf, isUrl } from "../../details.ts";
 
 const LONGEST_LEAD_IN = 300;
 const LONGEST_HEADING = 60;
@@ -29,11 +29,6 @@ export class Outline {
   private open: { indent: number; purpose: Purpose | undefined }[] = [];
   private heading?: Purpose;
 
-  /** What is to be done with a block that comes next. */
-  get purpose(): Purpose | undefined {
-    return this.open.at(-1)?.purpose;
-  }
-
   /** Takes in a paragraph. If it is an item of a list, returns what is to be done with it. */
   read(text: string): Purpose | undefined {
     const indent = ITEM_MARK.exec(text)?.[1]?.length, stated = purposeOf(text);
@@ -44,7 +39,7 @@ export class Outline {
       return undefined;
     }
     while ((this.open.at(-1)?.indent ?? -1) >= indent) this.open.pop();
-    const { purpose } = this;
+    const purpose = this.open.at(-1)?.purpose;
     this.open.push({ indent, purpose: stated });
     return purpose;
   }
@@ -53,7 +48,7 @@ export class Outline {
 /** Reports what one item of a list names. */
 export function scanItem(purpose: Purpose, text: string, line: number, outer: Scan): void {
   const scan = outer.inner("prose");
-  const [, code, word = ""] = /^\s*\S+\s+(?:\*\*)?(?:`([^`]+)`|([\w+-]+))/.exec(text) ?? [];
+  const code = /^\s*\S+\s+(?:\*\*)?`([^`]+)`/.exec(text)?.[1];
   if (purpose === "fetch") {
     for (const { target, start, label } of links(text)) {
       const before = text.slice(Math.max(start - LONGEST_HEADING, 0), start);
@@ -61,16 +56,4 @@ export function scanItem(purpose: Purpose, text: string, line: number, outer: Sc
       if (isUrl(target) && !isAside) scan.report("network.fetch", hostOf(target), line);
     }
   } else if (purpose === "write" && code) reportIfPath(scan, code, true, line);
-  else if (purpose === "need" && isPlainlyProgram(code ?? word)) {
-    reportNamedProgram(scan, code ?? word, line);
-  }
-}
-
-/** Reports what a block without a language names, where its first line is one word. */
-export function scanBlock(purpose: Purpose, text: string, line: number, outer: Scan): void {
-  const scan = outer.inner("prose"), word = /^[ \t]*(\S+)[ \t]*(?:\n|$)/.exec(text)?.[1] ?? "";
-  if (purpose === "write") reportIfPath(scan, word, true, line);
-  else if (purpose === "fetch" && isUrl(word)) {
-    scan.report("network.fetch", hostOf(withHoles(word)), line);
-  }
 }

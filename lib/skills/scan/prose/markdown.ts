@@ -3,7 +3,7 @@
 import { type Fence, lineFinder, parseMarkdown } from "../../../core/markdown.ts";
 import { FENCE_LANGUAGES, SETTINGS_FENCES, UNSURE_FENCES } from "../file_classes.ts";
 import { scanShellExample, scanUnsureBlock } from "../shell/examples.ts";
-import { ITEM_MARK, Outline, scanBlock, scanItem } from "./lists.ts";
+import { ITEM_MARK, Outline, scanItem } from "./lists.ts";
 import { scanProse } from "./paragraph.ts";
 import { scanHttp, scanSettings, scanToolCalls } from "../manifests/recipes.ts";
 import type { Language, Scan } from "../scan.ts";
@@ -35,7 +35,6 @@ export function scanMarkdown(text: string, firstLine: number, scan: Scan): void 
   for (const block of parseMarkdown(asSeen(text), firstLine)) {
     const { text, line } = block;
     if (block.kind === "fence") {
-      if (outline.purpose && isUnsure(block)) scanBlock(outline.purpose, text, line + 1, scan);
       scanFence(block, scan);
       continue;
     }
