@@ -1,21 +1,26 @@
 import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
+import { sortedUnique } from "../core/order.ts";
 import { isWithin, join, relative, resolve } from "../core/paths.ts";
 import { createFolder, requireAbsent } from "../core/write.ts";
-import { capture } from "./snapshot/capture.ts";
+import { type EvidenceReport, incomplete, judge, type Known } from "./judge/report.ts";
+import { settleTerms } from "./judge/terms.ts";
+import { COLCON_IGNORE, type EvidenceRecord, type Findings, formatTime } from "./record/model.ts";
+import { layOut } from "./record/write.ts";
+import { findResultFolder, isFolder, usualResultFolders } from "./results/folders.ts";
+import { capture, captureProduced } from "./snapshot/capture.ts";
 import { ENVIRONMENT_SEMANTICS } from "./snapshot/environment.ts";
 import { compileExcludes, isExcludedBelow } from "./snapshot/excludes.ts";
-import { COLCON_IGNORE, type EvidenceRecord, formatTime } from "./record/model.ts";
-import { layOut } from "./record/write.ts";
 import { reasonsFor } from "./snapshot/refusal.ts";
-import { type EvidenceReport, incomplete, judge, type Known } from "./judge/report.ts";
 import { createScanner } from "./snapshot/scan.ts";
-import { buildScope, type Scope, type ScopeOptions } from "./snapshot/scope.ts";
+import { buildScope, producedScope, type Scope, type ScopeOptions } from "./snapshot/scope.ts";
 import {
   anchorInWorkspace,
   locateWorkspace,
-  normalizeWatch,
+  normalizePaths,
+  type Roots,
   splitAtMissing,
+  storedPath,
 } from "./snapshot/workspace.ts";
 
 /** The options of `evidence begin`. */
@@ -32,31 +37,49 @@ export interface BeginOptions extends ScopeOptions {
   watch?: string[];
   /** The record of the build that this run tests. */
   follows?: string;
+  /** Paths that the command writes, such as `install`. They are hashed at `finish`. */
+  produced?: string[];
+  /** Folders that will hold test results. `finish` reads them without being told again. */
+  testResults?: string[];
 }
+
+/**
+ * What begins a record that the caller does not name. Either keeps the manifest small, so that
+ * many records are quick to search. A hook does not see the shell's settings, so it stores none.
+ */
+export type Origin = "run" | "hook";
+
+/** Where a project keeps its records. */
+const STORE = ".waybill";
 
 /** The kernel stamps files from a clock that lags by up to one tick, which is at most this long. */
 const CLOCK_TICK_MS = 10;
 
-export async function begin(host: Host, options: BeginOptions): Promise<EvidenceReport> {
+export async function begin(
+  host: Host,
+  options: BeginOptions,
+  origin?: Origin,
+): Promise<EvidenceReport> {
   const known: Known = { declared: { command: options.command, scope: options.scope } };
   try {
-    const started = host.now();
-    const report = await openRecord(host, options, started, known);
-    // Whatever the caller writes next must look newer than the record.
-    const wait = Math.min(started.getTime() - host.now().getTime(), 0) + CLOCK_TICK_MS + 2;
-    if (wait > 0) await new Promise((resume) => setTimeout(resume, wait));
-    return report;
+    return await openRecord(host, options, origin, known);
   } catch (error) {
     return incomplete(known, reasonsFor(error));
   }
 }
 
-async function openRecord(
+/**
+ * As `begin`, but throws where that reports `incomplete`. The code is `conflict` if the output exists.
+ *
+ * @param known Receives what is learnt on the way.
+ */
+export async function openRecord(
   host: Host,
   options: BeginOptions,
-  started: Date,
-  known: Known,
+  origin?: Origin,
+  known: Known = { declared: {} },
 ): Promise<EvidenceReport> {
+  const started = host.now();
   for (const key of ["scope", "command"] as const) {
     if (options[key].trim()) continue;
     throw new WaybillError("usage", `--${key} is blank`, {
@@ -64,27 +87,21 @@ async function openRecord(
     });
   }
   const roots = locateWorkspace(host, options.workspace ?? "."), [workspace] = roots;
-  const watch = normalizeWatch(host, roots, options.watch?.length ? options.watch : ["src"]);
-  const exclude = options.exclude?.map((pattern) => anchorInWorkspace(pattern, roots));
-  const scope = buildScope(watch, { ...options, exclude }, crypto.randomUUID());
-  Object.assign(known, { watch, exclude: scope.exclude });
-  requirePresent(host, workspace, watch);
+  const following = options.follows === undefined ? undefined : await import("./judge/follows.ts");
+  const build = following?.readBuild(host, options.follows ?? "");
+  const scope = scopeFor(host, roots, options, origin, build?.scope);
+  Object.assign(known, { watch: scope.watch, exclude: scope.exclude });
+  requirePresent(host, workspace, scope.watch);
 
   const output = resolve(host.cwd(), options.output);
   requireAbsent(host, output);
   const { firstNew } = splitAtMissing(host, output);
   requireUnwatched(options.output, firstNew, scope, [[".", workspace]]);
+  requireUnwatched(options.output, firstNew, producedScope(scope), [[".", workspace]]);
 
   const scanner = createScanner(host);
-  const follows = options.follows === undefined
-    ? undefined
-    : await (await import("./judge/follows.ts")).followBuild(
-      host,
-      scanner,
-      options.follows,
-      roots,
-      scope,
-    );
+  const follows = build && await following?.followBuild(host, scanner, build, roots, scope);
+  const inherited = build?.ending.produced && await captureProduced(scanner, roots, scope);
   const { snapshot, scan } = await capture(host, scanner, roots, scope);
   // A walk through a folder that holds the workspace stops at the workspace.
   const linked = [...scan.linkedFolders].filter(([, real]) =>
@@ -100,12 +117,72 @@ async function openRecord(
     startedAt: formatTime(started),
     environmentSemantics: ENVIRONMENT_SEMANTICS,
     before: snapshot,
-    findings: { follows },
+    producedBefore: inherited?.snapshot,
+    findings: { follows, ...await resultsBefore(host, workspace, scope, options.testResults) },
     foreign: new Map(),
   };
-  const layout = layOut(host, record, scan.fileCount);
+  const layout = layOut(host, record, scan.fileCount, origin !== undefined);
   createFolder(host, output, [{ name: COLCON_IGNORE, content: "" }, ...layout.files]);
-  return judge({ record, digest: layout.digest(), workspace, fileCount: scan.fileCount });
+
+  // Whatever the caller writes next must look newer than the record.
+  const wait = Math.min(started.getTime() - host.now().getTime(), 0) + CLOCK_TICK_MS + 2;
+  if (wait > 0) await new Promise((resume) => setTimeout(resume, wait));
+  return judge({
+    record,
+    digest: layout.digest(),
+    workspace,
+    terms: settleTerms(host, record, {}),
+    filesHashed: scan.fileCount + (inherited?.scan.fileCount ?? 0),
+    changes: [],
+    packages: [],
+  });
+}
+
+function scopeFor(
+  host: Host,
+  roots: Roots,
+  options: BeginOptions,
+  origin: Origin | undefined,
+  build: Scope | undefined,
+): Scope {
+  const watch = normalizePaths(
+    host,
+    roots,
+    options.watch?.length ? options.watch : ["src"],
+    "watched",
+  );
+  const produced = normalizePaths(host, roots, options.produced ?? [], "produced");
+  const exclude = options.exclude?.map((pattern) => anchorInWorkspace(pattern, roots)) ?? [];
+  if (watch.includes(".") && (origin || host.lstat(join(roots[0], STORE)))) {
+    exclude.push(`/${STORE}`);
+  }
+  const scope = buildScope({ watch, produced }, { ...options, exclude }, build);
+  return { ...scope, seesEnvironment: origin !== "hook" };
+}
+
+/** Lists the folders that were named and the usual ones, as `finish` may be the first to name any. */
+async function resultsBefore(
+  host: Host,
+  workspace: string,
+  { watch }: Scope,
+  testResults: readonly string[] = [],
+): Promise<Pick<Findings, "test_folders" | "results_before">> {
+  const named = testResults.map((folder) =>
+    findResultFolder(host, folder, workspace) ?? resolve(workspace, folder)
+  );
+  const folders = sortedUnique(
+    [join(workspace, "build"), ...usualResultFolders(host, workspace), ...named]
+      .map((folder) => isFolder(host, folder) ? host.realPath(folder) : folder),
+  );
+  const present = folders.filter((folder) => isFolder(host, folder));
+  const files = present.length === 0
+    ? {}
+    : (await import("./results/listing.ts")).listResults(host, present, workspace, watch);
+  const stored = (paths: string[]): string[] => paths.map((path) => storedPath(workspace, path));
+  return {
+    test_folders: named.length > 0 ? stored(named) : undefined,
+    results_before: files && { folders: stored(folders), files },
+  };
 }
 
 function requirePresent(host: Host, workspace: string, watch: readonly string[]): void {

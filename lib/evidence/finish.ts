@@ -1,17 +1,34 @@
 import { sha256Hex } from "../core/digest.ts";
 import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
-import { resolve } from "../core/paths.ts";
+import { join, resolve } from "../core/paths.ts";
 import { replaceFiles } from "../core/write.ts";
-import { capture } from "./snapshot/capture.ts";
-import { compare } from "./judge/compare.ts";
-import { keepDisplacedLog, takeLog } from "./record/log.ts";
+import { surveyInstalls } from "./colcon/installs.ts";
+import { findPackages } from "./colcon/packages.ts";
+import type { Change } from "./judge/compare.ts";
+import { changesBetween } from "./judge/differences.ts";
+import { fingerprint } from "./judge/fingerprint.ts";
+import { followBuild, readBuild } from "./judge/follows.ts";
+import { type EvidenceReport, judge } from "./judge/report.ts";
+import { settleTerms } from "./judge/terms.ts";
+import { keepDisplacedLog, logOfText, takeLog } from "./record/log.ts";
+import {
+  COLCON_IGNORE,
+  type Ending,
+  type EvidenceRecord,
+  type Fingerprints,
+  formatTime,
+  LOG,
+} from "./record/model.ts";
 import { withRecord } from "./record/open.ts";
-import { type EvidenceRecord, formatTime, LOG } from "./record/model.ts";
 import { readManifestBytes } from "./record/read.ts";
 import { layOut } from "./record/write.ts";
-import { type EvidenceReport, judge } from "./judge/report.ts";
+import { isFolder, requireResultFolder } from "./results/folders.ts";
+import type { StoredTests } from "./results/model.ts";
+import { capture, captureProduced } from "./snapshot/capture.ts";
+import type { Section } from "./snapshot/model.ts";
 import { createScanner } from "./snapshot/scan.ts";
+import { withOutputsOf } from "./snapshot/scope.ts";
 import { locateWorkspace } from "./snapshot/workspace.ts";
 
 /** The options of `evidence finish`. Give `exitCode` and `log`, or else `outcome`. */
@@ -26,50 +43,80 @@ export interface FinishOptions {
   log?: string;
   /** Stores the last 16 MiB of a longer log. */
   logTail?: boolean;
-  /** Folders in which to count the JUnit and CTest results written since `begin`. */
+  /** Folders in which to count the JUnit and CTest results of this run. Defaults to `begin`'s. */
   testResults?: string[];
 }
 
-export function finish(host: Host, options: FinishOptions): Promise<EvidenceReport> {
-  return withRecord(host, options, async (open) => {
-    requireOneResult(options);
-    if (open.ending) throw alreadyFinished(options.record);
+/** What a named run or a hook may ask for, beyond the command line. */
+export interface FinishExtras {
+  /** Accepts an exit code without a log. */
+  logOptional?: boolean;
+  /** The log itself, in place of a file. */
+  logText?: string;
+  /** The command ended, with an exit code that nobody saw. Only test results can then hold. */
+  exitUnknown?: boolean;
+  /** The finished record of a build that ran after this record was begun, and before its tests. */
+  follows?: string;
+  /** The sections that the report judges. All are stored. */
+  only?: Section[];
+}
+
+export function finish(
+  host: Host,
+  options: FinishOptions,
+  extras: FinishExtras = {},
+): Promise<EvidenceReport> {
+  return withRecord(host, options, async (begun) => {
+    if (!extras.exitUnknown) requireOneResult(options, extras);
+    if (begun.ending) throw alreadyFinished(options.record);
     const folder = resolve(host.cwd(), options.record);
+    const build = extras.follows === undefined ? undefined : readBuild(host, extras.follows);
+    const scope = build ? withOutputsOf(build.scope, begun.scope) : begun.scope;
+    const open = { ...begun, scope };
+    const terms = settleTerms(host, open, { only: extras.only });
     // The log comes first: on standard input, its end is the command's end.
-    const log = takeLog(host, options.log, options.logTail ?? false);
+    const log = extras.logText === undefined
+      ? takeLog(host, options.log, options.logTail ?? false)
+      : logOfText(extras.logText);
     const logSha256 = sha256Hex(host, log.bytes);
 
     const [workspace] = locateWorkspace(host, open.roots[0]);
-    const started = Date.parse(open.startedAt);
-    const tests = options.testResults?.length
-      ? (await import("./results/gather.ts"))
-        .gatherResults(host, options.testResults, { workspace, watch: open.scope.watch, started })
-      : undefined;
+    const tests = await readTests(host, open, folder, workspace, options.testResults);
     const roots = [workspace, ...open.roots.filter((root) => root !== workspace)] as const;
-    const { snapshot, scan } = await capture(host, createScanner(host), roots, open.scope);
-    const between = compare("between-snapshots", open.before, snapshot, open.scope.portable);
-
-    const record: EvidenceRecord = {
-      ...open,
-      ending: {
-        after: snapshot,
-        finishedAt: formatTime(host.now()),
-        logSha256,
-        result: {
-          outcome: options.outcome ?? "exited",
-          exit_code: options.exitCode ?? null,
-          log_source: log.source,
-        },
-      },
-      findings: {
-        follows: open.findings.follows,
-        touched: between.touched,
-        log_predates_begin: log.mtime !== undefined && log.mtime <= started,
-        log_tail: log.size > log.bytes.length ? { original_size: log.size } : undefined,
-        tests,
+    const scanner = createScanner(host);
+    const { snapshot, scan } = await capture(host, scanner, roots, scope);
+    const outputs = await captureProduced(scanner, roots, scope);
+    const ending: Ending = {
+      after: snapshot,
+      produced: outputs?.snapshot,
+      finishedAt: formatTime(host.now()),
+      logSha256,
+      result: {
+        outcome: extras.exitUnknown ? "unknown" : options.outcome ?? "exited",
+        exit_code: extras.exitUnknown ? null : options.exitCode ?? null,
+        log_source: log.source,
       },
     };
-    const layout = layOut(host, record, scan.fileCount);
+    const { changes, touched } = changesBetween({ ...open, ending });
+    const packages = findPackages(host, workspace, snapshot.entries());
+    const { test_folders: _named, results_before: _listing, ...fromBegin } = open.findings;
+    const isStreamed = open.version > 1;
+    const record: EvidenceRecord = {
+      ...open,
+      ending,
+      findings: {
+        ...fromBegin,
+        ...build && { follows: await followBuild(host, scanner, build, roots, scope) },
+        touched,
+        log_predates_begin: log.mtime !== undefined && log.mtime <= Date.parse(open.startedAt),
+        log_tail: log.size > log.bytes.length ? { original_size: log.size } : undefined,
+        tests,
+        packages,
+        ...surveyInstalls(host, workspace, outputs ? [snapshot, outputs.snapshot] : [snapshot]),
+        fingerprints: isStreamed ? fingerprints(host, ending, changes, scope.portable) : undefined,
+      },
+    };
+    const layout = layOut(host, record, scan.fileCount, isStreamed);
     // The scan ran without the lock, so of two that race, the second finds the manifest replaced.
     host.withLock(folder, () => {
       if (readManifestBytes(host, folder).digest !== open.digest) {
@@ -78,17 +125,58 @@ export function finish(host: Host, options: FinishOptions): Promise<EvidenceRepo
       keepDisplacedLog(host, folder, logSha256);
       replaceFiles(host, folder, [{ name: LOG, content: log.bytes }, ...layout.files]);
     });
+    const filesHashed = scan.fileCount + (outputs?.scan.fileCount ?? 0);
     return judge({
       record,
       digest: layout.digest(),
       workspace,
-      fileCount: scan.fileCount,
-      between,
+      terms,
+      filesHashed,
+      changes,
+      packages,
     });
   });
 }
 
-function requireOneResult({ exitCode, outcome, log }: FinishOptions): void {
+/** A folder that only `begin` named may be missing, as after a failed build. It holds no result. */
+async function readTests(
+  host: Host,
+  open: EvidenceRecord,
+  recordFolder: string,
+  workspace: string,
+  named: readonly string[] = [],
+): Promise<StoredTests | undefined> {
+  const { test_folders: fromBegin, results_before: listing } = open.findings;
+  const folders = named.length > 0
+    ? named.map((folder) => requireResultFolder(host, folder, workspace))
+    : fromBegin?.map((folder) => resolve(workspace, folder)).filter((path) => isFolder(host, path));
+  if (!folders) return undefined;
+  const started = Date.parse(open.startedAt);
+  const recordWritten = host.stat(join(recordFolder, COLCON_IGNORE))?.mtime ?? started + 1;
+  const { gatherResults } = await import("./results/gather.ts");
+  const tops = folders.map((folder) => host.realPath(folder));
+  return gatherResults(host, tops, open.scope.watch, {
+    workspace,
+    listing,
+    started,
+    recordWritten,
+  });
+}
+
+function fingerprints(
+  host: Host,
+  { after, produced }: Ending,
+  changes: readonly Change[],
+  portable: boolean,
+): Fingerprints {
+  return {
+    files: fingerprint(host, after, portable),
+    produced: produced && fingerprint(host, produced, portable),
+    changed_between: [...new Set(changes.map(({ section }) => section))],
+  };
+}
+
+function requireOneResult({ exitCode, outcome, log }: FinishOptions, extras: FinishExtras): void {
   const refuse = (message: string): WaybillError =>
     new WaybillError("usage", message, {
       remedy: "Give --exit-code and --log, or --outcome if the command did not exit",
@@ -97,7 +185,8 @@ function requireOneResult({ exitCode, outcome, log }: FinishOptions): void {
   if (exitCode !== undefined && outcome) {
     throw refuse("--exit-code and --outcome exclude each other");
   }
-  if (exitCode !== undefined && log === undefined) throw refuse("--exit-code needs --log");
+  const needsLog = exitCode !== undefined && !extras.logOptional && extras.logText === undefined;
+  if (needsLog && log === undefined) throw refuse("--exit-code needs --log");
 }
 
 function alreadyFinished(folder: string): WaybillError {

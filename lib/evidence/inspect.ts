@@ -1,14 +1,16 @@
 import type { Host } from "../core/host.ts";
-import { capture } from "./snapshot/capture.ts";
-import { compare } from "./judge/compare.ts";
+import { isPackageManifest, type Package } from "./colcon/model.ts";
+import type { Change } from "./judge/compare.ts";
+import { changesBetween, changesSince, type FinishedRecord } from "./judge/differences.ts";
+import { type EvidenceReport, judge } from "./judge/report.ts";
+import { settleTerms, type TermsOptions } from "./judge/terms.ts";
 import { withRecord } from "./record/open.ts";
 import { requireEnding } from "./record/read.ts";
-import { type EvidenceReport, judge } from "./judge/report.ts";
 import { createScanner, type Scanner } from "./snapshot/scan.ts";
-import { locateWorkspace, type Roots } from "./snapshot/workspace.ts";
+import { locateAgain } from "./snapshot/workspace.ts";
 
 /** The options of `evidence inspect`. */
-export interface InspectOptions {
+export interface InspectOptions extends TermsOptions {
   /** The record's folder. */
   record: string;
   /** The workspace to compare with. Defaults to the recorded one. */
@@ -23,18 +25,42 @@ export function inspect(
   options: InspectOptions,
   scanner: Scanner = createScanner(host),
 ): Promise<EvidenceReport> {
-  return withRecord(host, options, async (record) => {
-    const { after } = requireEnding(record, options.record), { scope } = record;
-    const found = locateWorkspace(host, options.workspace ?? record.roots[0]);
-    const roots: Roots = found[0] === record.roots[0] ? [...record.roots, ...found] : found;
-    const { snapshot, scan } = await capture(host, scanner, roots, scope);
+  return withRecord(host, options, async (stored) => {
+    const record = { ...stored, ending: requireEnding(stored, options.record) };
+    const terms = settleTerms(host, record, options);
+    // A robot has neither the workspace nor a need for it.
+    const needsWorkspace = terms.mappings.length === 0 &&
+      terms.judged.some((section) => section !== "environment");
+    const isLocated = needsWorkspace || options.workspace !== undefined;
+    const roots = isLocated ? locateAgain(host, record.roots, options.workspace) : record.roots;
+    const since = await changesSince(host, scanner, record, roots, terms);
     return judge({
       record,
       digest: record.digest,
-      workspace: roots[0],
-      fileCount: scan.fileCount,
-      between: compare("between-snapshots", record.before, after, scope.portable),
-      since: compare("since-finish", after, snapshot, scope.portable),
+      workspace: needsWorkspace ? roots[0] : undefined,
+      terms,
+      filesHashed: since.filesHashed,
+      changes: changesBetween(record).changes.concat(since.changes),
+      packages: await packagesNow(host, roots[0], record, since.changes),
+      since,
     });
   });
+}
+
+/** The recorded packages and those added since. A record that stores none still has their paths. */
+async function packagesNow(
+  host: Host,
+  workspace: string,
+  { findings, ending }: FinishedRecord,
+  changes: readonly Change[],
+): Promise<Package[]> {
+  const added = changes
+    .filter(({ section, change }) => section === "files" && change === "added")
+    .map(({ name }) => ({ path: name })).filter(({ path }) => isPackageManifest(path));
+  if (findings.packages && added.length === 0) return findings.packages;
+  const { findPackages } = await import("./colcon/packages.ts");
+  return [
+    ...findings.packages ?? findPackages(host, workspace, ending.after.entries()),
+    ...findPackages(host, workspace, added),
+  ];
 }

@@ -10,7 +10,7 @@ const SKIPPED = '<testcase name="hw"><skipped/></testcase>';
 
 const entry = (status, command = "/bin/true", said = "") =>
   `<Test Status="${status}"><Name>t</Name><FullCommandLine>${command}</FullCommandLine>
-   <Results><Measurement><Value>${said}</Value></Measurement></Results></Test>`;
+   <Results><NamedMeasurement name="Completion Status"><Value>${said}</Value></NamedMeasurement></Results></Test>`;
 const ctest = (folder, ...entries) => ({
   [`${folder}/Testing/TAG`]: "run-2\nExperimental\n",
   [`${folder}/Testing/run-1/Test.xml`]: `<Site><Testing>${entry("failed")}</Testing></Site>`,
@@ -38,7 +38,12 @@ const CASES = {
   "a dot-directory": [{ "a/.cache/x.xml": suite(BAD), "a/x.xml": suite(OK) }, 0, [1, 0, 0, 0]],
   "a cut file": [{ "a/x.xml": suite(BAD), "b/x.xml": suite(OK).slice(0, -3) }, 2, [1, 1, 0, 1]],
   "an empty file": [{ "a/x.xml": suite(OK), "b/x.xml": "" }, 2, [1, 0, 0, 1]],
-  "CTest's latest run": [ctest("a", entry("passed"), entry("notrun")), 0, [2, 0, 1, 0]],
+  "CTest's latest run": [ctest("a", entry("passed"), entry("notrun", "", "Disabled")), 0, [
+    2,
+    0,
+    1,
+    0,
+  ]],
   "a test never built": [ctest("a", entry("notrun", "", "Unable to find executable: t")), 1, [
     1,
     1,
@@ -129,9 +134,8 @@ workspaceTest(
     ws.link("ws/build/a/gone.xml", "nowhere");
     ws.link("ws/build/b/Testing/TAG", "nowhere");
     const { tests } = (await ws.finish(["--test-results=ws/build"])).observed;
-    deepEqual([tests.total, tests.failed], [1, 1]);
+    deepEqual([tests.total, tests.failed, tests.stale], [1, 1, ["build/a/future.xml"]]);
     deepEqual(tests.unreadable.sort(), [
-      "build/a/future.xml",
       "build/a/gone.xml",
       "build/b/Testing/TAG",
     ]);

@@ -8,13 +8,39 @@ const RECORD = {
   help: "The record's folder",
 } as const;
 
-const WHERE_AND_WHICH = {
+/** The options of every command that judges a record. */
+export const JUDGING = {
   workspace: {
     type: "path",
     label: "DIR",
     help: "The workspace to compare with (default: the recorded one)",
   },
   expect: { type: "text", label: "DIGEST", help: "Accept only the record with this record_digest" },
+  only: {
+    type: "text",
+    label: "SECTION",
+    many: true,
+    choices: ["files", "environment", "produced"],
+    help: "Judge this section, and name the others as not judged",
+  },
+  map: {
+    type: "text",
+    label: "FROM=TO",
+    many: true,
+    help: "Judge the recorded folder FROM, and nothing else, at the local folder TO",
+  },
+} as const;
+
+/** The options that say which packages must have run a test. */
+export const COVERAGE = {
+  packages: {
+    type: "text",
+    label: "NAME",
+    many: true,
+    greedy: true,
+    help: "Packages that must each have run a test; give paths before this flag",
+  },
+  allPackages: { type: "switch", help: "Every watched package must have run a test" },
 } as const;
 
 const begin = defineCommand({
@@ -64,6 +90,18 @@ const begin = defineCommand({
       help: "One more variable to compare; stored as a hash if it looks secret",
     },
     follows: { type: "path", label: "RECORD", help: "The record of the build that this run tests" },
+    produced: {
+      type: "path",
+      label: "PATH",
+      many: true,
+      help: "An output, such as install: hashed at finish, and compared from then on",
+    },
+    testResults: {
+      type: "path",
+      label: "DIR",
+      many: true,
+      help: "Where the run will write JUnit and CTest results, for finish to count; usually build",
+    },
   },
   jsonWhenPiped: true,
   mcp: "always",
@@ -98,7 +136,8 @@ const finish = defineCommand({
       type: "path",
       label: "DIR",
       many: true,
-      help: "Count the JUnit and CTest results written here since begin; usually build",
+      help:
+        "Count the JUnit and CTest results written here since begin (default: what begin was given)",
     },
   },
   jsonWhenPiped: true,
@@ -111,8 +150,11 @@ const inspect = defineCommand({
   summary: "Say whether a record still applies",
   description: "Hashes the watched paths again, and compares them and waybill's own environment " +
     "with the record. Consistent means that nothing differs, not that the command went well.",
-  examples: ["waybill evidence inspect evidence/run1 --workspace ~/clone"],
-  options: { record: RECORD, ...WHERE_AND_WHICH },
+  examples: [
+    "waybill evidence inspect evidence/run1 --workspace ~/clone",
+    "waybill evidence inspect evidence/build1 --only produced --map install=/opt/acme",
+  ],
+  options: { record: RECORD, ...JUDGING },
   jsonWhenPiped: true,
   mcp: "always",
   readOnly: true,
@@ -123,20 +165,10 @@ const tests = defineCommand({
   name: "evidence tests",
   summary: "Say whether tests really ran, and still apply",
   description: "Inspects a record finished with --test-results. Exits 0 when tests ran and none " +
-    "failed, and 1 when one failed. Exits 2 when none ran, a result file is unreadable, the " +
-    "build is stale or the record is not consistent.",
+    "failed, and 1 when one failed. Exits 2 when none ran, the run was cut short, a result " +
+    "file is unreadable, the build is stale or the record is not consistent.",
   examples: ["waybill evidence tests evidence/run1 --packages arm_driver arm_limits"],
-  options: {
-    record: RECORD,
-    packages: {
-      type: "text",
-      label: "NAME",
-      many: true,
-      greedy: true,
-      help: "Packages that must each have run a test; give DIR before this flag",
-    },
-    ...WHERE_AND_WHICH,
-  },
+  options: { record: RECORD, ...COVERAGE, ...JUDGING },
   jsonWhenPiped: true,
   mcp: "always",
   readOnly: true,

@@ -3,6 +3,7 @@
 import { byCodePoint, sortedUnique } from "../../core/order.ts";
 import type { Entry, Snapshot } from "../snapshot/model.ts";
 import { markWorkspace, WORKSPACE_MARK } from "../snapshot/workspace.ts";
+import { addTo, type Tally } from "../tally.ts";
 
 /** `between-snapshots` is from `begin` to `finish`; `since-finish` is from then to now. */
 export type Phase = "between-snapshots" | "since-finish";
@@ -10,8 +11,10 @@ export type Phase = "between-snapshots" | "since-finish";
 /** A file, directory or link that differs. */
 export interface FileChange {
   phase: Phase;
-  section: "files";
+  section: "files" | "produced";
   name: string;
+  /** The package of the nearest `package.xml` above it, if there is one. */
+  package?: string;
   /** The first that applies, in this order. */
   change: "added" | "removed" | "kind" | "target" | "content" | "mode";
 }
@@ -31,18 +34,6 @@ export interface EnvironmentChange {
 
 export type Change = FileChange | EnvironmentChange;
 
-/** How many paths something holds for, with the first few. */
-export interface Tally {
-  count: number;
-  examples: string[];
-}
-
-const MAX_EXAMPLES = 10;
-
-export function addTo(tally: Tally, path: string): void {
-  if (tally.count++ < MAX_EXAMPLES) tally.examples.push(path);
-}
-
 export interface Comparison {
   files: FileChange[];
   environment: EnvironmentChange[];
@@ -54,7 +45,13 @@ export interface Comparison {
 }
 
 /** Compares in one pass over both snapshots, holding only what differs. */
-export function compare(phase: Phase, from: Snapshot, to: Snapshot, portable: boolean): Comparison {
+export function compare(
+  phase: Phase,
+  from: Snapshot,
+  to: Snapshot,
+  portable: boolean,
+  section: FileChange["section"] = "files",
+): Comparison {
   const result: Comparison = {
     files: [],
     environment: compareEnvironments(phase, from, to, portable),
@@ -67,7 +64,7 @@ export function compare(phase: Phase, from: Snapshot, to: Snapshot, portable: bo
     portable ? markWorkspace(a, from.roots) === markWorkspace(b, to.roots) : a === b;
   pairUp(from.entries(), to.entries(), (name, was, now) => {
     const change = classify(was, now, portable, sameTarget);
-    if (change) result.files.push({ phase, section: "files", name, change });
+    if (change) result.files.push({ phase, section, name, change });
     if (was?.sha256 === undefined) return;
     result.fileCount++;
     if (!now) result.filesRemoved++;
@@ -92,8 +89,24 @@ function classify(
   if (was.kind !== now.kind) return "kind";
   if (was.target !== undefined && !sameTarget(was.target, now.target ?? "")) return "target";
   if (was.sha256 !== now.sha256 || was.leadsTo !== now.leadsTo) return "content";
-  const bitsCompared = !portable ? 0o7777 : was.sha256 === undefined ? 0 : 0o100;
-  return ((was.mode ?? 0) ^ (now.mode ?? 0)) & bitsCompared ? "mode" : undefined;
+  return comparedMode(was, portable) === comparedMode(now, portable) ? undefined : "mode";
+}
+
+function comparedMode({ mode = 0, sha256 }: Entry, portable: boolean): number {
+  if (!portable) return mode;
+  return sha256 === undefined ? 0 : mode & 0o100;
+}
+
+/** All that `compare` looks at, as text. Snapshots that give the same text have no difference. */
+export function* comparedText(snapshot: Snapshot, portable: boolean): Generator<string> {
+  for (const entry of snapshot.entries()) {
+    const { path, kind, sha256, leadsTo, target = "" } = entry;
+    if (portable && kind === "directory") continue;
+    const text = portable && target ? markWorkspace(target, snapshot.roots) : target;
+    yield `${path}\0${kind} ${comparedMode(entry, portable)} ${
+      sha256 ?? leadsTo
+    } ${text.length} ${text}`;
+  }
 }
 
 /** Visits each path of two sorted streams once, with its entry in either. */
@@ -120,13 +133,15 @@ function pairUp(
   }
 }
 
-function compareEnvironments(
+type Settings = Pick<Snapshot, "roots" | "environment">;
+
+export function compareEnvironments(
   phase: Phase,
-  from: Snapshot,
-  to: Snapshot,
+  from: Settings,
+  to: Settings,
   portable: boolean,
 ): EnvironmentChange[] {
-  const comparable = (value: string | null, { roots }: Snapshot): string | null =>
+  const comparable = (value: string | null, { roots }: Settings): string | null =>
     portable && value ? markWorkspace(value, roots) : value;
   const listed = (list: string | null): Set<string> =>
     new Set(

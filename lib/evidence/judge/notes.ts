@@ -1,11 +1,13 @@
 // Things worth a second look. None of them alters a record's status.
 
-import { quote } from "../../core/errors.ts";
 import { formatCount, plural } from "../../core/limits.ts";
-import type { Change, Tally } from "./compare.ts";
+import { isWithin } from "../../core/paths.ts";
 import type { FollowedBuild } from "../record/model.ts";
-import type { Gathered } from "./report.ts";
 import type { TestSummary } from "../results/summary.ts";
+import { describeTally, tallyOf } from "../tally.ts";
+import type { Change } from "./compare.ts";
+import type { Gathered } from "./gathered.ts";
+import { isJudged, pathsOf } from "./terms.ts";
 
 /** A hint beside the verdict. */
 export interface Note {
@@ -16,7 +18,11 @@ export interface Note {
     | "only-modes-differ"
     | "wrong-workspace"
     | "stale-build"
-    | "exit-code-contradicts-tests";
+    | "exit-code-contradicts-tests"
+    | "backdated-results"
+    | "results-by-date"
+    | "unwatched-code"
+    | "orphaned-install";
   message: string;
 }
 
@@ -24,68 +30,112 @@ export interface Note {
 const ALMOST_ALL = 0.9;
 
 export function notesFor(
-  { record, since, fileCount }: Gathered,
+  gathered: Gathered,
   details: readonly Change[],
   tests: TestSummary | undefined,
 ): Note[] {
-  const { findings, ending, scope } = record;
-  const notes: Note[] = [];
-  const note = (code: Note["code"], message: string): void => void notes.push({ code, message });
-
-  if (findings.touched?.count) {
-    note(
+  const { findings } = gathered.record, { touched, follows, orphans } = findings;
+  const { backdated, unlisted } = findings.tests ?? {};
+  const stale = follows && staleness(follows);
+  const messages: [Note["code"], string | false | 0 | undefined][] = [
+    [
       "touched",
-      `Between the snapshots, ${describe(findings.touched)} got a new mtime or inode but kept ` +
-        "the same content. An edit may have been undone.",
-    );
-  }
-  if (findings.log_predates_begin) {
-    note("log-predates-begin", "The log was last written before begin. It may be an older run's.");
-  }
-  if (fileCount === 0 && !since?.fileCount) {
-    note("empty-scope", "The watched paths hold no file, so the record shows next to nothing.");
-  }
-  const fileChanges = details.filter(({ section }) => section === "files");
-  if (fileChanges.length > 0 && fileChanges.every(({ change }) => change === "mode")) {
-    note(
-      "only-modes-differ",
-      scope.portable
-        ? "Only executable bits differ, which --portable still compares."
-        : "Only modes differ, as after a clone under another umask. A record begun with " +
-          "--portable compares the owner's executable bit alone.",
-    );
-  }
-  if (since && since.fileCount > 1 && since.filesRemoved >= since.fileCount * ALMOST_ALL) {
-    note(
-      "wrong-workspace",
-      `${formatCount(since.filesRemoved)} of ${plural(since.fileCount, "recorded file")} cannot ` +
-        "be found. Check --workspace.",
-    );
-  }
-  const stale = findings.follows && staleness(findings.follows);
-  if (stale) note("stale-build", `${stale} This run may have tested old code.`);
-
-  if (
-    tests && ending?.result.exit_code === 0 && (tests.failed > 0 || tests.total === tests.skipped)
-  ) {
-    const seen = tests.failed > 0 ? `${plural(tests.failed, "test")} failed` : "no test ran";
-    note("exit-code-contradicts-tests", `The declared exit code is 0, but ${seen}.`);
-  }
-  return notes;
+      touched?.count && gathered.terms.judged.includes("files") &&
+      `Between the snapshots, ${describeTally(touched)} got a new mtime or inode but kept the ` +
+        "same content. An edit may have been undone.",
+    ],
+    [
+      "log-predates-begin",
+      findings.log_predates_begin &&
+      "The log was last written before begin. It may be an older run's.",
+    ],
+    ["empty-scope", emptyScope(gathered)],
+    ["only-modes-differ", onlyModes(details, gathered.record.scope.portable)],
+    ["wrong-workspace", wrongPlace(gathered)],
+    ["stale-build", stale && `${stale} This run may have tested old code.`],
+    ["exit-code-contradicts-tests", tests && contradiction(gathered, tests)],
+    [
+      "backdated-results",
+      backdated &&
+      `${describeTally(backdated)} changed after begin, but with an earlier date. Either the ` +
+        "clock went back or old results were copied in, so only a failure there counts.",
+    ],
+    [
+      "results-by-date",
+      unlisted &&
+      `Only the clock says that ${describeTally(unlisted)} came from this run. Give begin ` +
+        "--test-results, so that it lists what is there already.",
+    ],
+    ["unwatched-code", unwatchedCode(gathered)],
+    [
+      "orphaned-install",
+      orphans &&
+      `The source of the installed ${describeTally(orphans)} is gone. colcon never removes what ` +
+        "it installed: delete the package's build and install folders, and build it again.",
+    ],
+  ];
+  return messages.flatMap(([code, message]) => message ? [{ code, message }] : []);
 }
 
 /** Why a followed build does not stand for the sources, if it does not. */
 export function staleness(build: FollowedBuild): string | undefined {
-  const { outcome, exit_code } = build.declared;
+  const { declared: { outcome, exit_code }, sources_changed, produced_changed, not_rebuilt } =
+    build;
   if (outcome !== "exited") return `The followed build's declared outcome is "${outcome}".`;
   if (exit_code !== 0) return `The followed build failed: its declared exit code is ${exit_code}.`;
-  if (build.sources_changed.count > 0) {
-    return `The followed build saw other sources: ${describe(build.sources_changed)} changed.`;
+  if (sources_changed.count > 0) {
+    return `The followed build saw other sources: ${describeTally(sources_changed)} changed.`;
+  }
+  if (not_rebuilt) {
+    return `The followed build did not build ${describeTally(not_rebuilt)}, whose last build ` +
+      "failed or is older than the sources.";
+  }
+  if (produced_changed) {
+    return `What the followed build produced has changed since: ${
+      describeTally(produced_changed)
+    }.`;
   }
   return build.follows_stale ? "The followed build itself followed a stale one." : undefined;
 }
 
-function describe({ count, examples }: Tally): string {
-  const named = examples.slice(0, 3).map(quote).join(", ");
-  return count > 3 ? `${named} and ${formatCount(count - 3)} more` : named;
+function emptyScope({ terms, filesHashed, since }: Gathered): string | undefined {
+  if (!terms.judged.includes("files") || filesHashed > 0 || since?.fileCount) return undefined;
+  return "The watched paths hold no file, so the record shows next to nothing.";
+}
+
+function onlyModes(details: readonly Change[], portable: boolean): string | undefined {
+  const changes = details.filter(({ section }) => section !== "environment");
+  if (changes.length === 0 || changes.some(({ change }) => change !== "mode")) return undefined;
+  return portable
+    ? "Only executable bits differ, which --portable still compares."
+    : "Only modes differ, as after a clone under another umask. A record begun with --portable " +
+      "compares the owner's executable bit alone.";
+}
+
+function wrongPlace({ since, terms }: Gathered): string | undefined {
+  if (!since || since.fileCount < 2) return undefined;
+  if (since.filesRemoved < since.fileCount * ALMOST_ALL) return undefined;
+  return `${formatCount(since.filesRemoved)} of ${plural(since.fileCount, "recorded file")} ` +
+    `cannot be found. Check ${terms.mappings.length > 0 ? "--map" : "--workspace"}.`;
+}
+
+function contradiction({ record }: Gathered, tests: TestSummary): string | undefined {
+  if (record.ending?.result.exit_code !== 0) return undefined;
+  if (tests.failed === 0 && tests.total > tests.skipped) return undefined;
+  const seen = tests.failed > 0 ? `${plural(tests.failed, "test")} failed` : "no test ran";
+  return `The declared exit code is 0, but ${seen}.`;
+}
+
+function unwatchedCode({ record: { findings, scope }, terms }: Gathered): string | undefined {
+  const isCovered = (path: string): boolean =>
+    terms.judged.some((section) =>
+      isJudged(terms, section, path) && pathsOf(scope, section).some((root) => isWithin(root, path))
+    );
+  const open = findings.editable_installs?.filter(({ path, code }) =>
+    isCovered(path) && !(code.length > 0 && code.every(isCovered))
+  );
+  if (!open?.length) return undefined;
+  return `Python follows ${describeTally(tallyOf(open.map(({ path }) => path)))} to code that is ` +
+    "not judged here. Watch the sources too, or build without --symlink-install, which leaves " +
+    "an egg-link in place of the code.";
 }

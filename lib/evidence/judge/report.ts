@@ -1,10 +1,17 @@
 // The report of `begin`, `finish` and `inspect`, made from what they gathered.
 
-import type { Change, Comparison } from "./compare.ts";
-import { ENVIRONMENT_SEMANTICS } from "../snapshot/environment.ts";
-import { type Note, notesFor } from "./notes.ts";
-import type { DeclaredResult, EvidenceRecord, FollowedBuild } from "../record/model.ts";
+import { quote } from "../../core/errors.ts";
+import { isWithin } from "../../core/paths.ts";
+import type { DeclaredResult, FollowedBuild } from "../record/model.ts";
 import { summarizeTests, type TestSummary } from "../results/summary.ts";
+import { ENVIRONMENT_SEMANTICS } from "../snapshot/environment.ts";
+import type { Section } from "../snapshot/model.ts";
+import { producedPaths } from "../snapshot/scope.ts";
+import type { Change } from "./compare.ts";
+import type { Gathered } from "./gathered.ts";
+import { type Note, notesFor } from "./notes.ts";
+import { byPackage, type PackageReport } from "./packages.ts";
+import { isJudged, type Mapping } from "./terms.ts";
 
 /**
  * - `open`: from `begin` only.
@@ -22,9 +29,16 @@ export interface Declared extends Partial<DeclaredResult> {
 
 /** What waybill saw for itself. */
 export interface Observed {
-  /** The workspace that was compared. */
+  /** The workspace that was compared. Absent where only mapped folders or settings were. */
   workspace?: string;
+  /** The recorded folders that were judged at other places. Nothing outside them was. */
+  map?: Mapping[];
+  /** The sections that the status speaks of, and those of which it says nothing. */
+  judged: Section[];
+  not_judged: Section[];
   watch: string[];
+  /** The outputs that the record answers for, if any. */
+  produced?: string[];
   /** The patterns that were left out. */
   exclude: string[];
   /** Whether modes and the workspace's path were compared loosely. */
@@ -37,6 +51,8 @@ export interface Observed {
   changes: string[];
   /** Parallel to `changes`. */
   details: Change[];
+  /** The packages among the watched files, by name. Present once the record is finished, if any. */
+  packages?: PackageReport[];
   /** Why the record is `incomplete`, each with its remedy. */
   reasons: string[];
   /** They never alter the status. */
@@ -74,44 +90,32 @@ const LIMITS: readonly string[] = [
   "Consistent does not mean that the tests or the robot work.",
 ];
 
-export interface Gathered {
-  record: EvidenceRecord;
-  digest: string;
-  workspace: string;
-  fileCount: number;
-  /** Absent for an open record. */
-  between?: Comparison;
-  /** Absent unless the workspace was scanned after `finish`. */
-  since?: Comparison;
-}
-
 export function judge(gathered: Gathered): EvidenceReport {
-  const { record, between, since } = gathered, { ending, findings, scope } = record;
-  const details = ([] as Change[]).concat(
-    ...[between, since].flatMap((phase) => phase ? [phase.files, phase.environment] : []),
-  );
-  const reasons = ending && ending.result.outcome !== "exited"
-    ? [
-      `The declared outcome is "${ending.result.outcome}", so the record holds no result of the ` +
-      "command. Find out why it did not exit.",
-    ]
-    : [];
-  const status = details.length > 0 ? "changed" : "consistent";
+  const { record, terms } = gathered, { ending, findings, scope } = record;
   const tests = findings.tests && summarizeTests(findings.tests);
+  const changes = gathered.changes.filter(({ section, name }) => isJudged(terms, section, name));
+  const { details, packages } = byPackage(gathered.packages, changes, terms, tests);
+  const reasons = [...withoutResult(gathered), ...withoutOutputs(gathered)];
+  const status = details.length > 0 ? "changed" : "consistent";
   const present = [...record.before.environment].filter(([, value]) => value !== null);
   return {
     declared: { command: record.command, scope: record.purpose, ...ending?.result },
     record_status: !ending ? "open" : reasons.length > 0 ? "incomplete" : status,
     observed: {
-      workspace: gathered.workspace,
+      ...gathered.workspace !== undefined && { workspace: gathered.workspace },
+      ...terms.mappings.length > 0 && { map: terms.mappings },
+      judged: terms.judged,
+      not_judged: terms.notJudged,
       watch: scope.watch,
+      ...scope.produced && { produced: producedPaths(scope) },
       exclude: scope.exclude,
       portable: scope.portable,
-      files_hashed: gathered.fileCount,
+      files_hashed: gathered.filesHashed,
       started_at: record.startedAt,
       ...ending && { finished_at: ending.finishedAt },
       changes: details.map(({ phase, section, name }) => `${phase}:${section}:${name}`),
       details,
+      ...packages.length > 0 && { packages },
       reasons,
       notes: notesFor(gathered, details, tests),
       environment_provenance: provenance(present.map(([name]) => name)),
@@ -122,6 +126,37 @@ export function judge(gathered: Gathered): EvidenceReport {
     record_digest: gathered.digest,
     limits: [...LIMITS],
   };
+}
+
+/** Why the record tells no result of the command, if it does not. */
+function withoutResult({ record: { ending, findings } }: Gathered): string[] {
+  const outcome = ending?.result.outcome;
+  if (outcome === "timeout" || outcome === "unavailable") {
+    return [
+      `The declared outcome is "${outcome}", so the record holds no result of the command. ` +
+      "Find out why it did not exit.",
+    ];
+  }
+  if (outcome !== "unknown" || findings.tests) return [];
+  return [
+    "The command's exit code is unknown, and the record holds no test results. Run the command " +
+    "on its own: not in a pipe, in the background or before `|| true`.",
+  ];
+}
+
+/** An output that was never there matches any place that lacks it, so it must not hold. */
+function withoutOutputs({ record: { ending, scope }, terms }: Gathered): string[] {
+  if (!ending?.produced || !terms.judged.includes("produced")) return [];
+  // That a failed build left nothing is no news, as long as its sources are judged.
+  if (ending.result.exit_code !== 0 && terms.judged.includes("files")) return [];
+  let empty = producedPaths(scope);
+  for (const { path, sha256 } of ending.produced.entries()) {
+    if (sha256) empty = empty.filter((output) => !isWithin(output, path));
+    if (empty.length === 0) break;
+  }
+  return empty.map((path) =>
+    `The produced path ${quote(path)} held no file at finish. Check --produced, and the log.`
+  );
 }
 
 /** What was learnt of a record before it proved impossible to judge. */
@@ -137,6 +172,8 @@ export function incomplete(known: Known, reasons: string[]): EvidenceReport {
     declared: known.declared,
     record_status: "incomplete",
     observed: {
+      judged: [],
+      not_judged: [],
       watch: known.watch ?? [],
       exclude: known.exclude ?? [],
       changes: [],

@@ -1,4 +1,4 @@
-// The fields that both record versions store alike, and their checks.
+// The fields that all record versions store alike, and their checks.
 
 import { quote } from "../../core/errors.ts";
 import type { Field } from "../../core/json.ts";
@@ -70,6 +70,7 @@ function watchedTest(scope: Scope): (path: string, kind: Entry["kind"]) => boole
 }
 
 export function decodeEnvironment(field: Field, scope: Scope): Environment {
+  if (!scope.seesEnvironment) return new Map();
   if (scope.env.length + scope.envFiles.length === 0) refuseOtherKeys(field, STANDARD_VARIABLES);
   const missing = STANDARD_VARIABLES.find((name) => field.get(name).value === undefined);
   if (missing) throw field.get(missing).invalid("is missing");

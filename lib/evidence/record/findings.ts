@@ -1,24 +1,35 @@
 // Decodes the manifest's key `waybill`: what was observed beyond the snapshots.
 
 import type { Field } from "../../core/json.ts";
-import type { Tally } from "../judge/compare.ts";
-import type { ResultFile, StoredTests } from "../results/model.ts";
-import { type DeclaredResult, type Findings, type FollowedBuild, OUTCOMES } from "./model.ts";
+import type { Package } from "../colcon/model.ts";
+import type { ResultFile, ResultListing, StoredTests } from "../results/model.ts";
+import { SECTIONS } from "../snapshot/model.ts";
+import type { Tally } from "../tally.ts";
+import {
+  type DeclaredResult,
+  type EditableInstall,
+  type Findings,
+  type Fingerprints,
+  type FollowedBuild,
+  OUTCOMES,
+} from "./model.ts";
 
 export function decodeFindings(field: Field | undefined): Findings {
-  const member = <T>(key: string, decode: (field: Field) => T): T | undefined => {
-    const found = field?.get(key).optional();
-    return found && decode(found);
-  };
+  if (!field) return {};
   return {
-    follows: member("follows", decodeFollowed),
-    touched: member("touched", decodeTally),
-    log_predates_begin: member("log_predates_begin", (flag) => flag.boolean()),
-    log_tail: member(
-      "log_tail",
-      (tail) => ({ original_size: tail.get("original_size").integer() }),
-    ),
-    tests: member("tests", decodeTests),
+    ...ifPresent(field, "follows", decodeFollowed),
+    ...ifPresent(field, "test_folders", (folders) => folders.strings()),
+    ...ifPresent(field, "results_before", decodeListing),
+    ...ifPresent(field, "touched", decodeTally),
+    ...ifPresent(field, "log_predates_begin", (flag) => flag.boolean()),
+    ...ifPresent(field, "log_tail", (tail) => ({
+      original_size: tail.get("original_size").integer(),
+    })),
+    ...ifPresent(field, "tests", decodeTests),
+    ...ifPresent(field, "packages", (list) => list.items().map(decodePackage)),
+    ...ifPresent(field, "editable_installs", (list) => list.items().map(decodeEditable)),
+    ...ifPresent(field, "orphans", decodeTally),
+    ...ifPresent(field, "fingerprints", decodeFingerprints),
   };
 }
 
@@ -27,6 +38,17 @@ export function decodeOutcome(field: Field): Pick<DeclaredResult, "outcome" | "e
   if (outcome === "exited") return { outcome, exit_code: code.integer(0, 255) };
   if (code.value !== null) throw code.invalid(`must be null, as the outcome is ${outcome}`);
   return { outcome, exit_code: null };
+}
+
+/** An object with the decoded member, or an empty one. */
+function ifPresent<Key extends string, T>(
+  field: Field,
+  key: Key,
+  decode: (member: Field) => T,
+): { [K in Key]?: T } {
+  const member = field.get(key).optional(), decoded: { [K in Key]?: T } = {};
+  if (member) decoded[key] = decode(member);
+  return decoded;
 }
 
 function decodeTally(field: Field): Tally {
@@ -40,6 +62,33 @@ function decodeFollowed(field: Field): FollowedBuild {
     declared: decodeOutcome(field.get("declared")),
     sources_changed: decodeTally(field.get("sources_changed")),
     follows_stale: field.get("follows_stale").boolean(),
+    ...ifPresent(field, "produced_changed", decodeTally),
+    ...ifPresent(field, "not_rebuilt", decodeTally),
+  };
+}
+
+function decodeListing(field: Field): ResultListing {
+  const stamps = field.get("files").members().map(([path, stamp]) => [path, stamp.string()]);
+  return { folders: field.get("folders").strings(), files: Object.fromEntries(stamps) };
+}
+
+function decodePackage(field: Field): Package {
+  return {
+    name: field.get("name").string(),
+    path: field.get("path").string(),
+    ...ifPresent(field, "ignored", (flag) => flag.boolean()),
+  };
+}
+
+function decodeEditable(field: Field): EditableInstall {
+  return { path: field.get("path").string(), code: field.get("code").strings() };
+}
+
+function decodeFingerprints(field: Field): Fingerprints {
+  return {
+    files: field.get("files").sha256(),
+    ...ifPresent(field, "produced", (digest) => digest.sha256()),
+    changed_between: field.get("changed_between").items().map((item) => item.oneOf(SECTIONS)),
   };
 }
 
@@ -50,7 +99,11 @@ function decodeTests(field: Field): StoredTests {
     unreadable: field.get("unreadable").items().map((item) => ({
       path: item.get("path").string(),
       reason: item.get("reason").string(),
+      ...ifPresent(item, "unsettled", (flag) => flag.boolean()),
     })),
+    ...ifPresent(field, "stale_packages", (names) => names.strings()),
+    ...ifPresent(field, "backdated", decodeTally),
+    ...ifPresent(field, "unlisted", decodeTally),
   };
 }
 
@@ -64,5 +117,8 @@ function decodeResultFile(field: Field): ResultFile {
     failed,
     skipped: field.get("skipped").integer(0, total - failed),
     failures: field.get("failures").strings(),
+    ...ifPresent(field, "messages", (messages) => messages.strings()),
+    ...ifPresent(field, "ok_names", (names) => names.string()),
+    ...ifPresent(field, "skipped_names", (names) => names.string()),
   };
 }

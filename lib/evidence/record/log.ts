@@ -7,13 +7,14 @@ import type { Host } from "../../core/host.ts";
 import { formatSize, pastLimit } from "../../core/limits.ts";
 import { join, resolve } from "../../core/paths.ts";
 import { chunks, concatBytes } from "../../core/read.ts";
+import { utf8 } from "../../core/text.ts";
 import { replaceFile } from "../../core/write.ts";
 import { LOG, MAX_LOG_SIZE } from "./model.ts";
 
 const STDIN = "/dev/stdin";
 
 export interface Log {
-  /** The absolute path, or null for no log. */
+  /** The absolute path, or null for no file. */
   source: string | null;
   bytes: Uint8Array;
   /** Greater than the length of `bytes` when only the end was kept. */
@@ -22,8 +23,14 @@ export interface Log {
   mtime?: number;
 }
 
+/** A log that was never a file. Only its end is kept if it is long. */
+export function logOfText(text: string): Log {
+  const bytes = utf8(text);
+  return { source: null, bytes: bytes.subarray(-MAX_LOG_SIZE), size: bytes.length };
+}
+
 export function takeLog(host: Host, path: string | undefined, tail: boolean): Log {
-  if (path === undefined) return { source: null, bytes: new Uint8Array(), size: 0 };
+  if (path === undefined) return logOfText("");
   if (path === "/dev/null") return { ...takeLog(host, undefined, tail), source: path };
   if (path === "-" || path === STDIN) {
     return { source: STDIN, ...readEnd(host.stdin, "standard input", tail, 0) };

@@ -1,17 +1,16 @@
-// Reads a record of either version, and validates every field.
+// Reads a record of any version, and validates every field.
 
 import { sha256Hex } from "../../core/digest.ts";
 import { quote, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { type Field, parseJson } from "../../core/json.ts";
-import { sortedUnique } from "../../core/order.ts";
 import { join, normalize } from "../../core/paths.ts";
-import { readBytes } from "../../core/read.ts";
+import { chunks, readBytes } from "../../core/read.ts";
 import { decodeText } from "../../core/text.ts";
-import { isVariablePattern, MAX_SCOPE_ITEMS, plainScope, type Scope } from "../snapshot/scope.ts";
+import { plainScope, producedScope } from "../snapshot/scope.ts";
 import type { Snapshot } from "../snapshot/model.ts";
 import type { Roots } from "../snapshot/workspace.ts";
-import { asciiJson, isRelativePath } from "./fields.ts";
+import { asciiJson, decodeEnvironment } from "./fields.ts";
 import { decodeFindings, decodeOutcome } from "./findings.ts";
 import { decodeInline } from "./inline_snapshot.ts";
 import {
@@ -22,15 +21,15 @@ import {
   MANIFEST,
   MAX_LOG_SIZE,
   MAX_MANIFEST_SIZE,
-  type Side,
   SNAPSHOT_FILES,
+  snapshotsOf,
   type StoredRecord,
 } from "./model.ts";
-import { decodeStreamed, requireDigest, RESTORE } from "./streamed_snapshot.ts";
+import { decodePaths, decodeScope } from "./options.ts";
+import { requireDigest, RESTORE, streamedEntries } from "./streamed_snapshot.ts";
+import { NEWEST_VERSION } from "./version.ts";
 
-const NEWEST_VERSION = 2;
-
-/** The keys of a version 1 manifest. Version 2 adds `options`. */
+/** The keys of a version 1 manifest. Later versions add `options`. */
 const OWN_KEYS: readonly string[] = [
   ...["record_version", "complete", "workspace", "scope", "command_declared", "watch"],
   ...["started_at", "before", "environment_semantics", "waybill"],
@@ -67,38 +66,60 @@ export function readManifestBytes(
 
 /** Decodes a record, and checks that its log and snapshot files have their recorded digests. */
 export function decodeRecord(host: Host, manifest: Manifest): StoredRecord {
+  const record = decodeManifest(host, manifest), { ending, version } = record;
+  const part = (name: string): string => requirePart(host, join(normalize(manifest.folder), name));
+  for (const { name, snapshot } of snapshotsOf(record)) {
+    if (snapshot.digest === undefined) continue;
+    const path = part(name);
+    using reader = host.open(path);
+    requireDigest(path, sha256Hex(host, chunks(reader)), snapshot.digest);
+  }
+  if (!ending) return record;
+  const log = part(LOG), bytes = readBytes(host, log, MAX_LOG_SIZE);
+  requireDigest(log, sha256Hex(host, bytes), ending.logSha256);
+  if (version < 3 && ending.result.log_source === null && bytes.length > 0) {
+    throw manifest.root.get("result_declared")
+      .invalid("names no log, but the stored one is not empty");
+  }
+  return record;
+}
+
+/** Decodes a record from its manifest alone. Its other files may be missing or altered. */
+export function decodeManifest(host: Host, manifest: Manifest): StoredRecord {
   const { root, digest } = manifest, folder = normalize(manifest.folder);
   const version = root.get("record_version").version("evidence record", NEWEST_VERSION);
   const options = version === 1 ? undefined : root.get("options");
   const watch = decodePaths(root.get("watch"));
   if (watch.length === 0) throw root.get("watch").invalid("is empty");
-  const scope = options ? decodeScope(options, watch) : plainScope(watch);
+  const scope = options ? decodeScope(options, watch, version) : plainScope(watch);
   const roots: Roots = [
     decodeAbsolute(root.get("workspace")),
     ...options?.get("workspace_aliases").items().map(decodeAbsolute) ?? [],
   ];
   const extras = root.get("waybill").optional();
 
-  const part = (name: string): string => requirePart(host, join(folder, name));
-  const snapshot = (side: Side, stamps?: string): Snapshot =>
-    options
-      ? decodeStreamed(host, part(SNAPSHOT_FILES[side]), root.get(side), scope, roots)
-      : decodeInline(root.get(side), scope, roots, stamps);
-  const ending = (): Ending => {
-    const logSha256 = root.get("log_sha256").sha256(), log = part(LOG);
-    const bytes = readBytes(host, log, MAX_LOG_SIZE),
-      result = decodeResult(root.get("result_declared"));
-    requireDigest(log, sha256Hex(host, bytes), logSha256);
-    if (result.log_source === null && bytes.length > 0) {
-      throw root.get("result_declared").invalid("names no log, but the stored one is not empty");
-    }
+  const snapshot = (side: "before" | "after", stamps?: string): Snapshot => {
+    const field = root.get(side);
+    if (!options) return decodeInline(field, scope, roots, stamps);
+    const path = join(folder, SNAPSHOT_FILES[side]);
     return {
-      after: snapshot("after"),
-      finishedAt: decodeTime(root.get("finished_at")),
-      logSha256,
-      result,
+      roots,
+      environment: decodeEnvironment(field.get("environment"), scope),
+      ...streamedEntries(host, path, field.get("sha256").sha256(), scope),
     };
   };
+  const produced = (side: "before" | "after", name: string): Snapshot => {
+    const digest = root.get(side).get("produced_sha256").sha256();
+    const entries = streamedEntries(host, join(folder, name), digest, producedScope(scope));
+    return { roots, environment: new Map(), ...entries };
+  };
+  const ending = (): Ending => ({
+    after: snapshot("after"),
+    produced: scope.produced && produced("after", SNAPSHOT_FILES.producedAfter),
+    finishedAt: decodeTime(root.get("finished_at")),
+    logSha256: root.get("log_sha256").sha256(),
+    result: decodeResult(root.get("result_declared"), version),
+  });
   return {
     version,
     digest,
@@ -109,6 +130,9 @@ export function decodeRecord(host: Host, manifest: Manifest): StoredRecord {
     startedAt: decodeTime(root.get("started_at")),
     environmentSemantics: root.get("environment_semantics").string(),
     before: snapshot("before", extras?.get("stamps").optional()?.string()),
+    producedBefore: scope.produced?.inherited.length
+      ? produced("before", SNAPSHOT_FILES.producedBefore)
+      : undefined,
     ending: root.get("complete").boolean() ? ending() : undefined,
     findings: decodeFindings(extras),
     foreign: foreignKeys(manifest, options ? [...OWN_KEYS, "options"] : OWN_KEYS),
@@ -125,18 +149,20 @@ export function requireEnding(record: StoredRecord, folder: string): Ending {
 
 /** The names of the files that make up a record. Others in its folder are no part of it. */
 export function recordFiles(record: StoredRecord): string[] {
-  const sides: Side[] = record.ending ? ["before", "after"] : ["before"];
   return [
     COLCON_IGNORE,
     MANIFEST,
     ...record.ending ? [LOG] : [],
-    ...record.version === 1 ? [] : sides.map((side) => SNAPSHOT_FILES[side]),
+    ...record.version === 1 ? [] : snapshotsOf(record).map(({ name }) => name),
   ];
 }
 
-export function decodeResult(field: Field): DeclaredResult {
+export function decodeResult(field: Field, version = NEWEST_VERSION): DeclaredResult {
   const result = decodeOutcome(field), source = field.get("log_source");
-  const hasNoLog = source.value === null && result.outcome !== "exited";
+  if (version < 3 && result.outcome === "unknown") {
+    throw field.get("outcome").invalid(`cannot be "unknown" in version ${version}`);
+  }
+  const hasNoLog = source.value === null && (version >= 3 || result.outcome !== "exited");
   return { ...result, log_source: hasNoLog ? null : decodeAbsolute(source) };
 }
 
@@ -145,35 +171,6 @@ function requirePart(host: Host, path: string): string {
   throw new WaybillError("not-found", `The record's file ${quote(path)} is missing`, {
     remedy: `${RESTORE}. A .gitignore may have kept it out of version control`,
   });
-}
-
-function decodeScope(options: Field, watch: string[]): Scope {
-  const variables = (field: Field): string[] => {
-    if (!field.strings().every(isVariablePattern)) throw field.invalid("must name variables");
-    return field.strings();
-  };
-  return {
-    watch,
-    watchIfPresent: decodePaths(options.get("watch_if_present")),
-    exclude: options.get("exclude").strings(),
-    links: options.get("links").oneOf(["refuse", "record"]),
-    portable: options.get("portable").boolean(),
-    env: variables(options.get("env")),
-    envFiles: variables(options.get("env_files")),
-    salt: options.get("salt").string(),
-  };
-}
-
-function decodePaths(field: Field): string[] {
-  const items = field.items();
-  if (items.length > MAX_SCOPE_ITEMS) throw field.invalid("has more paths than `begin` accepts");
-  const wrong = items.find((item) => !isRelativePath(item.string()));
-  if (wrong) throw wrong.invalid("must be a plain path inside the workspace");
-  const paths = field.strings();
-  if (sortedUnique(paths).join("\0") !== paths.join("\0")) {
-    throw field.invalid("must be sorted and unique");
-  }
-  return paths;
 }
 
 function decodeAbsolute(field: Field): string {

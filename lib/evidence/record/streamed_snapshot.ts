@@ -1,7 +1,7 @@
-// Version 2 keeps a snapshot in a file of its own, one JSON entry to a line, sorted by path.
+// Versions 2 and 3 keep a snapshot in a file of its own, one JSON entry to a line, sorted by path.
 // The manifest holds that file's digest.
 
-import { hashing, sha256Hex } from "../../core/digest.ts";
+import { hashing } from "../../core/digest.ts";
 import { quote, WaybillError } from "../../core/errors.ts";
 import type { Hasher, Host } from "../../core/host.ts";
 import { Field, malformed } from "../../core/json.ts";
@@ -11,7 +11,7 @@ import { chunks, lines } from "../../core/read.ts";
 import { toBytes } from "../../core/write.ts";
 import type { Scope } from "../snapshot/scope.ts";
 import { type Entry, MAX_ENTRIES, type Snapshot } from "../snapshot/model.ts";
-import { decodeEnvironment, entryDecoder } from "./fields.ts";
+import { entryDecoder } from "./fields.ts";
 
 /** Above two paths of the system's longest, with every character escaped. */
 const MAX_LINE_LENGTH = 64 * KIB;
@@ -33,19 +33,14 @@ function* encodeLines(snapshot: Snapshot): Generator<string> {
   }
 }
 
-/** Checks the file's digest now, and again on every pass, since it is not held in memory. */
-export function decodeStreamed(
+/** Opens nothing yet. Every pass reads the file again, and checks its digest at the end. */
+export function streamedEntries(
   host: Host,
   path: string,
-  field: Field,
+  digest: string,
   scope: Scope,
-  roots: readonly string[],
-): Snapshot {
-  const digest = field.get("sha256").sha256();
-  const environment = decodeEnvironment(field.get("environment"), scope);
-  using reader = host.open(path);
-  requireDigest(path, sha256Hex(host, chunks(reader)), digest);
-  return { roots, environment, digest, entries: () => readEntries(host, path, digest, scope) };
+): Pick<Snapshot, "entries" | "digest"> {
+  return { digest, entries: () => readEntries(host, path, digest, scope) };
 }
 
 export function requireDigest(path: string, actual: string, recorded: string): void {

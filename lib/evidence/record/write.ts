@@ -1,4 +1,4 @@
-// Lays a record out as files: version 1 wherever evidence.py would judge it alike, else version 2.
+// Lays a record out as files: one manifest for version 1, and else a small one beside snapshots.
 
 import { WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
@@ -7,18 +7,19 @@ import { byCodePoint } from "../../core/order.ts";
 import { sha256Hex } from "../../core/digest.ts";
 import { utf8 } from "../../core/text.ts";
 import type { FileToWrite } from "../../core/write.ts";
-import { isPlain } from "../snapshot/scope.ts";
-import type { Snapshot } from "../snapshot/model.ts";
+import type { Environment } from "../snapshot/model.ts";
 import { asciiJson } from "./fields.ts";
 import { encodeInline, LEAST_FILE_SIZE } from "./inline_snapshot.ts";
 import {
   type EvidenceRecord,
   MANIFEST,
   MAX_MANIFEST_SIZE,
-  type Side,
   SNAPSHOT_FILES,
+  snapshotsOf,
 } from "./model.ts";
+import { encodeScope } from "./options.ts";
 import { encodeStreamed } from "./streamed_snapshot.ts";
+import { fitsVersion1, needsVersion3 } from "./version.ts";
 
 /** Room for what `finish` adds to a manifest besides the second snapshot. */
 const FINISH_ALLOWANCE = 16 * KIB;
@@ -33,11 +34,18 @@ export interface Layout {
 /** A manifest's members, each as JSON text. */
 type Members = Map<string, string>;
 
-/** @param fileCount Of the newest snapshot. It tells at once that a large one cannot be inline. */
-export function layOut(host: Host, record: EvidenceRecord, fileCount: number): Layout {
+/**
+ * @param fileCount Of the newest snapshot. It tells at once that a large one cannot be inline.
+ * @param streamed Keeps the manifest small, although version 1 would do.
+ */
+export function layOut(
+  host: Host,
+  record: EvidenceRecord,
+  fileCount: number,
+  streamed: boolean,
+): Layout {
   const snapshotFiles: FileToWrite[] = [];
-  const couldBeInline = isPlain(record.scope) && !record.findings.follows &&
-    record.before.digest === undefined &&
+  const couldBeInline = !streamed && fitsVersion1(record) &&
     fileCount * LEAST_FILE_SIZE * (record.ending ? 1 : 2) <= MAX_MANIFEST_SIZE;
   const inline = couldBeInline ? inlineManifest(record) : undefined;
   const manifest = inline === undefined
@@ -79,7 +87,6 @@ function inlineManifest(record: EvidenceRecord): string | undefined {
 
 /** Adds the snapshots that are not stored yet to `files`. Call the result once they are written. */
 function streamedManifest(host: Host, record: EvidenceRecord, files: FileToWrite[]): () => string {
-  const { scope } = record;
   if (record.foreign.has("options")) {
     throw new WaybillError(
       "conflict",
@@ -89,31 +96,26 @@ function streamedManifest(host: Host, record: EvidenceRecord, files: FileToWrite
       },
     );
   }
-  const sides: [Side, Snapshot][] = [["before", record.before]];
-  if (record.ending) sides.push(["after", record.ending.after]);
-  const references = sides.map(([side, snapshot]) => {
+  const digests = new Map<string, () => string>();
+  for (const { name, snapshot } of snapshotsOf(record)) {
     const hasher = host.sha256();
-    if (snapshot.digest === undefined) {
-      files.push({ name: SNAPSHOT_FILES[side], content: encodeStreamed(snapshot, hasher) });
-    }
-    return { side, snapshot, hasher };
-  });
+    digests.set(name, () => snapshot.digest ?? hasher.digest());
+    if (!snapshot.digest) files.push({ name, content: encodeStreamed(snapshot, hasher) });
+  }
+  const reference = (environment: Environment, watched: string, produced: string): string =>
+    asciiJson({
+      environment: Object.fromEntries(environment),
+      sha256: digests.get(watched)?.(),
+      produced_sha256: digests.get(produced)?.(),
+    }, 1);
   return () => {
-    const members = commonMembers(record, 2);
-    for (const { side, snapshot, hasher } of references) {
-      const environment = Object.fromEntries(snapshot.environment);
-      members.set(side, asciiJson({ environment, sha256: snapshot.digest ?? hasher.digest() }, 1));
+    const { before, producedBefore, after, producedAfter } = SNAPSHOT_FILES;
+    const members = commonMembers(record, needsVersion3(record) ? 3 : 2);
+    members.set("before", reference(record.before.environment, before, producedBefore));
+    if (record.ending) {
+      members.set("after", reference(record.ending.after.environment, after, producedAfter));
     }
-    const options = {
-      env: scope.env,
-      env_files: scope.envFiles,
-      exclude: scope.exclude,
-      links: scope.links,
-      portable: scope.portable,
-      salt: scope.salt,
-      watch_if_present: scope.watchIfPresent,
-      workspace_aliases: record.roots.slice(1),
-    };
+    const options = { ...encodeScope(record.scope), workspace_aliases: record.roots.slice(1) };
     return formatMembers(members.set("options", asciiJson(options, 1)));
   };
 }

@@ -7,17 +7,20 @@ import { formatCount, KIB, pastLimit } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { basename, isWithin, join } from "../../core/paths.ts";
 import { readText, statThroughLink } from "../../core/read.ts";
+import { BUILD_RESULT, TEST_RESULT } from "../colcon/job_result.ts";
 import { MAX_ENTRIES } from "../snapshot/model.ts";
 
+export const MAX_RESULT_FILES = 20_000;
+
 export interface Candidate {
-  format: "junit" | "ctest";
+  format: "junit" | "ctest" | "colcon";
   /** Absolute, through any links below the results folder. */
   path: string;
   /** The results folder, and the package's folder in or at it. */
   top: string;
   packageFolder: string;
-  /** When the file was announced, by CTest's tag or by a link, in case it is missing. */
-  promisedAt?: number;
+  /** CTest's tag, which it writes when a run starts. */
+  announcedBy?: string;
 }
 
 export interface Discovery {
@@ -31,13 +34,16 @@ const INSIDE_A_PACKAGE: readonly string[] = ["Testing", "test_results"];
 
 /**
  * @param tops Resolved results folders. A folder that two of them reach is searched once.
- * @param sources Resolved source folders. `--symlink-install` links to them, and is not followed.
+ * @param run `--symlink-install` links to its watched paths, and such links are not followed.
+ * @param passOver Names of folders not to search.
  */
 export function discover(
   host: Host,
   tops: readonly string[],
-  sources: readonly string[],
+  run: { workspace: string; watch: readonly string[] },
+  passOver: readonly string[] = [],
 ): Discovery {
+  const sources = run.watch.map((path) => join(run.workspace, path));
   const found: Discovery = { candidates: [], failures: [] };
   const visited = new Set<string>();
   let seen = 0;
@@ -61,35 +67,43 @@ export function discover(
       );
     }
     host.progress(() => `Looking for test results: ${formatCount(seen)} entries`);
-    const isPackage = folder === top && entries.some(({ name }) => name === "colcon_build.rc");
+    const isPackage = folder === top && entries.some(({ name }) => name === BUILD_RESULT);
     for (const entry of entries) {
       const { name } = entry, path = join(folder, name);
       guard(path, () => {
         const kind = kindThroughLink(host, path, entry);
-        if (kind === "directory" && !name.startsWith(".")) {
+        if (kind === "directory") {
+          if (name.startsWith(".") || passOver.includes(name)) return;
           const inner = entry.kind === "symlink" ? host.realPath(path) : join(real, name);
           const leadsOut = entry.kind === "symlink" && !INSIDE_A_PACKAGE.includes(name) &&
             (isWithin(inner, top) ||
               sources.some((source) => isWithin(source, inner) && !isWithin(source, top)));
           const startsPackage = folder === top && !isPackage && !INSIDE_A_PACKAGE.includes(name);
           if (!leadsOut) search(top, path, inner, startsPackage ? path : packageFolder);
-        } else if (kind !== "directory" && /\.xml$/i.test(name)) {
+        } else if (/\.xml$/i.test(name)) {
+          found.candidates.push({ format: "junit", path, top, packageFolder });
+        } else if (name === TEST_RESULT) {
+          found.candidates.push({ format: "colcon", path, top, packageFolder });
+        } else if (name === "TAG" && basename(folder) === "Testing") {
+          const run = latestRun(host, folder);
           found.candidates.push({
-            format: "junit",
-            path,
+            format: "ctest",
+            path: run,
             top,
             packageFolder,
-            promisedAt: kind ? undefined : host.lstat(path)?.mtime,
+            announcedBy: path,
           });
-        } else if (kind !== "directory" && name === "TAG" && basename(folder) === "Testing") {
-          found.candidates.push({ format: "ctest", top, packageFolder, ...readTag(host, folder) });
         }
       });
     }
   };
 
   for (const top of [...tops].sort(byCodePoint)) guard(top, () => search(top, top, top, top));
-  return found;
+  const runs = new Set(
+    found.candidates.flatMap(({ format, path }) => format === "ctest" ? [path] : []),
+  );
+  const isRunAgain = ({ format, path }: Candidate): boolean => format === "junit" && runs.has(path);
+  return { ...found, candidates: found.candidates.filter((file) => !isRunAgain(file)) };
 }
 
 /** `undefined` for a link that dangles or loops. */
@@ -102,11 +116,11 @@ function kindThroughLink(host: Host, path: string, entry: DirectoryEntry): strin
 }
 
 /** The first line of `Testing/TAG` names the folder of CTest's latest run. */
-function readTag(host: Host, testing: string): Pick<Candidate, "path" | "promisedAt"> {
+function latestRun(host: Host, testing: string): string {
   const file = join(testing, "TAG");
   const tag = readText(host, file, 64 * KIB).split("\n")[0]?.trim() ?? "";
   if (!/^[\w-][\w.-]*$/.test(tag)) {
     throw new WaybillError("malformed", "its first line names no run", { remedy: "Remove it" });
   }
-  return { path: join(testing, `${tag}/Test.xml`), promisedAt: host.stat(file)?.mtime };
+  return join(testing, `${tag}/Test.xml`);
 }

@@ -1,94 +1,157 @@
-// Reads the result files that were written since `begin`.
+// Collects the test results of one run.
 
-import { hashing } from "../../core/digest.ts";
-import { attempt, HostError, quote, WaybillError } from "../../core/errors.ts";
+import { attempt, HostError, type WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { formatCount, pastLimit } from "../../core/limits.ts";
-import { basename, isWithin, join, relative, resolve } from "../../core/paths.ts";
-import { chunks } from "../../core/read.ts";
-import { TestCounter } from "./count.ts";
-import { ctestCases } from "./ctest.ts";
-import { type Candidate, discover } from "./discover.ts";
-import { isJunitRoot, junitCases } from "./junit.ts";
-import type { ResultFile, StoredTests } from "./model.ts";
-import { readRootName, readXml } from "./xml.ts";
-import { decodeXml, xmlError } from "./xml_input.ts";
+import { sortedUnique } from "../../core/order.ts";
+import { basename } from "../../core/paths.ts";
+import { storedPath } from "../snapshot/workspace.ts";
+import { tallyOf } from "../tally.ts";
+import { type Candidate, discover, MAX_RESULT_FILES } from "./discover.ts";
+import { type Age, ageOf, isListed, type RunStart } from "./freshness.ts";
+import { MAX_MESSAGE_LENGTH, type StoredTests } from "./model.ts";
+import { NameKeeper } from "./names.ts";
+import { mayBeJunit, readResult, type Result } from "./read.ts";
+import { RepeatFilter } from "./repeats.ts";
+import { xmlError } from "./xml_input.ts";
 
-const MAX_RESULT_FILES = 20_000;
-/** How far ahead a file server's clock may be. */
-const CLOCK_SKEW_MS = 5000;
+const TELL_BEGIN = "Give begin --test-results, so that it lists the folder";
 
-interface Run {
-  workspace: string;
-  watch: readonly string[];
-  /** When the record was begun, in milliseconds since the epoch. */
-  started: number;
-}
-
-export function gatherResults(host: Host, folders: readonly string[], run: Run): StoredTests {
-  const tops = folders.map((folder) => locate(host, folder, run.workspace));
-  const sources = run.watch.map((path) => join(run.workspace, path));
-  const { candidates, failures } = discover(host, tops, sources);
-
-  const tests: StoredTests = { files: [], stale: [], unreadable: [] };
-  const shown = (path: string): string =>
-    isWithin(run.workspace, path) ? relative(run.workspace, path) : path;
-  const setAside = (path: string, error: WaybillError): void => {
-    const reason = error instanceof HostError ? error.reason : error.message;
-    tests.unreadable.push({ path: shown(path), reason });
-  };
-  for (const { path, error } of failures) setAside(path, error);
-
-  const counter = new TestCounter();
-  const ctest = candidates.filter(({ format }) => format === "ctest");
-  const ctestPaths = new Set(ctest.map(({ path }) => path));
-  // Two links to one file must not count its tests twice.
-  const read = new Set<string>();
-  for (const file of [...candidates.filter(({ path }) => !ctestPaths.has(path)), ...ctest]) {
-    const error = attempt(() => {
-      const info = host.stat(file.path);
-      const isFresh = (info?.mtime ?? file.promisedAt ?? Infinity) > run.started;
-      if (!info && !isFresh) return;
-      if (!info) throw xmlError("it is missing, although CTest's tag or a link names it");
-      const identity = host.realPath(file.path);
-      if (read.has(identity) || (file.format === "junit" && !mayBeJunit(host, file.path))) return;
-      read.add(identity);
-      if (info.mtime > host.now().getTime() + CLOCK_SKEW_MS) {
-        throw xmlError("it is dated in the future, so it may be an older run's");
-      }
-      if (isFresh) tests.files.push({ path: shown(file.path), ...readResult(host, file, counter) });
-      else tests.stale.push(shown(file.path));
-    });
-    if (error) setAside(file.path, error);
-    if (tests.files.length + tests.stale.length + tests.unreadable.length > MAX_RESULT_FILES) {
-      const remedy = "Name fewer folders with --test-results, or delete old results";
-      throw pastLimit("The number of result files", formatCount(MAX_RESULT_FILES), remedy);
-    }
+/** @param tops Resolved results folders. */
+export function gatherResults(
+  host: Host,
+  tops: readonly string[],
+  watch: readonly string[],
+  run: RunStart,
+): StoredTests {
+  const { candidates, failures } = discover(host, tops, { workspace: run.workspace, watch });
+  const collector = new Collector(host, run, candidates);
+  for (const { path, error } of failures) collector.setAside(path, error);
+  // Each kind only adds what the kinds before it have not told.
+  for (const format of ["junit", "ctest", "colcon"]) {
+    for (const file of candidates) if (file.format === format) collector.add(file);
   }
-  return tests;
+  return collector.finish();
 }
 
-/** Relative to the current folder, like any path; failing that, to the workspace. */
-function locate(host: Host, folder: string, workspace: string): string {
-  const path = [host.cwd(), workspace].map((base) => resolve(base, folder))
-    .find((path) => host.stat(path)?.kind === "directory");
-  if (path !== undefined) return host.realPath(path);
-  throw new WaybillError("not-found", `--test-results ${quote(folder)} is not a directory`, {
-    remedy: "Name the folder that holds the results, usually build. The record is still open",
-  });
-}
+class Collector {
+  readonly #tests: StoredTests = { files: [], stale: [], unreadable: [] };
+  readonly #repeats = new RepeatFilter();
+  readonly #names = new NameKeeper();
+  /** Resolved paths, so that two links to one file do not count its tests twice. */
+  readonly #seen = new Set<string>();
+  readonly #backdated: string[] = [];
+  readonly #unlisted: string[] = [];
+  /** These three hold packages' folders. */
+  readonly #withStale = new Set<string>();
+  readonly #withFailure = new Set<string>();
+  readonly #runByCTest: ReadonlySet<string>;
 
-/** False only once the root is known to be another. A file that breaks before then may be one. */
-function mayBeJunit(host: Host, path: string): boolean {
-  using reader = host.open(path);
-  const root = attempt(() => readRootName(decodeXml(chunks(reader), false)));
-  return root instanceof WaybillError || isJunitRoot(root);
-}
+  constructor(
+    private readonly host: Host,
+    private readonly run: RunStart,
+    candidates: readonly Candidate[],
+  ) {
+    const runs = candidates.filter(({ format, path }) =>
+      format === "ctest" && attempt(() => this.#age(path)) === "new"
+    );
+    this.#runByCTest = new Set(runs.map(({ packageFolder }) => packageFolder));
+  }
 
-function readResult(host: Host, file: Candidate, counter: TestCounter): Omit<ResultFile, "path"> {
-  using reader = host.open(file.path);
-  const hasher = host.sha256();
-  const events = readXml(decodeXml(hashing(hasher, chunks(reader)), true));
-  const counted = counter.count(file, (file.format === "junit" ? junitCases : ctestCases)(events));
-  return { sha256: hasher.digest(), package: basename(file.packageFolder), ...counted };
+  add(file: Candidate): void {
+    const error = attempt(() => this.#take(file));
+    if (error) this.setAside(file.path, error);
+    const { files, stale, unreadable } = this.#tests;
+    if (files.length + stale.length + unreadable.length <= MAX_RESULT_FILES) return;
+    const remedy = "Name fewer folders with --test-results, or delete old results";
+    throw pastLimit("The number of result files", formatCount(MAX_RESULT_FILES), remedy);
+  }
+
+  setAside(path: string, error: WaybillError): void {
+    const reason = error instanceof HostError ? error.reason : error.message;
+    this.#tests.unreadable.push({ path: this.#stored(path), reason });
+  }
+
+  finish(): StoredTests {
+    const withNew = new Set(this.#tests.files.map((file) => file.package));
+    const withStale = sortedUnique([...this.#withStale].map(basename));
+    return {
+      ...this.#tests,
+      stale_packages: withStale.filter((name) => !withNew.has(name)),
+      ...this.#backdated.length > 0 && { backdated: tallyOf(this.#backdated) },
+      ...this.#unlisted.length > 0 && { unlisted: tallyOf(this.#unlisted) },
+    };
+  }
+
+  #take(file: Candidate): void {
+    const { host } = this, { path, format, announcedBy } = file;
+    const isAnnounced = (): boolean =>
+      !["old", "probably-old"].includes(this.#age(announcedBy ?? path));
+    if (!host.stat(path)) {
+      if (isAnnounced()) throw xmlError("it is missing, although CTest's tag or a link names it");
+      return;
+    }
+    const real = host.realPath(path);
+    if (this.#seen.has(real) || (format === "junit" && !mayBeJunit(host, path))) return;
+    this.#seen.add(real);
+
+    const age = this.#age(path);
+    if (age === "new") return this.#count(file, readResult(host, file));
+    if (age === "undatable") {
+      throw xmlError(`its date and the clock disagree, so it may be an older run's. ${TELL_BEGIN}`);
+    }
+    if (age !== "backdated" && announcedBy && isAnnounced()) {
+      return this.#doubt(path, "CTest began another run, and wrote no result of it");
+    }
+    if (age !== "old" && this.#takeIfBad(file, age)) return;
+    if (format === "colcon") return;
+    this.#tests.stale.push(this.#stored(path));
+    this.#withStale.add(file.packageFolder);
+  }
+
+  /** A file of doubtful age is no evidence of success, but must not hide a failure. */
+  #takeIfBad(file: Candidate, age: Age): boolean {
+    if (age === "backdated" && file.format !== "colcon") {
+      this.#backdated.push(this.#stored(file.path));
+    }
+    // A CTest run that wrote the file lists that test itself, with its own verdict.
+    if (file.format === "junit" && this.#runByCTest.has(file.packageFolder)) return false;
+    const result = readResult(this.host, file);
+    if (result.cases.every(({ state }) => state === "ok" || state === "skipped")) return false;
+    if (age === "backdated") this.#count(file, result);
+    else {
+      const reason = "it shows a failure, and only its date says that it is an older run's";
+      this.#doubt(file.path, `${reason}. ${TELL_BEGIN}`);
+    }
+    return true;
+  }
+
+  #count(file: Candidate, { sha256, cases: all }: Result): void {
+    const { path, format, packageFolder } = file;
+    if (format === "colcon" && this.#withFailure.has(packageFolder)) return;
+    const cases = this.#repeats.withoutRepeats(file, all);
+    const unsettled = cases.find(({ state }) => state === "unsettled");
+    if (unsettled) this.#doubt(path, unsettled.message ?? "");
+    const kept = this.#names.keep(cases);
+    if (format === "colcon" && kept.total === 0) return;
+    if (kept.failed > 0) this.#withFailure.add(packageFolder);
+    const stored = this.#stored(path);
+    if (!isListed(this.run, path)) this.#unlisted.push(stored);
+    this.#tests.files.push({ path: stored, sha256, package: basename(packageFolder), ...kept });
+  }
+
+  #doubt(path: string, problem: string): void {
+    const reason = problem.slice(0, MAX_MESSAGE_LENGTH);
+    this.#tests.unreadable.push({ path: this.#stored(path), reason, unsettled: true });
+  }
+
+  /** A link that dangles has its own age, and what is not there at all is no news. */
+  #age(path: string): Age {
+    const info = this.host.stat(path) ?? this.host.lstat(path);
+    return info ? ageOf(this.run, path, info, this.host.now().getTime()) : "old";
+  }
+
+  #stored(path: string): string {
+    return storedPath(this.run.workspace, path);
+  }
 }

@@ -1,28 +1,165 @@
-import type { TestCase } from "./model.ts";
+// JUnit XML has no standard, so each producer's own way to give a verdict is read here.
+
+import { quote } from "../../core/errors.ts";
+import { plural } from "../../core/limits.ts";
+import { isCTestSkip } from "./ctest.ts";
+import { MAX_MESSAGE_LENGTH, type TestCase, type TestOutcome } from "./model.ts";
 import type { XmlEvent } from "./xml.ts";
+
+type Attributes = ReadonlyMap<string, string>;
+
+/** The values of a test's `status` and `result`, in lower case. Any other leaves it unsettled. */
+const VERDICTS: Readonly<Record<TestOutcome, readonly string[]>> = {
+  // The last two are from ament's linters.
+  ok: ["", "run", "completed", "pass", "passed", "ok", "success", "no errors", "no problems found"],
+  skipped: ["notrun", "skipped", "skip", "disabled", "suppressed", "ignored"],
+  failed: ["fail", "failed", "failure", "error", "errored"],
+};
+
+/** Catch2 gives a failure that `[!mayfail]` or `[!shouldfail]` allows this reason to be skipped. */
+const EXPECTED_FAILURE = /tagged with !(mayfail|shouldfail)/;
+
+/** A `failure` or `error` element. */
+interface Problem {
+  kind: "problem";
+  summary: string;
+  text: string;
+}
+
+interface Test {
+  kind: "test";
+  attributes: Attributes;
+  problems: Problem[];
+  /** Present if it has a `skipped` element. */
+  skipReason?: string;
+}
+
+interface Suite {
+  kind: "suite";
+  attributes: Attributes;
+  /** Those that belong to no test. */
+  problems: Problem[];
+  /** Where its tests start among the file's. */
+  firstTest: number;
+  /** How many of the failures that it may count are accounted for by its elements. */
+  failuresShown: number;
+}
 
 export function isJunitRoot(name: string): boolean {
   return name === "testsuite" || name === "testsuites";
 }
 
-/** The `testcase` elements of a JUnit file. The suites' own counts are often wrong, and unused. */
-export function* junitCases(events: Iterable<XmlEvent>): Generator<TestCase> {
-  /** For each open element, the test that it is, if it is one. */
-  const open: (TestCase | undefined)[] = [];
+/** A file's tests, and an entry for each failure that only a suite shows. */
+export function junitCases(events: Iterable<XmlEvent>): TestCase[] {
+  const cases: TestCase[] = [], suites: Suite[] = [];
+  const open: (Suite | Test | Problem | undefined)[] = [];
+  const account = (failures: number): void => {
+    for (const suite of suites) suite.failuresShown += failures;
+  };
   for (const event of events) {
-    if (event.type === "close") {
-      const test = open.pop();
-      if (test) yield test;
-    } else if (event.type === "open") {
-      const { name, attributes } = event, parent = open.at(-1);
-      if (parent && (name === "failure" || name === "error")) parent.state = "failed";
-      if (parent?.state === "ok" && name === "skipped") parent.state = "skipped";
-      open.push(
-        name !== "testcase" ? undefined : {
-          name: [attributes.get("classname"), attributes.get("name")].filter(Boolean).join("."),
-          state: attributes.get("status") === "notrun" ? "skipped" : "ok",
-        },
-      );
+    const parent = open.at(-1);
+    if (event.type === "open") {
+      const element = openElement(event.name, event.attributes, parent, cases.length);
+      if (element?.kind === "suite") suites.push(element);
+      open.push(element);
+    } else if (event.type === "text") {
+      if (parent?.kind === "problem") parent.text = bounded(parent.text + event.text);
+    } else {
+      open.pop();
+      if (parent?.kind === "test") {
+        const test = judgeTest(parent);
+        if (test.state === "failed") account(Math.max(parent.problems.length, 1));
+        cases.push(test);
+      } else if (parent?.kind === "suite") {
+        suites.pop();
+        applySkipCount(parent, cases);
+        const failure = suiteFailure(parent);
+        if (failure) cases.push(failure);
+        account(failure?.count ?? 0);
+      }
     }
   }
+  return cases;
+}
+
+function openElement(
+  name: string,
+  attributes: Attributes,
+  parent: Suite | Test | Problem | undefined,
+  firstTest: number,
+): Suite | Test | Problem | undefined {
+  if (name === "testcase") return { kind: "test", attributes, problems: [] };
+  if (isJunitRoot(name)) {
+    return { kind: "suite", attributes, problems: [], firstTest, failuresShown: 0 };
+  }
+  const summary = bounded(attributes.get("message") ?? "");
+  if (name === "skipped" && parent?.kind === "test") parent.skipReason = summary;
+  if ((name !== "failure" && name !== "error") || !parent || parent.kind === "problem") {
+    return undefined;
+  }
+  const problem: Problem = { kind: "problem", summary, text: "" };
+  parent.problems.push(problem);
+  return problem;
+}
+
+function judgeTest({ attributes, problems, skipReason }: Test): TestCase {
+  const name = [attributes.get("classname"), attributes.get("name")].filter(Boolean).join(".");
+  const words = ["status", "result"].map((key) => attributes.get(key)?.trim().toLowerCase() ?? "");
+  const says = (outcome: TestOutcome): boolean =>
+    words.some((word) => VERDICTS[outcome].includes(word));
+
+  if (EXPECTED_FAILURE.test(skipReason ?? "")) return { name, state: "skipped" };
+  if (problems.length > 0 || says("failed")) {
+    return { name, state: "failed", message: messageOf(problems) };
+  }
+  // `ctest --output-junit` calls a test that could not start skipped, although CTest fails it.
+  if (words.includes("notrun") && skipReason && !isCTestSkip(skipReason)) {
+    return { name, state: "failed", message: skipReason };
+  }
+  const unknown = words.find((word) =>
+    !Object.values(VERDICTS).some((known) => known.includes(word))
+  );
+  if (unknown !== undefined) {
+    const message = `the test ${quote(name)} has the unknown status ${quote(unknown)}`;
+    return { name, state: "unsettled", message };
+  }
+  if (skipReason !== undefined || says("skipped")) return { name, state: "skipped" };
+  if (name) return { name, state: "ok" };
+  const message = "a test has no name, which is what pytest writes when it is interrupted";
+  return { name, state: "unsettled", message };
+}
+
+/** A suite that counts every test as skipped has run none, whatever its elements leave out. */
+function applySkipCount({ attributes, firstTest }: Suite, cases: readonly TestCase[]): void {
+  const skipped = sumOf(attributes, "skipped", "skip", "skips", "disabled");
+  if (!attributes.has("tests") || skipped === 0 || skipped < sumOf(attributes, "tests")) return;
+  for (const test of cases.slice(firstTest)) if (test.state === "ok") test.state = "skipped";
+}
+
+/** launch_testing shows a failed subtest or `setUpClass` only in a suite's counts. */
+function suiteFailure({ attributes, problems, failuresShown }: Suite): TestCase | undefined {
+  const unlisted = sumOf(attributes, "failures", "errors") - failuresShown;
+  const count = Math.max(unlisted, problems.length);
+  if (count === 0) return undefined;
+  const message = messageOf(problems) ||
+    `The suite counts ${plural(count, "failure")} that none of its tests shows`;
+  return { name: attributes.get("name") ?? "", state: "failed", message, count };
+}
+
+/** Nine digits at most, so that sums stay exact. */
+function sumOf(attributes: Attributes, ...keys: string[]): number {
+  const counts = keys.map((key) => /^\s*(\d{1,9})/.exec(attributes.get(key) ?? "")?.[1] ?? 0);
+  return counts.reduce((sum: number, count) => sum + Number(count), 0);
+}
+
+/** Most producers repeat the summary in the text, and some have only one of the two. */
+function messageOf([first]: readonly Problem[]): string {
+  const summary = first?.summary.trim() ?? "", text = first?.text.trim() ?? "";
+  const squeezed = (words: string): string => words.replace(/\s+/g, " ");
+  if (squeezed(text).startsWith(squeezed(summary))) return text;
+  return bounded(`${summary}\n${text}`.trim());
+}
+
+function bounded(text: string): string {
+  return text.trimStart().slice(0, MAX_MESSAGE_LENGTH);
 }

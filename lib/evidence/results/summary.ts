@@ -1,17 +1,33 @@
+// Stored test results as reports show them.
+
 import { byCodePoint } from "../../core/order.ts";
-import type { StoredTests, TestCounts } from "./model.ts";
+import type { Doubt, ResultFile, StoredTests, TestCounts, TestOutcome } from "./model.ts";
 
 /** The tests found in result files written between `begin` and `finish`. */
 export interface TestSummary extends TestCounts {
   packages: Record<string, TestCounts>;
   /** The failing tests' names. */
   failures: string[];
+  /** Parallel to `failures`: the start of each one's message, which may be empty. */
+  messages: string[];
+  /** The skipped and disabled tests' names. */
+  skips: string[];
   /** Result files from before `begin`, which are not counted. */
   stale: string[];
+  /** The packages that have only such files. */
+  stale_packages: string[];
   /** Files that may be results, but are cut or malformed. */
   unreadable: string[];
   /** Parallel to `unreadable`. */
   unreadable_reasons: string[];
+  /** Files that leave the result open, such as that of an interrupted run. */
+  unsettled: Doubt[];
+}
+
+export interface NamedTest {
+  package: string;
+  name: string;
+  outcome: TestOutcome;
 }
 
 /** Each unreadable file with its reason. */
@@ -19,7 +35,8 @@ export function describeUnreadable(tests: TestSummary): string[] {
   return tests.unreadable.map((path, at) => `${path}: ${tests.unreadable_reasons[at]}`);
 }
 
-export function summarizeTests({ files, stale, unreadable }: StoredTests): TestSummary {
+export function summarizeTests(stored: StoredTests): TestSummary {
+  const { files, stale } = stored;
   const none = (): TestCounts => ({ total: 0, failed: 0, skipped: 0 });
   const all = none(), packages = new Map<string, TestCounts>();
   for (const file of files) {
@@ -31,12 +48,43 @@ export function summarizeTests({ files, stale, unreadable }: StoredTests): TestS
       counts.skipped += file.skipped;
     }
   }
+  const unreadable = stored.unreadable.filter(({ unsettled }) => !unsettled);
   return {
     ...all,
     packages: Object.fromEntries([...packages].sort(([a], [b]) => byCodePoint(a, b))),
     failures: files.flatMap((file) => file.failures),
+    messages: files.flatMap((file) => file.failures.map((_, at) => file.messages?.[at] ?? "")),
+    skips: files.flatMap((file) => namesOf(file, "skipped")),
     stale,
+    stale_packages: stored.stale_packages ?? [],
     unreadable: unreadable.map(({ path }) => path),
     unreadable_reasons: unreadable.map(({ reason }) => reason),
+    unsettled: stored.unreadable.filter(({ unsettled }) => unsettled)
+      .map(({ path, reason }) => ({ path, reason })),
   };
+}
+
+/**
+ * Every test that a record names.
+ *
+ * `complete` is false if it counts more: past the limit on names, or where an earlier waybill
+ * finished it and named only the failures.
+ */
+export function testOutcomes({ files }: StoredTests): { tests: NamedTest[]; complete: boolean } {
+  const tests = files.flatMap((file) =>
+    (["failed", "skipped", "ok"] as const).flatMap((outcome) =>
+      namesOf(file, outcome).map((name) => ({ package: file.package, name, outcome }))
+    )
+  );
+  // Failures are not counted here, as one name may stand for several in a suite's counts.
+  const complete = files.every((file) =>
+    namesOf(file, "ok").length + namesOf(file, "skipped").length === file.total - file.failed &&
+    (file.failed === 0 || file.failures.length > 0)
+  );
+  return { tests, complete };
+}
+
+function namesOf(file: ResultFile, outcome: TestOutcome): string[] {
+  if (outcome === "failed") return file.failures;
+  return (outcome === "ok" ? file.ok_names : file.skipped_names)?.split("\n").slice(0, -1) ?? [];
 }

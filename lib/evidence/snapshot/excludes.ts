@@ -13,6 +13,26 @@ export function isAlwaysExcluded(name: string): boolean {
 }
 
 /**
+ * Drops what git drops from the lines of a `.gitignore`: comments, and spaces at the end that no
+ * backslash protects. A record stores the result, so its patterns keep their meaning.
+ */
+export function trimExcludes(lines: readonly string[]): string[] {
+  return lines.filter((line) => !line.startsWith("#")).map((line) => {
+    let end = 0;
+    for (let at = 0; at < line.length; at++) {
+      if (line[at] === "\\") end = ++at + 1;
+      else if (line[at] !== " ") end = at + 1;
+    }
+    return line.slice(0, end);
+  });
+}
+
+/** The pattern that matches one workspace-relative path, and no other. */
+export function literalExclude(path: string): string {
+  return `/${path.replace(/[*?[\\]/g, "\\$&")}`;
+}
+
+/**
  * Compiles patterns as a `.gitignore` at the workspace's top would read them.
  *
  * The last pattern that matches decides. A link is not a directory, wherever it leads.

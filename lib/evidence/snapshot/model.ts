@@ -3,6 +3,10 @@
 /** A snapshot of more entries than this is refused. */
 export const MAX_ENTRIES = 2_000_000;
 
+/** The parts of a record that are compared, in the order in which reports list them. */
+export const SECTIONS = ["files", "environment", "produced"] as const;
+export type Section = typeof SECTIONS[number];
+
 /** What a link leads to, when that is not a regular file. */
 export const LINK_ENDS = ["directory", "loop", "nothing", "special"] as const;
 export type LinkEnd = typeof LINK_ENDS[number];

@@ -17,32 +17,42 @@ export interface Scan {
   readonly linkedFolders: ReadonlyMap<string, string>;
 }
 
-/** @throws A `ScanRefusal` that names what cannot be recorded. Nothing is skipped in silence. */
-export type Scanner = (workspace: string, scope: Scope) => Promise<Scan>;
+/**
+ * @param seenAt The recorded path for which `folder` stands. By default, it is the workspace.
+ * @throws A `ScanRefusal` that names what cannot be recorded. Nothing is skipped in silence.
+ */
+export type Scanner = (folder: string, scope: Scope, seenAt?: string) => Promise<Scan>;
+
+/** Enough for the sources and outputs of a build and of its test run. */
+const MAX_KEPT_SCANS = 4;
 
 /**
- * A scanner that answers the same question twice in a row from one scan.
+ * A scanner that answers a repeated question from the first scan.
  *
- * It is meant to live for one command. It keeps the last scan only, which bounds memory.
+ * It is meant to live for one command. It keeps the latest few scans only, which bounds memory.
  */
 export function createScanner(host: Host): Scanner {
-  let last: { key: string; scan: Promise<Scan> } | undefined;
-  return (workspace, scope) => {
-    const key = scanKey(workspace, scope);
-    if (last?.key !== key) last = { key, scan: scan(host, workspace, scope) };
-    return last.scan;
+  const kept = new Map<string, Promise<Scan>>();
+  return (folder, scope, seenAt = ".") => {
+    const key = scanKey(folder, scope, seenAt);
+    const found = kept.get(key) ?? scan(host, folder, scope, seenAt);
+    kept.delete(key);
+    kept.set(key, found);
+    for (const oldest of [...kept.keys()].slice(0, -MAX_KEPT_SCANS)) kept.delete(oldest);
+    return found;
   };
 }
 
 /** Equal for two scans that would see the same entries. */
-function scanKey(workspace: string, scope: Scope): string {
-  return JSON.stringify([workspace, scope.watch, scope.watchIfPresent, scope.exclude, scope.links]);
+function scanKey(folder: string, scope: Scope, seenAt: string): string {
+  const { watch, watchIfPresent, exclude, links } = scope;
+  return JSON.stringify([folder, seenAt, watch, watchIfPresent, exclude, links]);
 }
 
-async function scan(host: Host, workspace: string, scope: Scope): Promise<Scan> {
+async function scan(host: Host, folder: string, scope: Scope, seenAt: string): Promise<Scan> {
   using queue = await host.hashQueue();
   const table = new EntryTable(queue);
-  walk(host, workspace, scope, table);
+  walk(host, folder, scope, table, seenAt);
   await queue.drain();
   const offenders = table.offenders();
   if (offenders.length > 0) throw new ScanRefusal(offenders);

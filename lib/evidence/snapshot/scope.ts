@@ -4,6 +4,9 @@
 import { quote, WaybillError } from "../../core/errors.ts";
 import { formatCount, pastLimit } from "../../core/limits.ts";
 import { sortedUnique } from "../../core/order.ts";
+import { isWithin } from "../../core/paths.ts";
+import { literalExclude, trimExcludes } from "./excludes.ts";
+import { ROS_PRESET } from "./preset.ts";
 
 export const MAX_SCOPE_ITEMS = 10_000;
 
@@ -22,6 +25,20 @@ export interface Scope {
   envFiles: string[];
   /** Mixed into the hashes of secrets, so that equal ones differ between records. */
   salt: string;
+  /** False where waybill's own settings say nothing of the command's, so that none is stored. */
+  seesEnvironment: boolean;
+  /** Whether colcon's defaults in its home folder are compared. */
+  colconHome: boolean;
+  produced?: Produced;
+}
+
+/** The outputs that a record answers for. Paths are as in `watch`. */
+export interface Produced {
+  /** Made by this run, so hashed at `finish` only. */
+  own: string[];
+  /** Made by the build that this run follows, so they must not change while it runs. */
+  inherited: string[];
+  exclude: string[];
 }
 
 export interface ScopeOptions {
@@ -48,6 +65,8 @@ export function plainScope(watch: string[]): Scope {
     env: [],
     envFiles: [],
     salt: "",
+    seesEnvironment: true,
+    colconHome: false,
   };
 }
 
@@ -56,31 +75,31 @@ export function isPlain(scope: Scope): boolean {
     [scope.watchIfPresent, scope.exclude, scope.env, scope.envFiles].every((list) => !list.length);
 }
 
-const ROS_PRESET = {
-  watchIfPresent: ["colcon.meta", "colcon_defaults.yaml"],
-  exclude: [
-    ...[".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".coverage"],
-    ...[".cache", ".ccache", ".ccls-cache", ".ipynb_checkpoints", "*.egg-info", ".venv"],
-    ...[".vscode", ".idea", ".DS_Store", ".*.sw[a-p]", "*~", ".#*", "\\#*#"],
-  ],
-  env: [
-    ...["LD_LIBRARY_PATH", "ROS_DISCOVERY_SERVER", "ROS_SECURITY_*", "ZENOH_*", "RMW_ZENOH_*"],
-    // Named too, because Deno 2 leaves a variable out of a listing if its value is not UTF-8.
-    ...["ROS_SECURITY_ENABLE", "ROS_SECURITY_STRATEGY", "ROS_SECURITY_KEYSTORE"],
-    ...["ROS_SECURITY_ENCLAVE_OVERRIDE", "ZENOH_CONFIG", "ZENOH_CONFIG_OVERRIDE"],
-    ...["ZENOH_ROUTER_CONFIG_URI", "ZENOH_SESSION_CONFIG_URI", "ZENOH_ROUTER_CHECK_ATTEMPTS"],
-    ...["PYTEST_ADDOPTS", "GTEST_FILTER"],
-  ],
-  envFiles: [
-    ...["CYCLONEDDS_URI", "FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"],
-    ...["ZENOH_CONFIG", "ZENOH_ROUTER_CONFIG_URI", "ZENOH_SESSION_CONFIG_URI"],
-  ],
-};
+export function producedPaths({ produced }: Scope): string[] {
+  return produced ? sortedUnique([...produced.own, ...produced.inherited]) : [];
+}
 
-export function buildScope(watch: string[], options: ScopeOptions, salt: string): Scope {
-  const { exclude = [], env = [] } = options;
-  if (Math.max(watch.length, exclude.length, env.length) > MAX_SCOPE_ITEMS) {
-    const subject = "The number of watched paths, excludes or variables";
+/** How the produced paths are scanned. Links are always recorded, as builds install many. */
+export function producedScope(scope: Scope): Scope {
+  return {
+    ...plainScope(producedPaths(scope)),
+    exclude: scope.produced?.exclude ?? [],
+    links: "record",
+    portable: scope.portable,
+  };
+}
+
+/** The paths of a new record, each as in `Scope.watch`. */
+interface Paths {
+  watch: string[];
+  produced: string[];
+}
+
+/** @param build The scope of the build that the new record follows. */
+export function buildScope(paths: Paths, options: ScopeOptions, build?: Scope): Scope {
+  const { watch } = paths, { env = [] } = options, exclude = trimExcludes(options.exclude ?? []);
+  if ([watch, paths.produced, exclude, env].some((list) => list.length > MAX_SCOPE_ITEMS)) {
+    const subject = "The number of watched or produced paths, excludes or variables";
     throw pastLimit(subject, formatCount(MAX_SCOPE_ITEMS), "Name folders, or use wildcards");
   }
   const badName = env.find((name) => !isVariablePattern(name));
@@ -92,17 +111,55 @@ export function buildScope(watch: string[], options: ScopeOptions, salt: string)
     });
   }
   const preset = options.preset && ROS_PRESET;
+  // The user's patterns come after the preset's, so that `!name` can take one of those back.
+  const shared = [...preset?.litter ?? [], ...exclude];
+  const inherited = build ? producedPaths(build) : [];
+  const produced = paths.produced.length + inherited.length === 0 ? undefined : {
+    own: paths.produced,
+    inherited,
+    // The build's come last, so that nothing that it left out shows up as added.
+    exclude: keepLastOfEach([...shared, ...build?.produced?.exclude ?? []]),
+  };
   return {
     watch,
     watchIfPresent: preset?.watchIfPresent ?? [],
-    // The user's patterns come last, so that `!name` can take back one of the preset's.
-    exclude: [...preset?.exclude ?? [], ...exclude],
+    exclude: [...preset?.byProducts ?? [], ...shared, ...outputsAmongSources(paths)],
     links: options.links ?? (preset ? "record" : "refuse"),
     portable: Boolean(options.portable || preset),
     env: sortedUnique([...preset?.env ?? [], ...env]),
     envFiles: preset?.envFiles ?? [],
-    salt,
+    salt: crypto.randomUUID(),
+    seesEnvironment: true,
+    colconHome: preset !== undefined,
+    produced,
   };
+}
+
+/** The scope of a run during which its build ran too, so that the outputs count as its own. */
+export function withOutputsOf(build: Scope, run: Scope): Scope {
+  if (!build.produced) return run;
+  const own = sortedUnique([...run.produced?.own ?? [], ...producedPaths(build)]);
+  const exclude = keepLastOfEach([...run.produced?.exclude ?? [], ...build.produced.exclude]);
+  return { ...run, produced: { own, inherited: run.produced?.inherited ?? [], exclude } };
+}
+
+/** The last pattern that matches decides, so an earlier copy of one has no effect. */
+function keepLastOfEach(patterns: readonly string[]): string[] {
+  return [...new Set(patterns.toReversed())].reverse();
+}
+
+/** Excludes for the outputs below a watched path, which would else change in every run. */
+function outputsAmongSources({ watch, produced }: Paths): string[] {
+  return produced.flatMap((output) => {
+    const covered = watch.find((root) => isWithin(output, root));
+    if (covered !== undefined) {
+      const message = `--produced ${quote(output)} holds the watched path ${quote(covered)}`;
+      throw new WaybillError("usage", message, {
+        remedy: "Watch what the command reads, and name only what it writes with --produced",
+      });
+    }
+    return watch.some((root) => isWithin(root, output)) ? [literalExclude(output)] : [];
+  });
 }
 
 export function isVariablePattern(name: string): boolean {

@@ -45,19 +45,34 @@ const MAX_VISITS = 10_000;
 const OR_EXCLUDE = "leave it out with `begin --exclude`";
 const ALLOW_LINKS = `Remove it, record links with \`begin --links record\`, or ${OR_EXCLUDE}`;
 
-export function walk(host: Host, workspace: string, scope: Scope, visitor: Visitor): void {
+/** @param seenAt The workspace-relative path by which entries of the folder `real` are named. */
+export function walk(
+  host: Host,
+  real: string,
+  scope: Scope,
+  visitor: Visitor,
+  seenAt: string,
+): void {
   const top: Route = { watched: false, next: new Map() };
   for (const path of [...scope.watch, ...scope.watchIfPresent]) {
     let route = top;
-    for (const name of path === "." ? [] : path.split("/")) {
+    for (const name of namesOf(path)) {
       const next = route.next.get(name) ?? { watched: false, next: new Map() };
       route.next.set(name, next);
       route = next;
     }
     route.watched = true;
   }
-  new Walk(host, workspace, scope, visitor)
-    .enter({ path: ".", real: workspace, watched: top.watched, route: top });
+  const start: Folder = { path: seenAt, real, watched: top.watched, route: top };
+  for (const name of namesOf(seenAt)) {
+    start.route = start.route?.next.get(name);
+    start.watched ||= start.route?.watched === true;
+  }
+  new Walk(host, real, scope, visitor).enter(start);
+}
+
+function namesOf(path: string): string[] {
+  return path === "." ? [] : path.split("/");
 }
 
 class Walk {

@@ -22,8 +22,19 @@ export function locateWorkspace(host: Host, path: string): Roots {
   return isAlias && alias !== real ? [real, alias] : [real];
 }
 
-/** Makes watched paths workspace-relative, normalised, unique and sorted. */
-export function normalizeWatch(host: Host, roots: Roots, paths: readonly string[]): string[] {
+/** Finds the workspace of a record, which keeps its recorded aliases unless it has moved. */
+export function locateAgain(host: Host, recorded: Roots, path = recorded[0]): Roots {
+  const found = locateWorkspace(host, path);
+  return found[0] === recorded[0] ? [...recorded, ...found] : found;
+}
+
+/** Makes paths workspace-relative, normalised, unique and sorted. */
+export function normalizePaths(
+  host: Host,
+  roots: Roots,
+  paths: readonly string[],
+  role: "watched" | "produced",
+): string[] {
   return sortedUnique(paths.map((path) => {
     const inside = (absolute: string): string | undefined => {
       const root = roots.find((root) => isWithin(root, absolute));
@@ -33,10 +44,15 @@ export function normalizeWatch(host: Host, roots: Roots, paths: readonly string[
     const found = inside(absolute) ??
       inside(join(splitAtMissing(host, dirname(absolute)).real, basename(absolute)));
     if (found !== undefined) return found;
-    throw new WaybillError("usage", `The watched path ${quote(path)} leaves the workspace`, {
+    throw new WaybillError("usage", `The ${role} path ${quote(path)} leaves the workspace`, {
       remedy: "Choose a --workspace that holds it, or link to it and pass --links record",
     });
   }));
+}
+
+/** An absolute path as records store it: relative, where it lies in the workspace. */
+export function storedPath(workspace: string, path: string): string {
+  return isWithin(workspace, path) ? relative(workspace, path) : path;
 }
 
 /** Turns an exclude that starts with the workspace's absolute path into one anchored at its top. */

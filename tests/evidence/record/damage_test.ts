@@ -116,7 +116,7 @@ workspaceTest("a manifest that evidence.py would misjudge is refused", async (ws
   const whole = ws.read("rec/manifest.json"), file = "src/arm/node.py";
   for (
     const [edit, expected] of [
-      [(m) => m.record_version = 3, /version 3.*newer waybill/],
+      [(m) => m.record_version = 4, /version 4.*newer waybill/],
       [(m) => m.after.files[file].size = 1, /unknown key "size"/],
       [(m) => m.after.environment.HOME = "/", /unknown key "HOME"/],
       [(m) => delete m.after.environment.ROS_DISTRO, /ROS_DISTRO is missing/],

@@ -2,42 +2,27 @@
 
 import { join, relative } from "../../core/paths.ts";
 import type { Candidate } from "./discover.ts";
-import type { ResultFile, TestCase } from "./model.ts";
+import type { TestCase } from "./model.ts";
 
-/** They keep the manifest small when everything fails. Counts are never capped. */
-const MAX_NAMED_FAILURES = 10_000, MAX_NAME_LENGTH = 500;
 /** How many folders of a path's tail are compared. */
 const MAX_TAIL_DEPTH = 32;
 
-type Counted = Pick<ResultFile, "total" | "failed" | "skipped" | "failures">;
-
 /** Give it every JUnit file before the first CTest file. */
-export class TestCounter {
+export class RepeatFilter {
   /** Whether each JUnit file that was read shows a failure, by its absolute path. */
   readonly #junitFailed = new Map<string, boolean>();
   /** The same, by the path below its results folder. */
   readonly #junitFailedByTail = new Map<string, boolean>();
-  #named = 0;
 
-  count(file: Candidate, cases: Iterable<TestCase>): Counted {
-    const counted: Counted = { total: 0, failed: 0, skipped: 0, failures: [] };
-    for (const test of cases) {
-      if (this.#isRepeat(file, test)) continue;
-      counted.total++;
-      if (test.state === "skipped") counted.skipped++;
-      if (test.state !== "failed") continue;
-      counted.failed++;
-      if (this.#named++ >= MAX_NAMED_FAILURES) continue;
-      // Copied character by character, as a slice would keep the whole chunk of the file alive.
-      counted.failures.push([...test.name.slice(0, MAX_NAME_LENGTH)].join("") || "(unnamed)");
+  /** A file's tests, without those that an earlier file has told. */
+  withoutRepeats(file: Candidate, cases: readonly TestCase[]): readonly TestCase[] {
+    if (file.format !== "junit") return cases.filter((test) => !this.#isRepeat(file, test));
+    const failed = cases.some(({ state }) => state === "failed");
+    this.#junitFailed.set(file.path, failed);
+    if (file.packageFolder !== file.top) {
+      this.#junitFailedByTail.set(relative(file.top, file.path), failed);
     }
-    if (file.format === "junit") {
-      this.#junitFailed.set(file.path, counted.failed > 0);
-      if (file.packageFolder !== file.top) {
-        this.#junitFailedByTail.set(relative(file.top, file.path), counted.failed > 0);
-      }
-    }
-    return counted;
+    return cases;
   }
 
   /** A CTest entry repeats the JUnit file that it names, unless only the entry shows a failure. */

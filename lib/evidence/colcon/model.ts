@@ -1,0 +1,24 @@
+// ROS packages, as far as their folders show them. Nothing here knows what depends on what.
+
+import { basename, dirname } from "../../core/paths.ts";
+
+/** A folder with a `package.xml`. */
+export interface Package {
+  name: string;
+  /** Workspace-relative. */
+  path: string;
+  /** colcon passes over it: it lies in another package, or below a marker such as COLCON_IGNORE. */
+  ignored?: boolean;
+}
+
+export function isPackageManifest(path: string): boolean {
+  return basename(path) === "package.xml";
+}
+
+/** The value of `path` itself, or else of the nearest folder above it that has one. */
+export function nearest<T>(byFolder: ReadonlyMap<string, T>, path: string): T | undefined {
+  for (let at = path;; at = dirname(at)) {
+    const found = byFolder.get(at);
+    if (found !== undefined || at === dirname(at)) return found;
+  }
+}
