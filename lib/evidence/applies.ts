@@ -1,57 +1,63 @@
 // Finds, among many records, those that apply to a workspace. It costs one scan, and a small
 // manifest for each. This only chooses a record: its verdict comes from `inspect`.
 
-import { WaybillError } from "../core/errors.ts";
+import { attempt, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
-import { inspect } from "./inspect.ts";
-import { environmentSince } from "./judge/differences.ts";
+import { changesBetween, changesSince, environmentSince } from "./judge/differences.ts";
 import { fingerprint } from "./judge/fingerprint.ts";
-import { settleTerms, type TermsOptions } from "./judge/terms.ts";
+import { isJudged, rootsFor, settleTerms, type TermsOptions } from "./judge/terms.ts";
 import type { StoredRecord } from "./record/model.ts";
 import { decodeManifest, readManifest } from "./record/read.ts";
 import { filesOf } from "./snapshot/capture.ts";
 import type { Scan, Scanner } from "./snapshot/scan.ts";
 import { producedScope } from "./snapshot/scope.ts";
-import { locateAgain, type Roots } from "./snapshot/workspace.ts";
+import type { Roots } from "./snapshot/workspace.ts";
 
 /** A record as its manifest describes it. Its log and snapshots have not been checked. */
 export type PeekedRecord = StoredRecord & { folder: string };
 
-type Where = Pick<TermsOptions, "only"> & { workspace?: string };
+type Where = TermsOptions & { workspace?: string };
 
 export function peekRecord(host: Host, folder: string): PeekedRecord {
   return { ...decodeManifest(host, readManifest(host, folder)), folder };
 }
 
-/** Whether `inspect` would find no difference. False where it could not look, as it will say. */
+/** False also for a record whose manifest is damaged. */
+export function isOpen(host: Host, folder: string): boolean {
+  const record = attempt(() => peekRecord(host, folder));
+  return !(record instanceof WaybillError) && !record.ending;
+}
+
+/**
+ * Whether `inspect` would list no difference, whatever the declared outcome.
+ *
+ * @throws Where it could not look.
+ */
 export async function applies(
   host: Host,
-  record: PeekedRecord,
+  peeked: PeekedRecord,
   where: Where,
   scanner: Scanner,
 ): Promise<boolean> {
-  const { ending, scope, findings: { fingerprints } } = record;
+  const { ending, scope, findings: { fingerprints } } = peeked;
   if (!ending) return false;
-  if (!fingerprints) {
-    const { observed } = await inspect(host, { ...where, record: record.folder }, scanner);
-    return observed.finished_at !== undefined && observed.changes.length === 0;
+  const record = { ...peeked, ending }, terms = settleTerms(host, record, where);
+  const roots = rootsFor(host, record, terms, where.workspace);
+  if (!fingerprints || terms.mappings.length > 0) {
+    const since = await changesSince(host, scanner, record, roots, terms);
+    return since.changes.length === 0 &&
+      !changesBetween(record).changes.some(({ section, name }) => isJudged(terms, section, name));
   }
-  try {
-    const roots = locateAgain(host, record.roots, where.workspace);
-    for (const section of settleTerms(host, record, where).judged) {
-      if (fingerprints.changed_between.includes(section)) return false;
-      if (section === "environment") {
-        if (environmentSince(host, { ...record, ending }, roots).length > 0) return false;
-        continue;
-      }
-      const scan = await scanner(roots[0], section === "files" ? scope : producedScope(scope));
-      if (fingerprintOf(host, scan, roots, scope.portable) !== fingerprints[section]) return false;
+  for (const section of terms.judged) {
+    if (fingerprints.changed_between.includes(section)) return false;
+    if (section === "environment") {
+      if (environmentSince(host, record, roots).length > 0) return false;
+      continue;
     }
-    return true;
-  } catch (error) {
-    if (error instanceof WaybillError) return false;
-    throw error;
+    const scan = await scanner(roots[0], section === "files" ? scope : producedScope(scope));
+    if (fingerprintOf(host, scan, roots, scope.portable) !== fingerprints[section]) return false;
   }
+  return true;
 }
 
 const known = new WeakMap<Scan, Map<string, string>>();

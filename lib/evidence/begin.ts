@@ -10,7 +10,7 @@ import { layOut } from "./record/write.ts";
 import { findResultFolder, isFolder, usualResultFolders } from "./results/folders.ts";
 import { capture, captureProduced } from "./snapshot/capture.ts";
 import { ENVIRONMENT_SEMANTICS } from "./snapshot/environment.ts";
-import { compileExcludes, isExcludedBelow } from "./snapshot/excludes.ts";
+import { compileExcludes, isExcludedBelow, STORE } from "./snapshot/excludes.ts";
 import { reasonsFor } from "./snapshot/refusal.ts";
 import { createScanner } from "./snapshot/scan.ts";
 import { buildScope, producedScope, type Scope, type ScopeOptions } from "./snapshot/scope.ts";
@@ -48,9 +48,6 @@ export interface BeginOptions extends ScopeOptions {
  * many records are quick to search. A hook does not see the shell's settings, so it stores none.
  */
 export type Origin = "run" | "hook";
-
-/** Where a project keeps its records. */
-const STORE = ".waybill";
 
 /** The kernel stamps files from a clock that lags by up to one tick, which is at most this long. */
 const CLOCK_TICK_MS = 10;
@@ -113,7 +110,8 @@ export async function openRecord(
     roots,
     purpose: options.scope,
     command: options.command,
-    scope,
+    // Other readers of the record leave the store out only if a pattern tells them to.
+    scope: scan.passedStore ? { ...scope, exclude: [...scope.exclude, STORE] } : scope,
     startedAt: formatTime(started),
     environmentSemantics: ENVIRONMENT_SEMANTICS,
     before: snapshot,
@@ -152,10 +150,7 @@ function scopeFor(
     "watched",
   );
   const produced = normalizePaths(host, roots, options.produced ?? [], "produced");
-  const exclude = options.exclude?.map((pattern) => anchorInWorkspace(pattern, roots)) ?? [];
-  if (watch.includes(".") && (origin || host.lstat(join(roots[0], STORE)))) {
-    exclude.push(`/${STORE}`);
-  }
+  const exclude = options.exclude?.map((pattern) => anchorInWorkspace(pattern, roots));
   const scope = buildScope({ watch, produced }, { ...options, exclude }, build);
   return { ...scope, seesEnvironment: origin !== "hook" };
 }
@@ -207,7 +202,7 @@ function requireUnwatched(
   scope: Scope,
   folders: readonly (readonly [seenAt: string, real: string])[],
 ): void {
-  const isExcluded = compileExcludes(scope.exclude);
+  const isExcluded = compileExcludes([...scope.exclude, STORE]);
   const reaches = (root: string, path: string): boolean =>
     isWithin(root, path) && !isExcludedBelow(isExcluded, root, path, true);
   for (const [seenAt, real] of folders) {

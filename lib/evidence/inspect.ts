@@ -3,11 +3,10 @@ import { isPackageManifest, type Package } from "./colcon/model.ts";
 import type { Change } from "./judge/compare.ts";
 import { changesBetween, changesSince, type FinishedRecord } from "./judge/differences.ts";
 import { type EvidenceReport, judge } from "./judge/report.ts";
-import { settleTerms, type TermsOptions } from "./judge/terms.ts";
+import { rootsFor, scansWorkspace, settleTerms, type TermsOptions } from "./judge/terms.ts";
 import { withRecord } from "./record/open.ts";
 import { requireEnding } from "./record/read.ts";
 import { createScanner, type Scanner } from "./snapshot/scan.ts";
-import { locateAgain } from "./snapshot/workspace.ts";
 
 /** The options of `evidence inspect`. */
 export interface InspectOptions extends TermsOptions {
@@ -28,16 +27,12 @@ export function inspect(
   return withRecord(host, options, async (stored) => {
     const record = { ...stored, ending: requireEnding(stored, options.record) };
     const terms = settleTerms(host, record, options);
-    // A robot has neither the workspace nor a need for it.
-    const needsWorkspace = terms.mappings.length === 0 &&
-      terms.judged.some((section) => section !== "environment");
-    const isLocated = needsWorkspace || options.workspace !== undefined;
-    const roots = isLocated ? locateAgain(host, record.roots, options.workspace) : record.roots;
+    const roots = rootsFor(host, record, terms, options.workspace);
     const since = await changesSince(host, scanner, record, roots, terms);
     return judge({
       record,
       digest: record.digest,
-      workspace: needsWorkspace ? roots[0] : undefined,
+      workspace: scansWorkspace(terms) ? roots[0] : undefined,
       terms,
       filesHashed: since.filesHashed,
       changes: changesBetween(record).changes.concat(since.changes),

@@ -7,7 +7,7 @@ import { isWithin, normalize, resolve } from "../../core/paths.ts";
 import type { EvidenceRecord } from "../record/model.ts";
 import { type Section, SECTIONS } from "../snapshot/model.ts";
 import { producedPaths, type Scope } from "../snapshot/scope.ts";
-import { storedPath } from "../snapshot/workspace.ts";
+import { locateAgain, type Roots, storedPath } from "../snapshot/workspace.ts";
 
 /** The options that narrow what is judged. */
 export interface TermsOptions {
@@ -72,6 +72,23 @@ export function settleTerms(host: Host, record: EvidenceRecord, options: TermsOp
     !judged.includes(section) && (held.includes(section) || section === "environment")
   );
   return { judged, notJudged, mappings };
+}
+
+/** Whether the workspace is scanned. A robot that maps a folder has no workspace. */
+export function scansWorkspace({ judged, mappings }: Terms): boolean {
+  return mappings.length === 0 && judged.some((section) => section !== "environment");
+}
+
+/** The workspace to judge in. It must exist if it is named or scanned. */
+export function rootsFor(
+  host: Host,
+  { roots }: EvidenceRecord,
+  terms: Terms,
+  workspace: string | undefined,
+): Roots {
+  return scansWorkspace(terms) || workspace !== undefined
+    ? locateAgain(host, roots, workspace)
+    : roots;
 }
 
 /** Whether a variable or a workspace-relative path is among what is judged. */

@@ -7,9 +7,13 @@ import { join } from "../../core/paths.ts";
 /** Judges one entry, whose folder is known not to be excluded. */
 export type Excluder = (path: string, name: string, isDirectory: boolean) => boolean;
 
+/** The folder in which a project keeps its records. */
+export const STORE = ".waybill";
+
 /** What no record ever holds. */
 export function isAlwaysExcluded(name: string): boolean {
-  return name === ".git" || name === "__pycache__" || (name.length > 4 && name.endsWith(".pyc"));
+  return name === ".git" || name === STORE || name === "__pycache__" ||
+    (name.length > 4 && name.endsWith(".pyc"));
 }
 
 /**

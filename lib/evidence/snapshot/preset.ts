@@ -8,7 +8,7 @@ export const ROS_PRESET = {
   ],
   litter: [
     ...[".pytest_cache", ".mypy_cache", ".ruff_cache", ".hypothesis", ".tox", ".coverage"],
-    ...[".cache", ".ccache", ".ccls-cache", ".ipynb_checkpoints", ".waybill"],
+    ...[".cache", ".ccache", ".ccls-cache", ".ipynb_checkpoints"],
     ...[".vscode", ".idea", ".DS_Store", ".*.sw[a-p]", "*~", ".#*", "\\#*#"],
   ],
   /** Litter among sources, but a part of what runs when a build installs it. */

@@ -15,6 +15,8 @@ export interface Scan {
   readonly fileCount: number;
   /** The resolved path of each directory that a link led to, by the link's path. */
   readonly linkedFolders: ReadonlyMap<string, string>;
+  /** Whether a watched folder has a project's store, which is never watched. */
+  readonly passedStore: boolean;
 }
 
 /**
@@ -62,6 +64,7 @@ async function scan(host: Host, folder: string, scope: Scope, seenAt: string): P
 /** Keeps entries by column, as a million objects would take several times the memory. */
 class EntryTable implements Visitor, Scan {
   fileCount = 0;
+  passedStore = false;
   readonly linkedFolders = new Map<string, string>();
   readonly #folders: string[] = [];
   readonly #names: string[] = [];

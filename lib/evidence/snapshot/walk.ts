@@ -6,7 +6,7 @@ import type { Host } from "../../core/host.ts";
 import { formatCount, pastLimit } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { join } from "../../core/paths.ts";
-import { compileExcludes, type Excluder, isAlwaysExcluded } from "./excludes.ts";
+import { compileExcludes, type Excluder, isAlwaysExcluded, STORE } from "./excludes.ts";
 import { followLink, type Link, linkObjection } from "./links.ts";
 import { type Offender, unreadable } from "./refusal.ts";
 import type { Scope } from "./scope.ts";
@@ -17,6 +17,7 @@ export interface Visitor {
   directory(folder: string, name: string, mode: number): void;
   link(folder: string, name: string, link: Link): void;
   refuse(offender: Offender): void;
+  passedStore: boolean;
 }
 
 /** The watched paths as a tree of names, so that overlapping ones are walked once. */
@@ -123,6 +124,7 @@ class Walk {
     const path = join(folder.path, name), route = folder.route?.next.get(name);
     const watched = name === "." || route?.watched === true || (folder.watched &&
       !isAlwaysExcluded(name) && !this.#isExcluded(path, name, kind === "directory"));
+    if (name === STORE && folder.watched) visitor.passedStore = true;
     if (!watched && !route) return;
 
     const here = join(folder.real, name);
