@@ -9,6 +9,7 @@ import { judgeLineage } from "./audit/lineage.ts";
 import { finding, type HandoffFinding, type HandoffReport } from "./audit/report.ts";
 import { isDoubtful } from "./observed/events.ts";
 import type { Claim } from "./reported/claims.ts";
+import { isAutomatic } from "./supplied/records.ts";
 
 /** Which delegation to judge, and how. */
 export interface AuditOptions {
@@ -49,7 +50,7 @@ function judge(facts: Facts, strict: boolean): HandoffReport {
   );
   const found = [
     ...judgeLineage(facts.handoffs),
-    ...strays,
+    ...isAutomatic(facts.handoffs) ? [] : strays,
     ...judgeUnsupplied(facts, activity),
     ...judged.flatMap(({ findings }) => findings),
   ];
@@ -67,6 +68,10 @@ function judge(facts: Facts, strict: boolean): HandoffReport {
   if (strict && telemetry !== "available") {
     reasons.push(`Telemetry is ${telemetry}, and a strict audit needs all of it.`);
   }
+  if (!facts.events && facts.handoffs.some(({ inputs }) => inputs.some((i) => i.required))) {
+    reasons.push("Required reading cannot be checked: no transcript of the worker was imported.");
+  }
+  const isPromptHidden = facts.handoffs.some(({ notes }) => notes?.prompt_hidden);
   const hasGap = findings.some(({ severity }) => severity === "gap");
   const globs = activity.globs.map(quote).join(", ");
   return {
@@ -75,6 +80,7 @@ function judge(facts: Facts, strict: boolean): HandoffReport {
     inputs: judged.map(({ input }) => input),
     findings,
     limits: [...LIMITS, ...globs ? [`Reads and citations were not checked under ${globs}.`] : []],
+    ...isPromptHidden && { prompt_hidden: true },
     ...reasons.length > 0 && { reasons },
   };
 }

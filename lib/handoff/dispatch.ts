@@ -12,14 +12,15 @@ import { utf8 } from "../core/text.ts";
 import { createFolder, replaceFiles } from "../core/write.ts";
 import { HANDOFFS, layoutOf, recordName } from "./folder.ts";
 import { alreadyUsed, readHistory } from "./supplied/history.ts";
-import { gatherInputs, type SuppliedInput } from "./supplied/inputs.ts";
+import { InputList, type SuppliedInput } from "./supplied/inputs.ts";
 import {
+  formatFor,
   type Handoff,
   type HandoffNotes,
+  isAutomatic,
   MAX_RECORD_SIZE,
   numberOf,
   readHandoffs,
-  RECORD_FORMAT,
 } from "./supplied/records.ts";
 import { openTree, type Tree } from "./tree.ts";
 
@@ -38,6 +39,8 @@ export interface DispatchOptions {
   instructionsFile?: string;
   /** Files or folders, each as `PATH` or `REF=PATH`. */
   input?: readonly string[];
+  /** Files that the worker must read, each as `PATH` or `PATH:FIRST-LAST`. They are supplied too. */
+  mustRead?: readonly string[];
   /** Who delegates. Defaults from `dir`. */
   from?: string;
   /** Who works. Defaults from `dir`. */
@@ -74,21 +77,40 @@ export interface HandoffRecord {
   waybill: HandoffNotes;
 }
 
+/** What a record holds besides its place in the folder. */
+interface Contents {
+  instructions: string;
+  inputs: SuppliedInput[];
+  notes?: Pick<HandoffNotes, "automatic" | "prompt_hidden" | "unrecorded_requirements">;
+}
+
 /** Writes the next record, and returns it. */
 export function dispatch(host: Host, options: DispatchOptions): HandoffRecord {
+  return writeRecord(host, options, (list) => {
+    const instructions = readInstructions(host, options);
+    for (const word of options.input ?? []) list.supply(word);
+    for (const word of options.mustRead ?? []) list.require(word);
+    return { instructions, inputs: list.inputs };
+  });
+}
+
+/** @param gather Does the slow work, before the lock for which a live hook would have to wait. */
+export function writeRecord(
+  host: Host,
+  options: Pick<DispatchOptions, "dir" | "task" | "from" | "to" | "root" | "allow" | "final">,
+  gather: (list: InputList, tree: Tree) => Contents,
+): HandoffRecord {
   const directory = resolve(host.cwd(), options.dir), exists = host.lstat(directory) !== undefined;
   const allow = [...new Set(options.allow)];
   allow.forEach((glob) => compileGlob(glob));
   if (!options.task.trim()) throw usage("--task is empty", "Name the task");
 
-  // The slow work comes before the lock, for which a live hook would have to wait.
   const known = exists ? readHandoffs(host, directory) : [];
   const tree = openTree(host, directory, known, options.root);
   if (options.root !== undefined) requireSameRoot(host, directory, known, tree);
-  const instructions = readInstructions(host, options);
-  const inputs = gatherInputs(host, tree, directory, options.input ?? []);
+  const { instructions, inputs, notes } = gather(new InputList(host, tree, directory), tree);
   host.makeDirectory(directory);
-  const history = readHistory(host, directory, tree);
+  const history = readHistory(host, directory, tree, notes?.automatic ?? isAutomatic(known));
 
   return host.withLock(directory, () => {
     const earlier = readHandoffs(host, directory), previous = earlier.at(-1);
@@ -107,13 +129,14 @@ export function dispatch(host: Host, options: DispatchOptions): HandoffRecord {
       supplied_inputs: inputs,
       permitted_followup: !options.final,
       waybill: {
-        format: RECORD_FORMAT,
+        format: formatFor(inputs, notes?.automatic),
         root: relative(folder, tree.root),
         folder: tree.inside(directory) ?? relative(tree.root, folder),
         allow,
         previous_digest: previous?.digest() ?? null,
         ...alreadyUsed(inputs, earlier, history, tree),
         ...history.marks,
+        ...notes,
       },
     };
     const suffix = sha256Hex(host, JSON.stringify(body)).slice(0, 8);

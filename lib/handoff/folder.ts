@@ -9,6 +9,8 @@ import { join, resolve } from "../core/paths.ts";
 
 export const HANDOFFS = "handoffs";
 export const LOG = "observed_access.jsonl";
+/** Copies of the files that an automatic delegation requires, each named by its digest. */
+const COPIES = "required";
 export const RESPONSE_SUFFIX = "-response.md";
 
 /** Of records, and again of responses. */
@@ -61,6 +63,11 @@ export function isPlaneFile(path: string): boolean {
 export function recordNames(host: Host, directory: string): string[] {
   const folder = join(directory, HANDOFFS);
   return host.lstat(folder) ? namesIn(host, folder, isRecord) : [];
+}
+
+/** Where the copy of a required file lies, if one was kept. */
+export function copyPath(directory: string, version: string): string {
+  return join(directory, `${COPIES}/${version.replace("sha256:", "")}`);
 }
 
 /** The name that `dispatch` gives a record. */

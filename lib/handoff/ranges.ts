@@ -1,5 +1,7 @@
 // Sets of lines, as lists of ranges.
 
+import type { Field } from "../core/json.ts";
+
 /** The lines `first` to `last`, counted from 1, both included. */
 export type LineRange = [first: number, last: number];
 
@@ -13,6 +15,17 @@ export function mergeRanges(ranges: readonly LineRange[]): LineRange[] {
     else merged.push([first, last]);
   }
   return merged;
+}
+
+/** Reads a stored list of `[first, last]`. */
+export function decodeRanges(list: Field): LineRange[] {
+  return mergeRanges(
+    list.items().map((range) => {
+      const [first, last] = range.items();
+      if (!first || !last) throw range.invalid("must be a first and a last line");
+      return [first.integer(1), last.integer(first.integer(1))];
+    }),
+  );
 }
 
 /** Merges ranges, and cuts them to a file of `count` lines. */

@@ -27,10 +27,12 @@ export class Tree {
     if (absolute === "/" || absolute.length > MAX_PATH_LENGTH) return absolute;
     let file = this.files.get(absolute);
     if (file === undefined) {
-      const real = attempt(() => this.host.realPath(absolute));
-      file = typeof real === "string"
-        ? real
-        : join(this.fileOf(dirname(absolute)), basename(absolute));
+      // `realPath` looks at every folder on the way, so it is kept for links.
+      const entry = join(this.fileOf(dirname(absolute)), basename(absolute));
+      const real = attempt(() =>
+        this.host.lstat(entry)?.kind === "symlink" ? this.host.realPath(entry) : entry
+      );
+      file = typeof real === "string" ? real : entry;
       if (this.files.size >= MAX_REMEMBERED) this.files.clear();
       this.files.set(absolute, file);
     }

@@ -266,7 +266,7 @@ delegationTable("an audit is incomplete, and names the place", {
   "no folder": [(d) => d.remove(DIR), /does not exist/],
   "no response": [(d) => d.remove(`${DIR}/r1-response.md`), /no response yet/],
   "a damaged record": [(d) => d.write(`${DIR}/handoffs/002.json`, '{\n"a":'), /002.json", line 2/],
-  "a newer record": [(d) => rewrite(d, "001.json", { waybill: { format: 2 } }), /version 2/],
+  "a newer record": [(d) => rewrite(d, "001.json", { waybill: { format: 3 } }), /version 3/],
   "a damaged block": [
     (d) => d.write(`${DIR}/r2-response.md`, 'x\n```json\n{"review_scope": {\n```'),
     /r2-response.md", line 3/,

@@ -7,6 +7,7 @@ import { recordHook } from "../../lib/handoff/hook.ts";
 import { observe } from "../../lib/handoff/observe.ts";
 import { createHost } from "../../lib/host/host.ts";
 import { Scratch } from "../support/scratch.ts";
+import { eachRow } from "../support/table.ts";
 
 export const DIR = "workspace/lead/__delegate/auditor";
 export const LOG = `${DIR}/observed_access.jsonl`;
@@ -103,16 +104,13 @@ export function delegationTest(name: string, body: (d: Delegation) => unknown) {
   });
 }
 
-/** One step for each named row, each in a delegation of its own. */
+/** Runs each named row in a delegation of its own. */
 export function delegationTable(name: string, rows, body: (d: Delegation, ...row) => unknown) {
-  Deno.test(name, async (t) => {
-    for (const [label, row] of Object.entries(rows)) {
-      await t.step(label, async () => {
-        using delegation = new Delegation();
-        await body(delegation, ...row);
-      });
-    }
-  });
+  Deno.test(name, () =>
+    eachRow(Object.keys(rows), async (label) => {
+      using delegation = new Delegation();
+      await body(delegation, ...rows[label]);
+    }));
 }
 
 export const numbered = (lines: string, first = 1) =>

@@ -51,7 +51,7 @@ delegationTest("the stored formats have the documented keys", async (d) => {
 });
 
 delegationTable("dispatch and observe refuse what a newer waybill stored", {
-  "a record": [`${DIR}/handoffs/001.json`, { waybill: { format: 2 } }, /handoff record version 2/],
+  "a record": [`${DIR}/handoffs/001.json`, { waybill: { format: 3 } }, /handoff record version 3/],
   "a log": [LOG, { event: "tool_call", waybill: 2 }, /access log version 2/],
 }, async (d, file, content, message) => {
   d.write(file, jsonLines([content]));

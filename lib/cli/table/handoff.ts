@@ -52,6 +52,12 @@ const dispatch = defineCommand({
       many: true,
       help: "A file to supply, or a folder of them",
     },
+    mustRead: {
+      type: "path",
+      label: "PATH[:RANGE]",
+      many: true,
+      help: "A file to supply that must be read, or its lines FIRST-LAST; it needs no attest",
+    },
     from: { type: "text", label: "NODE", help: "Who delegates (default: from DIR)" },
     to: { type: "text", label: "DELEGATE", help: "Who works (default: from DIR)" },
     root: ROOT,

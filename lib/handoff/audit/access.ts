@@ -6,7 +6,7 @@ import { isBefore } from "../../core/moment.ts";
 import { dirname, isWithin, relative, resolve } from "../../core/paths.ts";
 import { isPlaneFile } from "../folder.ts";
 import { isDoubtful, type LoggedEvent } from "../observed/events.ts";
-import type { Handoff } from "../supplied/records.ts";
+import { type Handoff, isAutomatic } from "../supplied/records.ts";
 import type { Facts, Place } from "./gather.ts";
 import { finding, type HandoffFinding } from "./report.ts";
 
@@ -63,7 +63,7 @@ export class Activity {
    * @param before Counts only what was allowed before this handoff.
    */
   isExempt({ file, inside }: Place, before?: Handoff): boolean {
-    if (this.wroteFirst(file)) return true;
+    if (isAutomatic(this.facts.handoffs) || this.wroteFirst(file)) return true;
     if (inside === undefined) return false;
     const isAllowed = [...this.allowed.values()].some(({ matches, since }) =>
       since < (before?.sequence ?? Infinity) && matches(inside)

@@ -9,7 +9,7 @@ import { readLog } from "../observed/log.ts";
 import type { Claim } from "../reported/claims.ts";
 import { readResponses, type Response } from "../reported/response.ts";
 import { measureFile, type Measurement } from "../supplied/measure.ts";
-import { type Handoff, readHandoffs } from "../supplied/records.ts";
+import { type Handoff, isAutomatic, readHandoffs } from "../supplied/records.ts";
 import { indexSupplies, type Supplies } from "../supplied/supplies.ts";
 import { openTree, type Tree } from "../tree.ts";
 
@@ -61,9 +61,12 @@ export function gatherFacts(host: Host, dir: string, root?: string): Facts {
   if (handoffs.length === 0) {
     reasons.push(`There is no handoff: ${quote(dir)} has no record in ${HANDOFFS}/.`);
   }
-  const responses = tolerate(() => readResponses(host, directory));
+  const responses = tolerate(() => readResponses(host, directory, isAutomatic(handoffs)));
   if (responses?.length === 0) {
     reasons.push(`There is no response yet: ${quote(dir)} has no file named ID${RESPONSE_SUFFIX}.`);
+  }
+  for (const problem of handoffs.flatMap(({ notes }) => notes?.unrecorded_requirements ?? [])) {
+    reasons.push(`Some required reading cannot be checked. ${problem}.`);
   }
   const log = tolerate(() => readLog(host, directory));
 

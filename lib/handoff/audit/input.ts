@@ -7,14 +7,14 @@ import { HANDOFFS } from "../folder.ts";
 import { isDoubtful, type LoggedEvent, showsRead } from "../observed/events.ts";
 import { clampRanges, formatRanges, type LineRange, subtractRanges } from "../ranges.ts";
 import { type Claim, claimsUse, flawOf, isText, latestClaim, modeOf } from "../reported/claims.ts";
-import type { Handoff } from "../supplied/records.ts";
+import { type Handoff, isAutomatic } from "../supplied/records.ts";
 import { isSameVersion, type Supply, versionAt, type Versions } from "../supplied/supplies.ts";
 import type { Activity } from "./access.ts";
 import type { Facts } from "./gather.ts";
 import { type AuditedInput, claimedLines, finding, type HandoffFinding } from "./report.ts";
 
 /** A finding, before it is given the input's ref. */
-type Verdict = [code: HandoffFinding["code"], message: string] | undefined;
+type Verdict = [code: HandoffFinding["code"], message: string, missing?: LineRange[]] | undefined;
 
 export function judgeInput(
   versions: Versions,
@@ -29,7 +29,9 @@ export function judgeInput(
       ? event.version === supply.digest
       : isSameVersion(versionAt(ofFile, event), supply);
   const events = activity.eventsOf(supply.file).filter(concerns);
-  const supplied = describeSupply(supply, facts);
+  const required = versions.findLast((version) => version.required)?.required;
+  const supplied = { ...describeSupply(supply, facts), ...required && { required } };
+  const needsClaim = !required && !isAutomatic(facts.handoffs);
   const uncertain = activity.isInDoubt(supply.file) ||
     events.some((event) => isDoubtful(event) || (event.access === "read" && !event.ranges));
   const lines = clampRanges(
@@ -43,17 +45,20 @@ export function judgeInput(
     reported: claim?.fields ?? null,
   };
   const verdicts: Verdict[] = [
-    facts.claims && !claim
+    facts.claims && needsClaim && !claim
       ? ["unattested-consumption", "No response makes a claim about it"]
       : undefined,
     claim && judgeValidity(claim, supply, versions, facts),
     claim && judgeUnreviewed(claim),
     judgeReading(input, events),
+    judgeRequired(input),
     judgeBackfill(versions, claims, facts, activity),
     judgeChange(supply, versions, facts),
   ];
   const findings = verdicts.flatMap((found) =>
-    found ? finding(found[0], supply.ref, found[1]) : []
+    found
+      ? { ...finding(found[0], supply.ref, found[1]), ...found[2] && { missing: found[2] } }
+      : []
   );
   return { input, findings };
 }
@@ -140,6 +145,16 @@ function judgeReading(input: AuditedInput, events: readonly LoggedEvent[]): Verd
   return [
     "overstated-scope",
     `It is claimed as ${mode}, but the host never delivered ${named(missing)}`,
+  ];
+}
+
+function judgeRequired({ supplied, observed }: AuditedInput): Verdict {
+  const missing = observed ? subtractRanges(supplied.required ?? [], observed.lines) : [];
+  if (missing.length === 0) return undefined;
+  return [
+    "required-unread",
+    `It had to be read, but the host does not show ${named(missing)} delivered`,
+    missing,
   ];
 }
 

@@ -12,6 +12,7 @@ const GAPS = [
   "backfilled-handoff",
   "broken-lineage",
   "invalid-attestation",
+  "required-unread",
 ] as const;
 
 /** One way in which the three planes disagree, or fall short of agreeing. */
@@ -29,6 +30,8 @@ export interface HandoffFinding {
   ref?: string;
   /** What was found. */
   message: string;
+  /** The lines that were required or claimed, and not delivered. */
+  missing?: LineRange[];
 }
 
 /** The three planes of one supplied input. */
@@ -42,6 +45,8 @@ export interface AuditedInput {
     size: number | null;
     /** How many lines it has. */
     lines: number | null;
+    /** The lines that the worker had to read, if any. */
+    required?: LineRange[];
     handoff_id: string | null;
     sequence: number;
     dispatched_at: string | null;
@@ -71,6 +76,8 @@ export interface HandoffReport {
   findings: HandoffFinding[];
   /** What no audit can show. */
   limits: string[];
+  /** The host hid a prompt, so the files that it named or required are not known. */
+  prompt_hidden?: true;
   /** Why the status is `incomplete`. Absent otherwise. */
   reasons?: string[];
 }

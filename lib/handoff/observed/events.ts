@@ -3,7 +3,7 @@
 import { type Field, isObject } from "../../core/json.ts";
 import { MIB } from "../../core/limits.ts";
 import { type Moment, parseMoment } from "../../core/moment.ts";
-import { clampRanges, type LineRange } from "../ranges.ts";
+import { clampRanges, decodeRanges, type LineRange } from "../ranges.ts";
 
 export const MAX_LOG_LINE = 16 * MIB;
 const LOG_FORMAT = 1;
@@ -147,7 +147,7 @@ export function decodeEntry(entry: Field, line: number): LogEntry | undefined {
     call,
     access: access === "read" && !isPath ? "opaque" : access,
     path: isPath ? path : undefined,
-    ranges: access === "read" ? decodeRanges(entry, isOurs) : undefined,
+    ranges: access === "read" ? linesOf(entry, isOurs) : undefined,
     version: isOurs ? text("version") : undefined,
     unresolved: isOurs && row.unresolved === true,
     provisional: isOurs && row.provisional === true,
@@ -171,17 +171,9 @@ function isUnavailable(row: Record<string, unknown>): boolean {
   return row.status === "telemetry_unavailable";
 }
 
-function decodeRanges(entry: Field, isOurs: boolean): LineRange[] | undefined {
+function linesOf(entry: Field, isOurs: boolean): LineRange[] | undefined {
   const listed = isOurs ? entry.get("ranges").optional() : undefined;
-  if (listed) {
-    return clampRanges(
-      listed.items().map((range) => {
-        const [first, last] = range.items();
-        if (!first || !last) throw range.invalid("must be a first and a last line");
-        return [first.integer(1), last.integer(first.integer(1))];
-      }),
-    );
-  }
+  if (listed) return decodeRanges(listed);
   const first = entry.get("start_line").optional()?.integer();
   const last = entry.get("end_line").optional()?.integer(first);
   return first === undefined || last === undefined ? undefined : clampRanges([[first, last]]);

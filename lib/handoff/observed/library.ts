@@ -7,6 +7,7 @@ import { MIB } from "../../core/limits.ts";
 import type { Moment } from "../../core/moment.ts";
 import { readBytes } from "../../core/read.ts";
 import { encodingOf } from "../../core/text.ts";
+import { copyPath } from "../folder.ts";
 import { type Supplies, type Supply, versionAt } from "../supplied/supplies.ts";
 
 /** Lines of a larger input are not checked: shell reads of it are opaque. */
@@ -25,7 +26,7 @@ export interface InputText {
   size: number;
 }
 
-/** A supplied file, as it is now. */
+/** A supplied file as it is now or, if it has changed, the copy that was kept of it. */
 export interface Checked {
   /** Absent where it is gone, unreadable or too large. */
   text?: InputText;
@@ -50,7 +51,11 @@ export class Library {
   private readonly pinned = new Map<string, InputText>();
   private pinnedSize = 0;
 
-  constructor(private readonly host: Host, readonly supplies: Supplies) {}
+  constructor(
+    private readonly host: Host,
+    private readonly directory: string,
+    readonly supplies: Supplies,
+  ) {}
 
   supplyOf(file: string): Supply | undefined {
     return this.supplies.byFile.get(file)?.at(-1);
@@ -59,10 +64,15 @@ export class Library {
   /** A call without a time may have seen any version, so the one on disk stands if it was supplied. */
   check(file: string, moment?: Moment): Checked {
     const versions = this.supplies.byFile.get(file), text = this.load(file);
-    if (!versions || !text) return { isIntact: false };
+    if (!versions) return { isIntact: false };
     const candidates = moment ? [versionAt(versions, { moment })] : versions;
-    const supply = candidates.findLast(({ digest }) => !digest || digest === text.digest);
-    return { text, isIntact: supply !== undefined, version: supply?.digest };
+    const supply = text && candidates.findLast(({ digest }) => !digest || digest === text.digest);
+    if (supply) return { text, isIntact: true, version: supply.digest };
+    const version = candidates.findLast(({ required }) => required)?.digest;
+    const copy = version === undefined ? undefined : this.load(copyPath(this.directory, version));
+    return copy && copy.digest === version
+      ? { text: copy, isIntact: true, version }
+      : { text, isIntact: false };
   }
 
   /** Hashes an input through Web Crypto, which has no library to load first. */

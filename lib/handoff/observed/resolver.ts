@@ -51,7 +51,11 @@ export class Resolver {
     private readonly options: ResolverOptions,
   ) {
     const tree = this.tree = openTree(host, directory, handoffs);
-    this.library = new Library(host, indexSupplies(handoffs, (path) => tree.fileOf(path)));
+    this.library = new Library(
+      host,
+      directory,
+      indexSupplies(handoffs, (path) => tree.fileOf(path)),
+    );
     this.cwd = options.cwd === undefined ? tree.root : resolve(host.cwd(), options.cwd);
     this.disk = {
       resolve: (base, path) => {

@@ -1,16 +1,18 @@
 // Reads a worker's responses: the claims in their JSON blocks, and the files that they cite.
 
 import { sha256Hex } from "../../core/digest.ts";
+import { attempt, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { type Field, isObject, parseJson } from "../../core/json.ts";
 import { MIB } from "../../core/limits.ts";
 import { type Block, type Fence, parseMarkdown } from "../../core/markdown.ts";
 import { parseMoment } from "../../core/moment.ts";
 import { join } from "../../core/paths.ts";
-import { readText } from "../../core/read.ts";
+import { readBytes } from "../../core/read.ts";
+import { decodeAny, decodeText } from "../../core/text.ts";
 import { responseNames } from "../folder.ts";
 import { type Citation, citationsIn } from "./citations.ts";
-import { type Claim, fieldsOf } from "./claims.ts";
+import { type Claim, fieldsOf, flawOf } from "./claims.ts";
 
 export const MAX_RESPONSE_SIZE = 16 * MIB;
 export const SCOPE_KEY = "reported_review_scope";
@@ -32,18 +34,29 @@ interface ScopeBlock {
   key: string;
 }
 
-export function readResponses(host: Host, directory: string): Response[] {
+/** @param isFreeText The worker was asked for no claim, so only a whole and valid one counts. */
+export function readResponses(host: Host, directory: string, isFreeText: boolean): Response[] {
   return responseNames(host, directory).map((name) => {
-    const path = join(directory, name);
-    const text = readText(host, path, MAX_RESPONSE_SIZE), blocks = parseMarkdown(text);
-    const digest = `sha256:${sha256Hex(host, text)}`;
-    const claims = scopeBlocks(blocks, path).flatMap(({ json, key }) => json.get(key).members())
+    const path = join(directory, name), bytes = readBytes(host, path, MAX_RESPONSE_SIZE);
+    const text = isFreeText ? decodeAny(bytes).replace(/\r\n?/g, "\n") : decodeText(bytes, path);
+    const blocks = parseMarkdown(text), digest = `sha256:${sha256Hex(host, text)}`;
+    const claims = (isFreeText ? wholeScopeBlocks : scopeBlocks)(blocks, path)
+      .flatMap(({ json, key }) => json.get(key).members())
       .map(([key, entry]): Claim => {
         const fields = fieldsOf(entry.value);
         const moment = parseMoment(fields.attested_at);
         return { key, fields, moment, response: name, responseDigest: digest };
       });
-    return { name, digest, claims, citations: citationsIn(blocks) };
+    return isFreeText
+      ? { name, digest, claims: claims.filter(({ fields }) => !flawOf(fields)), citations: [] }
+      : { name, digest, claims, citations: citationsIn(blocks) };
+  });
+}
+
+function wholeScopeBlocks(blocks: readonly Block[], path: string): ScopeBlock[] {
+  return blocks.flatMap((block) => {
+    const scopes = attempt(() => scopeBlocks([block], path));
+    return scopes instanceof WaybillError ? [] : scopes;
   });
 }
 

@@ -19,9 +19,14 @@ interface History {
   marks: Pick<HandoffNotes, "log_lines" | "log_until" | "responses">;
 }
 
-export function readHistory(host: Host, directory: string, tree: Tree): History {
-  const responses = readResponses(host, directory),
-    { events, lineCount } = readLog(host, directory);
+export function readHistory(
+  host: Host,
+  directory: string,
+  tree: Tree,
+  isAutomatic: boolean,
+): History {
+  const responses = readResponses(host, directory, isAutomatic);
+  const { events, lineCount } = readLog(host, directory);
   const keys = responses.flatMap(({ claims }) => claims).filter(claimsUse).map(({ key }) => key);
   const paths = new Set(events.filter(showsRead).flatMap(({ path }) => path ?? []));
   const until = events.reduce((time, { moment }) => Math.max(time, moment?.earliest ?? -1), -1);

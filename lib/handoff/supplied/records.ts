@@ -10,8 +10,9 @@ import { join } from "../../core/paths.ts";
 import { readBytes } from "../../core/read.ts";
 import { decodeText } from "../../core/text.ts";
 import { HANDOFFS, recordNames } from "../folder.ts";
+import { decodeRanges, type LineRange } from "../ranges.ts";
 
-export const RECORD_FORMAT = 1;
+const NEWEST_FORMAT = 2;
 export const MAX_RECORD_SIZE = 64 * MIB;
 
 /** What waybill adds to a record, under the key `waybill`. */
@@ -36,6 +37,17 @@ export interface HandoffNotes {
   log_until: string | null;
   /** The digests of the responses that there were, which orders the claims that have no time. */
   responses: string[];
+  /** A hook made the delegation, so the worker was not asked to claim anything or keep to it. */
+  automatic?: true;
+  /** The host did not show the worker's prompt. */
+  prompt_hidden?: true;
+  /** Why some of the reading that the prompt required could not be recorded. */
+  unrecorded_requirements?: string[];
+}
+
+/** Version 2 adds required lines and automatic delegations, which a reader of version 1 would pass. */
+export function formatFor(inputs: readonly RecordedInput[], automatic = false): number {
+  return automatic || inputs.some(({ required }) => required) ? NEWEST_FORMAT : 1;
 }
 
 export interface RecordedInput {
@@ -45,6 +57,7 @@ export interface RecordedInput {
   version?: string;
   size?: number;
   lines?: number;
+  required?: LineRange[];
 }
 
 export interface Handoff {
@@ -78,6 +91,11 @@ export function readHandoffs(
   }).sort((a, b) => a.sequence - b.sequence);
 }
 
+/** Whether a hook made the delegation. */
+export function isAutomatic(handoffs: readonly Handoff[]): boolean {
+  return handoffs[0]?.notes?.automatic === true;
+}
+
 /** The number in a record's name. */
 export function numberOf(name: string): number | undefined {
   const digits = /^(\d{1,9})\.json$/i.exec(name)?.[1];
@@ -106,31 +124,35 @@ function decodeHandoff(record: Field, name: string): Omit<Handoff, "digest"> {
     delegate: text("target_delegate"),
     dispatchedAt,
     moment,
-    inputs: record.get("supplied_inputs").items().map((input) => decodeInput(input, !!notes)),
+    inputs: record.get("supplied_inputs").items().map((input) => decodeInput(input, notes?.format)),
     final: record.get("permitted_followup").optional()?.boolean() === false,
     notes,
   };
 }
 
-function decodeInput(input: Field, isOurs: boolean): RecordedInput {
+/** @param format Absent in others' records. */
+function decodeInput(input: Field, format = 0): RecordedInput {
   const path = input.get("path").optional()?.string();
   // In others' records these keys may mean anything, and unknown keys are allowed.
   const count = (key: string): number | undefined => {
     const value = attempt(() => input.get(key).integer());
     if (!(value instanceof WaybillError)) return value;
-    if (isOurs) throw value;
+    if (format > 0) throw value;
   };
+  const required = format > 1 ? input.get("required").optional() : undefined;
   return {
     ref: input.get("ref").optional()?.string() ?? path ?? input.get("ref").string(),
     path,
     version: input.get("version").optional()?.string(),
     size: count("size"),
     lines: count("lines"),
+    required: required && decodeRanges(required),
   };
 }
 
 function decodeNotes(notes: Field): HandoffNotes {
-  const format = notes.get("format").version("handoff record", RECORD_FORMAT);
+  const format = notes.get("format").version("handoff record", NEWEST_FORMAT);
+  const flag = (key: string): true | undefined => notes.get(key).optional()?.boolean() || undefined;
   return {
     format,
     root: notes.get("root").string(),
@@ -142,5 +164,8 @@ function decodeNotes(notes: Field): HandoffNotes {
     log_lines: notes.get("log_lines").integer(),
     log_until: notes.get("log_until").optional()?.string() ?? null,
     responses: notes.get("responses").strings(),
+    automatic: flag("automatic"),
+    prompt_hidden: flag("prompt_hidden"),
+    unrecorded_requirements: notes.get("unrecorded_requirements").optional()?.strings(),
   };
 }
