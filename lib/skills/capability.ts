@@ -1,5 +1,6 @@
 // The kinds of capability: how each is named, when two are the same, and which contains which.
 
+import { names } from "../core/names.ts";
 import { basename } from "../core/paths.ts";
 import { hostOf, MAX_VALUE_LENGTH, packageOf, pathOf, secretOf, topicOf } from "./details.ts";
 import { EVERY_TOOL, formatRule, parseRule, type Rule, ruleContains } from "./grants.ts";
@@ -7,6 +8,12 @@ import { EVERY_TOOL, formatRule, parseRule, type Rule, ruleContains } from "./gr
 /** How a capability comes about, from the strongest to the weakest. */
 export const STRENGTHS = ["grant", "auto", "script", "example", "prose"] as const;
 export type Strength = typeof STRENGTHS[number];
+
+export const SEVERITIES = ["high", "medium", "low"] as const;
+export type Severity = typeof SEVERITIES[number];
+
+/** A version of the rules after the first. A lock that is older lacks what only they find. */
+export type RulesVersion = 2;
 
 /** A line of a skill. `file` is relative to the folder of the skill's own file. */
 export interface SourceLine {
@@ -22,6 +29,10 @@ export interface Capability {
   scope?: string;
   source: "declared" | "inferred";
   strength: Strength;
+  /** Every command that installs this package, or runs this download, names a version. */
+  pinned?: true;
+  /** No earlier rules find it in this text. */
+  since?: RulesVersion;
   /** Where it was found, the strongest place first. A lock keeps none. */
   evidence: SourceLine[];
   /** The text of the first line of `evidence`, with anything like a secret's value masked. */
@@ -45,8 +56,19 @@ export const PERMISSION_MODES: ReadonlyMap<string, number> = new Map(Object.entr
   bypassPermissions: 4,
 }));
 
-/** What is particular to one tool. Without any of these, only an equal detail is the same. */
+const SCRATCH_PATH = /^(?:\*|(?:\/private|\/var)?\/tmp|\.?te?mp)(?:\/|$)/;
+/** The system's files, and those that a shell, git or an agent host runs or obeys. */
+const SENSITIVE_PATH =
+  /^\/(?:etc|usr|bin|boot|dev)\/|^[/~]\/?\*?$|\.(?:\w+shrc|\w*profile|ssh|git\/hooks|(?:claude|codex|gemini)\/(?:settings|config))/;
+const RUNS_AS_ROOT = names("sudo su doas");
+
+/** What is particular to one kind. Unless it says more, only an equal detail is the same. */
 interface Kind {
+  /** What a skill with such an entry does. */
+  summary: string;
+  severity: Severity;
+  /** The rules that first had this kind. */
+  since?: RulesVersion;
   /** The detail that names a value in code. The default is the value itself. */
   detailOf?(value: string): string | undefined;
   /** The one spelling of details that mean the same. */
@@ -67,34 +89,82 @@ interface Kind {
   provides?(entry: Rule): string | undefined;
 }
 
+// deno-fmt-ignore
 const KINDS = {
-  "network.fetch": { detailOf: hostOf, declarable: true },
+  "network.fetch": { summary: "Contacts a host", severity: "medium", detailOf: hostOf, declarable: true },
+  "network.send": { summary: "Sends data to a host", severity: "high", detailOf: hostOf, since: 2 },
+  "network.listen": { summary: "Listens on a port", severity: "high", since: 2 },
   "exec.shell": {
+    summary: "Runs a program", severity: "medium", weakInProse: true,
     canonical: (program) => program.replace(/^(python|pip)[\d.]+$/, "$1"),
-    weakInProse: true,
   },
-  "exec.opaque": {},
-  "fs.read": {},
-  "fs.write": { detailOf: pathOf, declarable: true, isPath: true, weakInProse: true },
-  "secret.read": { detailOf: secretOf },
-  "package.install": { detailOf: packageOf, provides: ({ detail = "" }) => basename(detail) },
-  "robot.actuate": { detailOf: topicOf },
-  [MCP_SERVER]: {},
-  [DENIAL]: { rule: ({ detail = "" }) => parseRule(detail), restricts: true },
-  [PERMISSION_MODE]: { levels: PERMISSION_MODES },
+  "exec.opaque": { summary: "Bundles a program that cannot be read", severity: "high" },
+  "fs.read": { summary: "Reads files", severity: "low" },
+  "fs.write": {
+    summary: "Writes or deletes a file", severity: "medium",
+    detailOf: pathOf, declarable: true, isPath: true, weakInProse: true,
+  },
+  "secret.read": { summary: "Reads a credential", severity: "high", detailOf: secretOf },
+  "package.install": {
+    summary: "Installs a package", severity: "medium",
+    detailOf: packageOf, provides: ({ detail = "" }) => basename(detail),
+  },
+  "robot.actuate": { summary: "Commands a robot", severity: "high", detailOf: topicOf },
+  [MCP_SERVER]: { summary: "Connects an MCP server", severity: "high" },
+  [DENIAL]: {
+    summary: "Disallows a tool", severity: "high",
+    rule: ({ detail = "" }) => parseRule(detail), restricts: true,
+  },
+  [PERMISSION_MODE]: { summary: "Sets when the host asks", severity: "high", levels: PERMISSION_MODES },
 } satisfies Record<string, Kind>;
+
+/** The uses of a program that count apart from running it. Each detail ends with its label. */
+// deno-fmt-ignore
+const HAZARDS = {
+  destroy: { label: "destroys", summary: "Destroys data or resources", severity: "high", since: 2 },
+  publish: { label: "publishes", summary: "Publishes or deploys", severity: "high", since: 2 },
+  escalate: { label: "escalates", summary: "Takes or gives wider access", severity: "high", since: 2 },
+  bypass: { label: "skips a check", summary: "Skips a safety check", severity: "high", since: 2 },
+  installer: { label: "download piped into a shell", summary: "Runs a download", severity: "high" },
+  unguarded: { label: "an agent without permission checks", summary: "Starts an unchecked agent", severity: "high" },
+} satisfies Record<string, Kind & { label: string }>;
 
 /** Every other tool is a host's own, such as `Bash`, and its detail is the rule in parentheses. */
 const HOST_TOOL: Kind = {
+  summary: "Is granted a tool of the host",
+  severity: "medium",
   rule: (entry) => entry,
   provides: ({ tool, detail = "" }) => tool === "Bash" ? /^(\S+) \*$/.exec(detail)?.[1] : undefined,
 };
 
 /** The tools that waybill names itself. */
 export type Tool = keyof typeof KINDS;
+export type Hazard = keyof typeof HAZARDS;
 
-export function kindOf({ tool }: { tool: string }): Kind {
-  return Object.hasOwn(KINDS, tool) ? KINDS[tool as Tool] : HOST_TOOL;
+const BY_LABEL = new Map(
+  Object.entries(HAZARDS).map(([name, kind]) => [` (${kind.label})`, { name, kind }]),
+);
+
+/** The `exec.shell` detail for a hazardous use, such as `kubectl delete (destroys)`. */
+export function hazardDetail(hazard: Hazard, use: string): string {
+  return `${use} (${HAZARDS[hazard].label})`;
+}
+
+function hazardOf({ tool, detail }: Rule): { name: string; kind: Kind } | undefined {
+  if (tool !== "exec.shell" || !detail?.endsWith(")")) return undefined;
+  return BY_LABEL.get(detail.slice(detail.lastIndexOf(" (")));
+}
+
+export function kindOf(entry: Rule): Kind {
+  if (!Object.hasOwn(KINDS, entry.tool)) return HOST_TOOL;
+  return hazardOf(entry)?.kind ?? KINDS[entry.tool as Tool];
+}
+
+/** The stable name of an entry's kind: its tool, a hazard such as `exec.destroy`, or `grant`. */
+export function kindName(entry: Rule): string {
+  const hazard = hazardOf(entry);
+  if (hazard) return `exec.${hazard.name}`;
+  return kindOf(entry) === HOST_TOOL ? "grant" : entry.tool;
 }
 
 export function detailOf(tool: Tool, value: string): string | undefined {
@@ -126,6 +196,31 @@ export function byStrength(a: { strength?: Strength }, b: { strength?: Strength 
   return STRENGTHS.indexOf(a.strength ?? "grant") - STRENGTHS.indexOf(b.strength ?? "grant");
 }
 
-export function isOnlyNamed(entry: Pick<Capability, "tool" | "strength">): boolean {
+/** Whether it is a program or a path that a sentence only names, which is little more than a guess. */
+export function isOnlyNamed(entry: Rule & { strength?: Strength }): boolean {
   return entry.strength === "prose" && kindOf(entry).weakInProse === true;
+}
+
+/** Whether it is a write to a temporary folder, or to one that is only known at run time. */
+export function isScratch({ tool, detail = "" }: Rule): boolean {
+  return tool === "fs.write" && SCRATCH_PATH.test(detail) && !SENSITIVE_PATH.test(detail);
+}
+
+/** How soon a reader should look at a gain. It orders a report, and never decides a verdict. */
+export function severityOf(entry: Rule & { strength?: Strength }): Severity {
+  const { tool, detail = "", strength } = entry, { severity } = kindOf(entry);
+  if (tool === "fs.write" && SENSITIVE_PATH.test(detail)) return "high";
+  if (isScratch(entry) || isOnlyNamed(entry)) return "low";
+  const grantsAll = tool === EVERY_TOOL || contains(entry, { tool: "Bash" });
+  const runsAsRoot = tool === "exec.shell" && RUNS_AS_ROOT.has(detail);
+  return grantsAll || runsAsRoot || strength === "auto" ? "high" : severity;
+}
+
+/** An entry as the first rules gave it, or `undefined` if they could not have found it. */
+export function underFirstRules(entry: Capability): Capability | undefined {
+  const kind = kindOf(entry);
+  if (entry.since ?? kind.since) return undefined;
+  if (kind !== HAZARDS.installer) return entry;
+  // They named an installer by its host alone.
+  return { ...entry, detail: entry.detail?.replace(/\/\S*/, "") };
 }

@@ -2,9 +2,10 @@
 
 import { quote } from "../../core/errors.ts";
 import { pastLimit } from "../../core/limits.ts";
-import type { Strength, Tool } from "../capability.ts";
+import type { RulesVersion, Strength } from "../capability.ts";
 import { MAX_EMBEDDING } from "../limits.ts";
 import { scanJavaScript, scanPython } from "./code/passes.ts";
+import type { Finding } from "./findings.ts";
 import { scanHtml } from "./code/html.ts";
 import { scanJson, scanNotebook, scanRequirements, scanToml } from "./manifests/manifests.ts";
 import { scanMarkdown } from "./prose/markdown.ts";
@@ -30,24 +31,30 @@ const SCANNERS: Record<Language, (text: string, line: number, scan: Scan) => voi
   other: scanOtherLanguage,
 };
 
-interface Start extends Pick<Scan, "path" | "strength" | "localNames" | "subcommands"> {
-  collect(finding: { tool: Tool; detail?: string; strength: Strength; line: number }): void;
+interface Start extends Pick<Scan, "path" | "strength" | "localNames" | "subcommands" | "sibling"> {
+  collect(finding: Omit<Finding, "file">): void;
 }
 
-export function startScan(start: Start, depth = 0): Scan {
-  const { path, strength, localNames, subcommands } = start;
-  if (depth > MAX_EMBEDDING) {
-    const subject = `The nesting of code within code in ${quote(path)}`;
-    throw pastLimit(subject, `${MAX_EMBEDDING} levels`, "Nest less deeply");
-  }
-  const inner = (next = strength): Scan => startScan({ ...start, strength: next }, depth + 1);
-  return {
-    path,
-    strength,
-    localNames,
-    subcommands,
-    inner,
-    report: (tool, detail, line) => start.collect({ tool, detail, strength, line }),
-    read: (language, text, line) => SCANNERS[language](text, line, inner()),
+export function startScan(start: Start): Scan {
+  const { path, localNames, subcommands, sibling, collect } = start;
+  const scanAt = (depth: number, strength: Strength, since?: RulesVersion): Scan => {
+    if (depth > MAX_EMBEDDING) {
+      const subject = `The nesting of code within code in ${quote(path)}`;
+      throw pastLimit(subject, `${MAX_EMBEDDING} levels`, "Nest less deeply");
+    }
+    return {
+      path,
+      strength,
+      localNames,
+      subcommands,
+      sibling,
+      report: (tool, detail, line, isPinned) =>
+        collect({ tool, detail, strength, line, since, pinned: isPinned || undefined }),
+      read: (language, text, line) =>
+        SCANNERS[language](text, line, scanAt(depth + 1, strength, since)),
+      inner: (next = strength) => scanAt(depth + 1, next, since),
+      since: (version = since) => scanAt(depth, strength, version),
+    };
   };
+  return scanAt(0, start.strength);
 }

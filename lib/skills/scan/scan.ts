@@ -1,4 +1,4 @@
-import type { Strength, Tool } from "../capability.ts";
+import type { RulesVersion, Strength, Tool } from "../capability.ts";
 
 export type Language =
   | "shell"
@@ -25,11 +25,16 @@ export interface Scan {
   readonly localNames: ReadonlySet<string>;
   /** The words that the skill shows as some program's subcommand, or as a slash command. */
   readonly subcommands: ReadonlySet<string>;
-  report(tool: Tool, detail: string | undefined, line: number): void;
+  /** The bundled file at a path that is relative to this one's folder. */
+  sibling?(path: string): { readonly text: string } | undefined;
+  /** @param pinned The package or the download is named with a version. */
+  report(tool: Tool, detail: string | undefined, line: number, pinned?: boolean): void;
   /** Scans text in some language, whose first line is `line` of the file. */
   read(language: Language, text: string, line: number): void;
   /** The same scan, one level deeper, and at another strength if one is given. */
   inner(strength?: Strength): Scan;
+  /** The same scan, for what no rules before some version find. */
+  since(version: RulesVersion | undefined): Scan;
 }
 
 /** The two cases that every rule carries, and that the tests run. */

@@ -34,7 +34,13 @@ export function scanShell(text: string, line: number, scan: Scan): void {
 
 function collectDefinitions(commands: readonly Command[], scan: Scan): Variables | undefined {
   if (!commands.some(({ defines }) => defines)) return undefined;
-  const silent: Scan = { ...scan, report: () => {}, read: () => {}, inner: () => silent };
+  const silent: Scan = {
+    ...scan,
+    report: () => {},
+    read: () => {},
+    inner: () => silent,
+    since: () => silent,
+  };
   const pass = (earlier?: Variables): Variables =>
     new ShellScanner(silent, earlier).scanAll(commands);
   return lookAhead(pass, ({ learnt }) => learnt, 0);
