@@ -1,4 +1,5 @@
 import { quote, WaybillError } from "../core/errors.ts";
+import { compileExcludes, isExcludedBelow } from "../core/excludes.ts";
 import type { Host } from "../core/host.ts";
 import { sortedUnique } from "../core/order.ts";
 import { isWithin, join, relative, resolve } from "../core/paths.ts";
@@ -10,7 +11,7 @@ import { layOut } from "./record/write.ts";
 import { findResultFolder, isFolder, usualResultFolders } from "./results/folders.ts";
 import { capture, captureProduced } from "./snapshot/capture.ts";
 import { ENVIRONMENT_SEMANTICS } from "./snapshot/environment.ts";
-import { compileExcludes, isExcludedBelow, STORE } from "./snapshot/excludes.ts";
+import { STORE } from "./snapshot/excludes.ts";
 import { reasonsFor } from "./snapshot/refusal.ts";
 import { createScanner } from "./snapshot/scan.ts";
 import { buildScope, producedScope, type Scope, type ScopeOptions } from "./snapshot/scope.ts";

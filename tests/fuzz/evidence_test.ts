@@ -1,6 +1,6 @@
+import { compileExcludes } from "../../lib/core/excludes.ts";
 import { compileGlob } from "../../lib/core/glob.ts";
 import { sha256Hex } from "../../lib/core/digest.ts";
-import { compileExcludes } from "../../lib/evidence/snapshot/excludes.ts";
 import { ctestCases } from "../../lib/evidence/results/ctest.ts";
 import { junitCases } from "../../lib/evidence/results/junit.ts";
 import { readXml } from "../../lib/evidence/results/xml.ts";

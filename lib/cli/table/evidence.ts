@@ -192,4 +192,5 @@ export const EVIDENCE: Group = {
   name: "evidence",
   summary: 'Does "I ran the tests" still apply to this workspace?',
   commands: [begin, finish, inspect, tests, exportRecord],
+  reportOf: async (error) => (await import("../../evidence/judge/report.ts")).refused(error),
 };

@@ -1,5 +1,6 @@
 // Ties a run to the record of its build.
 
+import { compileExcludes, isExcludedBelow } from "../../core/excludes.ts";
 import type { Host } from "../../core/host.ts";
 import { sortedUnique } from "../../core/order.ts";
 import { isWithin, resolve } from "../../core/paths.ts";
@@ -7,7 +8,6 @@ import { packagesNotRebuilt } from "../colcon/not_rebuilt.ts";
 import type { Ending, FollowedBuild, StoredRecord } from "../record/model.ts";
 import { decodeRecord, readManifest, requireEnding } from "../record/read.ts";
 import { filesOf } from "../snapshot/capture.ts";
-import { compileExcludes, isExcludedBelow } from "../snapshot/excludes.ts";
 import type { Snapshot } from "../snapshot/model.ts";
 import type { Scanner } from "../snapshot/scan.ts";
 import { producedScope, type Scope } from "../snapshot/scope.ts";

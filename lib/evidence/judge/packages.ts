@@ -7,10 +7,15 @@ import type { TestSummary } from "../results/summary.ts";
 import type { Change } from "./compare.ts";
 import { isJudged, type Terms } from "./terms.ts";
 
+/** All that can be said of a package without a change, since what it depends on may have one. */
+export const UNTOUCHED = "own files unchanged; dependencies not judged";
+
 /** A package among the watched files. What it depends on is never worked out. */
 export interface PackageReport extends Package {
   /** How many of the report's changes are to its own files. Null if those were not judged. */
   changes: number | null;
+  /** Says what a count of 0 does not mean. */
+  note?: typeof UNTOUCHED;
   /** Absent if no result file of it was written during the run. */
   tests?: TestCounts;
 }
@@ -35,5 +40,6 @@ export function byPackage(
     owner.changes = (owner.changes ?? 0) + 1;
     return { ...change, package: owner.name };
   });
+  for (const report of reports.values()) if (report.changes === 0) report.note = UNTOUCHED;
   return { details, packages: [...reports.values()].sort((a, b) => byCodePoint(a.name, b.name)) };
 }

@@ -1,6 +1,6 @@
 // The report of `begin`, `finish` and `inspect`, made from what they gathered.
 
-import { quote } from "../../core/errors.ts";
+import { explain, quote, type WaybillError } from "../../core/errors.ts";
 import { isWithin } from "../../core/paths.ts";
 import type { DeclaredResult, FollowedBuild } from "../record/model.ts";
 import { summarizeTests, type TestSummary } from "../results/summary.ts";
@@ -185,6 +185,11 @@ export function incomplete(known: Known, reasons: string[]): EvidenceReport {
     record_digest: known.digest ?? null,
     limits: [...LIMITS],
   };
+}
+
+/** For a command that did not start, such as one with a wrong flag. */
+export function refused(error: WaybillError): EvidenceReport {
+  return incomplete({ declared: {} }, [explain(error)]);
 }
 
 function provenance(present: string[]): Observed["environment_provenance"] {

@@ -30,9 +30,12 @@ export interface NamedTest {
   outcome: TestOutcome;
 }
 
-/** Each unreadable file with its reason. */
-export function describeUnreadable(tests: TestSummary): string[] {
-  return tests.unreadable.map((path, at) => `${path}: ${tests.unreadable_reasons[at]}`);
+/** Each file that leaves the run in doubt, with its reason. */
+export function describeDoubts(tests: TestSummary): { unreadable: string[]; unsettled: string[] } {
+  return {
+    unreadable: tests.unreadable.map((path, at) => `${path}: ${tests.unreadable_reasons[at]}`),
+    unsettled: tests.unsettled.map(({ path, reason }) => `${path}: ${reason}`),
+  };
 }
 
 export function summarizeTests(stored: StoredTests): TestSummary {

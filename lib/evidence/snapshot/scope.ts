@@ -2,10 +2,10 @@
 // out, so that a later change to the preset never alters an old record's meaning.
 
 import { quote, WaybillError } from "../../core/errors.ts";
+import { literalExclude, trimExcludes } from "../../core/excludes.ts";
 import { formatCount, pastLimit } from "../../core/limits.ts";
 import { sortedUnique } from "../../core/order.ts";
 import { isWithin } from "../../core/paths.ts";
-import { literalExclude, trimExcludes } from "./excludes.ts";
 import { ROS_PRESET } from "./preset.ts";
 
 export const MAX_SCOPE_ITEMS = 10_000;

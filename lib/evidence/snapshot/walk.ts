@@ -1,12 +1,13 @@
 // Walks the watched paths once, in code point order of whole paths, so no sort is needed after.
 
 import { attempt, quote, WaybillError } from "../../core/errors.ts";
+import { compileExcludes, type Excluder } from "../../core/excludes.ts";
 import type { DirectoryEntry } from "../../core/files.ts";
 import type { Host } from "../../core/host.ts";
 import { formatCount, pastLimit } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { join } from "../../core/paths.ts";
-import { compileExcludes, type Excluder, isAlwaysExcluded, STORE } from "./excludes.ts";
+import { isAlwaysExcluded, STORE } from "./excludes.ts";
 import { followLink, type Link, linkObjection } from "./links.ts";
 import { type Offender, unreadable } from "./refusal.ts";
 import type { Scope } from "./scope.ts";

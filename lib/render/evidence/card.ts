@@ -2,29 +2,31 @@
 
 import { plural } from "../../core/limits.ts";
 import type { EnvironmentChange } from "../../evidence/judge/compare.ts";
-import { describeUnreadable, type TestSummary } from "../../evidence/results/summary.ts";
+import type { PackageReport } from "../../evidence/judge/packages.ts";
+import type { Observed } from "../../evidence/judge/report.ts";
+import { describeDoubts, type TestSummary } from "../../evidence/results/summary.ts";
 import type { EvidenceItem } from "../../verify/report.ts";
-import { byPhaseAndKind, PHASE_TITLES } from "./changes.ts";
-import { describeCounts } from "./text.ts";
 import { type Child, code, facts, list, part, tag } from "../html/markup.ts";
+import { byKind, environmentGroups, fileGroups } from "./changes.ts";
+import { packagesWithoutResults, placeFacts } from "./coverage.ts";
 import { changeTrees } from "./tree.ts";
+import { describeCounts, messageLines } from "./words.ts";
 
 export function evidenceCard({ report }: EvidenceItem): Child {
-  const { declared, observed } = report, phases = byPhaseAndKind(observed.details);
+  const { declared, observed } = report, place = placeFacts(observed);
   const reasons = [...observed.reasons, ..."tests_reasons" in report ? report.tests_reasons : []];
   const result = declared.outcome === "exited"
     ? `exit code ${declared.exit_code}`
     : declared.outcome;
-  const hashed = observed.files_hashed;
   return [
     list("ul.alerts", reasons, (reason) => reason),
-    phases.map(({ phase, files }) =>
-      part(`Files changed ${PHASE_TITLES[phase]}`, changeTrees(files))
+    part("Packages", packages(observed)),
+    fileGroups(observed.details).map(({ title, changes }) =>
+      part(title, changeTrees(byKind(changes)))
     ),
-    phases.map(({ phase, environment }) =>
-      part(`Environment ${PHASE_TITLES[phase]}`, list("ul.plain", environment, variable))
-    ),
-    observed.tests && part("Test results", tests(observed.tests)),
+    environmentGroups(observed.details)
+      .map(({ title, changes }) => part(title, list("ul.plain", changes, variable))),
+    observed.tests && part("Test results", tests(observed.tests, packagesWithoutResults(observed))),
     part(
       "Notes",
       list("ul.plain", observed.notes, (note) => [tag("span.chip", note.code), " ", note.message]),
@@ -44,12 +46,10 @@ export function evidenceCard({ report }: EvidenceItem): Child {
         "section.observed",
         tag("h3", "Observed ", tag("small", "by waybill")),
         facts({
-          Workspace: code(observed.workspace),
-          Watched: [
-            code(observed.watch.join(", ")),
-            hashed !== undefined && ` (${plural(hashed, "file")})`,
-          ],
-          Excluded: code(observed.exclude.join(" ")),
+          Workspace: code(place.workspace),
+          Watched: place.watched,
+          Excluded: place.excluded,
+          "Not judged": place["not judged"],
           Finished: observed.finished_at?.replace(/T(\d\d:\d\d)[\d:.]*(\+00:00|Z)$/, " $1 UTC"),
           Log: observed.log_tail && "only its end is stored",
           Digest: code(report.record_digest),
@@ -74,23 +74,42 @@ function variable({ name, before, after, came = [], went = [] }: EnvironmentChan
   ];
 }
 
-function tests(summary: TestSummary): Child {
-  const packages = Object.entries(summary.packages).sort(([, a], [, b]) => b.failed - a.failed);
+/** Where no file changed, the verdict says all that there is to say of each package. */
+function packages({ packages = [], details }: Observed): Child {
+  if (!details.some(({ section }) => section === "files")) return undefined;
+  const judged = packages.filter(({ changes }) => changes !== null)
+    .sort((a, b) => Number(b.changes) - Number(a.changes));
+  const line = ({ name, changes, note }: PackageReport): Child => [
+    code(name),
+    " ",
+    changes ? tag("span.chip.content", plural(changes, "change")) : tag("span.muted", note),
+  ];
+  return list("ul.plain", judged, line);
+}
+
+function tests(summary: TestSummary, withoutResults: readonly string[]): Child {
+  const counted = Object.entries(summary.packages).sort(([, a], [, b]) => b.failed - a.failed);
+  const packages = [
+    ...counted.map(([name, counts]) => [name, describeCounts(counts)]),
+    ...summary.stale_packages.map((name) => [name, "only stale results"]),
+    ...withoutResults.map((name) => [name, "no results"]),
+  ];
   const marked = (name: string, label: string, texts: readonly string[]): Child =>
     list("ul.plain", texts, (text) => [tag(name, label), " ", code(text)]);
+  const failure = ([at, name]: [number, string]): Child => [
+    tag("span.chip.removed", "failed"),
+    " ",
+    code(name),
+    messageLines(summary.messages[at]).map((line) => tag("div.muted", code(line))),
+  ];
+  const { unreadable, unsettled } = describeDoubts(summary);
   return [
-    packages.length === 0 && tag("p", "No result file was written during the run."),
-    marked("span.chip.removed", "failed", summary.failures),
-    marked(
-      "span.chip.removed",
-      "unreadable",
-      describeUnreadable(summary),
-    ),
-    list(
-      "ul.plain",
-      packages,
-      ([name, counts]) => [code(name), " ", tag("span.muted", describeCounts(counts))],
-    ),
+    counted.length === 0 && tag("p", "No result file was written during the run."),
+    list("ul.plain", [...summary.failures.entries()], failure),
+    marked("span.chip.removed", "unreadable", unreadable),
+    marked("span.chip.removed", "unsettled", unsettled),
+    list("ul.plain", packages, ([name, result]) => [code(name), " ", tag("span.muted", result)]),
+    marked("span.chip", "skipped", summary.skips),
     marked("span.chip", "stale", summary.stale),
   ];
 }

@@ -21,26 +21,52 @@ export const FILE_CHANGES: Readonly<Record<FileChange["change"], string>> = {
 /** The weightiest first. */
 const KINDS = ["content", "added", "removed", "kind", "target", "mode"] as const;
 
-export interface PhaseChanges {
-  phase: Phase;
-  /** The changed paths of each kind of change that occurs. */
-  files: { change: FileChange["change"]; paths: string[] }[];
-  environment: EnvironmentChange[];
+/** The paths that have one kind of change. */
+export interface KindOfChange {
+  change: FileChange["change"];
+  paths: string[];
 }
 
-export function byPhaseAndKind(details: readonly Change[]): PhaseChanges[] {
-  return (["between-snapshots", "since-finish"] as const).map((phase) => {
-    const own = details.filter((detail) => detail.phase === phase);
-    const files = KINDS.map((change) => ({
-      change,
-      paths: own.filter((detail) => detail.change === change).map(({ name }) => name),
-    }));
-    return {
+/** The changes to files in one section and phase. */
+export interface FileGroup {
+  phase: Phase;
+  section: FileChange["section"];
+  /** Such as `Files since finish`. */
+  title: string;
+  changes: Change[];
+}
+
+const PHASES = ["between-snapshots", "since-finish"] as const;
+const SECTION_TITLES = { files: "Files", produced: "Produced files" } as const;
+
+/** Leaves out the groups that would be empty. */
+export function fileGroups(details: readonly Change[]): FileGroup[] {
+  return PHASES.flatMap((phase) =>
+    (["files", "produced"] as const).map((section) => ({
       phase,
-      files: files.filter(({ paths }) => paths.length > 0),
-      environment: own.filter((detail) => detail.section === "environment"),
-    };
-  });
+      section,
+      title: `${SECTION_TITLES[section]} ${PHASE_TITLES[phase]}`,
+      changes: details.filter((detail) => detail.phase === phase && detail.section === section),
+    }))
+  ).filter(({ changes }) => changes.length > 0);
+}
+
+export function environmentGroups(
+  details: readonly Change[],
+): { title: string; changes: EnvironmentChange[] }[] {
+  const variables = details.filter((detail) => detail.section === "environment");
+  return PHASES.map((phase) => ({
+    title: `Environment ${PHASE_TITLES[phase]}`,
+    changes: variables.filter((variable) => variable.phase === phase),
+  }));
+}
+
+/** Each kind of change to files that occurs. */
+export function byKind(changes: readonly Change[]): KindOfChange[] {
+  return KINDS.map((change) => ({
+    change,
+    paths: changes.filter((detail) => detail.change === change).map(({ name }) => name),
+  })).filter(({ paths }) => paths.length > 0);
 }
 
 export interface PathGroup {

@@ -1,13 +1,25 @@
 // An evidence record as a headline and a flat list of findings.
 
 import { formatCount, plural } from "../../core/limits.ts";
-import { join } from "../../core/paths.ts";
+import { isWithin, join, relative } from "../../core/paths.ts";
 import type { EnvironmentChange } from "../../evidence/judge/compare.ts";
-import { describeUnreadable } from "../../evidence/results/summary.ts";
+import type { Observed } from "../../evidence/judge/report.ts";
+import { describeDoubts, type TestSummary } from "../../evidence/results/summary.ts";
 import type { EvidenceItem } from "../../verify/report.ts";
 import { incomplete, type Parts, type Row } from "../row.ts";
-import { byFolder, byPhaseAndKind, FILE_CHANGES, type PathGroup, PHASE_TITLES } from "./changes.ts";
-import { declaredResult, describeCounts } from "./text.ts";
+import { shorten } from "../text.ts";
+import {
+  byFolder,
+  byKind,
+  FILE_CHANGES,
+  type FileGroup,
+  fileGroups,
+  type PathGroup,
+  PHASE_TITLES,
+} from "./changes.ts";
+import { declaredResult, describeCounts, messageLines } from "./words.ts";
+
+const MAX_EXCERPT_LENGTH = 300;
 
 export function evidenceParts(
   { report: { record_status: status, declared, observed } }: EvidenceItem,
@@ -20,58 +32,63 @@ export function evidenceParts(
 }
 
 export function evidenceRows({ report }: EvidenceItem, foldAbove: number): Row[] {
-  const { observed, declared } = report, { tests } = observed;
-  const phases = byPhaseAndKind(observed.details);
-  const stale = new Set("tests_reasons" in report ? report.tests_reasons : []);
+  const { observed, declared: { exit_code: exitCode } } = report;
+  const reasons = new Set([
+    ...observed.reasons,
+    ..."tests_reasons" in report ? report.tests_reasons : [],
+  ]);
+  const declaredFailure: Row = {
+    rule: "declared-failure",
+    level: "warning",
+    message: `The declared exit code is ${exitCode}.`,
+  };
   return [
-    ...[...observed.reasons, ...stale].map((reason) => incomplete(reason)),
-    ...(tests ? describeUnreadable(tests) : []).map((cause) => incomplete(`Cannot read ${cause}`)),
-    ...(tests?.failures ?? []).map((subject): Row => ({
-      rule: "test-failed",
-      level: "error",
-      subject,
-      message: "failed",
-    })),
-    ...phases.flatMap(({ phase, files }) =>
-      files.flatMap(({ change, paths }) =>
-        foldedPaths(paths, foldAbove).map(({ label, count }): Row => ({
-          rule: "file-changed",
-          level: change === "mode" ? "warning" : "error",
-          subject: label,
-          message: `${count > 1 ? `${formatCount(count)} entries: ` : ""}${FILE_CHANGES[change]} ${
-            PHASE_TITLES[phase]
-          }`,
-          file: count > 1 ? undefined : join(observed.workspace ?? ".", label),
-        }))
-      )
-    ),
-    ...phases.flatMap(({ environment }) => environment).map((change): Row => ({
+    ...[...reasons].map((reason) => incomplete(reason)),
+    ...observed.tests ? testRows(observed.tests) : [],
+    ...fileGroups(observed.details).flatMap((group) => fileRows(group, observed, foldAbove)),
+    ...observed.details.filter((change) => change.section === "environment").map((change): Row => ({
       rule: "environment-changed",
       level: "warning",
       subject: change.name,
       message: `${describeValue(change)} ${PHASE_TITLES[change.phase]}`,
     })),
-    ...declared.exit_code
-      ? [
-        {
-          rule: "declared-failure",
-          level: "warning",
-          message: `The declared exit code is ${declared.exit_code}.`,
-        } as const,
-      ]
-      : [],
-    ...observed.notes.filter(({ message }) => !stale.has(message))
+    ...exitCode ? [declaredFailure] : [],
+    ...observed.notes.filter(({ message }) => !reasons.has(message))
       .map(({ code, message }): Row => ({ rule: code, level: "note", message })),
-    ...observed.exclude.length > 0
-      ? [
-        {
-          rule: "excluded",
-          level: "note",
-          message: `Left out: ${observed.exclude.join(" ")}`,
-        } as const,
-      ]
-      : [],
   ];
+}
+
+function testRows(tests: TestSummary): Row[] {
+  const { unreadable, unsettled } = describeDoubts(tests);
+  return [
+    ...unreadable.map((cause) => incomplete(`Cannot read ${cause}`)),
+    ...unsettled.map((cause) => incomplete(cause)),
+    ...tests.failures.map((subject, at): Row => {
+      const said = messageLines(tests.messages[at]).map((line) => line.trim()).join(" ");
+      const message = said ? `failed: ${shorten(said, MAX_EXCERPT_LENGTH)}` : "failed";
+      return { rule: "test-failed", level: "error", subject, message };
+    }),
+  ];
+}
+
+function fileRows({ phase, section, changes }: FileGroup, observed: Observed, most: number): Row[] {
+  return byKind(changes).flatMap(({ change, paths }) =>
+    foldedPaths(paths, most).map(({ label, count }): Row => ({
+      rule: section === "files" ? "file-changed" : "produced-changed",
+      level: change === "mode" ? "warning" : "error",
+      subject: label,
+      message: (count > 1 ? `${formatCount(count)} entries: ` : "") +
+        `${FILE_CHANGES[change]} ${PHASE_TITLES[phase]}`,
+      file: count > 1 ? undefined : localPath(label, observed),
+    }))
+  );
+}
+
+/** Where a recorded path was looked for. */
+function localPath(path: string, { workspace = ".", map }: Observed): string {
+  const mapping = map?.find(({ from }) => isWithin(from, path));
+  if (!mapping) return join(workspace, path);
+  return join(mapping.to, relative(join("/", mapping.from), join("/", path)));
 }
 
 /** Every kind of change gets a few rows at most, so that a common one crowds out no other. */

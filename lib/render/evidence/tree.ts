@@ -2,7 +2,7 @@
 
 import { byCodePoint } from "../../core/order.ts";
 import type { FileChange } from "../../evidence/judge/compare.ts";
-import type { PhaseChanges } from "./changes.ts";
+import type { KindOfChange } from "./changes.ts";
 import { type Child, tag, tagWith } from "../html/markup.ts";
 
 type Kind = FileChange["change"];
@@ -22,7 +22,7 @@ interface Node {
 }
 
 /** The rare kinds share one open tree. Each common kind gets a folded one, so it buries nothing. */
-export function changeTrees(changes: PhaseChanges["files"]): Child {
+export function changeTrees(changes: readonly KindOfChange[]): Child {
   const rare = changes.filter(({ paths }) => paths.length <= FEW);
   return [
     rare.length > 0 && tag("ul.tree", rows(grow(rare), true)),
@@ -38,7 +38,7 @@ export function changeTrees(changes: PhaseChanges["files"]): Child {
   ];
 }
 
-function grow(changes: PhaseChanges["files"]): Node {
+function grow(changes: readonly KindOfChange[]): Node {
   const top: Node = { children: new Map(), count: 0 };
   for (const { change, paths } of changes) {
     for (const path of paths) {
