@@ -98,6 +98,8 @@ export interface Group {
   name: string;
   summary: string;
   commands: readonly Command[];
+  /** Keys that JSON output has beside `error`, for callers that read them on every exit. */
+  reportOf?(error: WaybillError): Promise<object>;
 }
 
 /** Checks `run` against the options, then forgets their types so that commands share one table. */

@@ -29,7 +29,8 @@ export async function main(args: readonly string[]): Promise<ExitCode> {
       await recover(command, rest, error);
       return 0;
     }
-    printError(error, wantsJson(command, rest));
+    const group = GROUPS.find(({ name }) => name === args[0]);
+    printError(error, wantsJson(command, rest) && { error, ...await group?.reportOf?.(error) });
     return 2;
   }
 }
@@ -110,13 +111,13 @@ function wantsJson(command: Command | undefined, args: readonly string[]): boole
   return args.includes("--json") || format === "json";
 }
 
-function printError(error: WaybillError, json: boolean): void {
+function printError(error: WaybillError, json: object | false): void {
   const label = styleFor(stderr).bad("waybill:");
   // A stream that cannot be written must not turn exit 2 into a crash.
   attempt(() =>
     print(stderr, `${label} ${printable(error.message)}.\n${printable(error.remedy)}.\n`)
   );
-  if (json) attempt(() => print(stdout, jsonOutput({ error })));
+  if (json) attempt(() => print(stdout, jsonOutput(json)));
 }
 
 function styleFor(stream: Stream): Style {

@@ -93,8 +93,9 @@ function readSet(
     }
     if (chars[at] === "\\") at++;
     const low = point(chars[at]);
-    if (chars[at + 1] === "-" && chars[at + 2] !== "]") at += 2;
-    ranges.push([low, point(chars[at])]);
+    if (chars[at + 1] === "-" && chars[at + 2] !== "]") at += chars[at + 2] === "\\" ? 3 : 2;
+    // As in git, a range that runs backwards still holds its first character.
+    ranges.push([low, Math.max(low, point(chars[at]))]);
   }
   return undefined;
 }

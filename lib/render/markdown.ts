@@ -3,7 +3,7 @@
 import { plural } from "../core/limits.ts";
 import type { VerifyItem, VerifyReport } from "../verify/report.ts";
 import { placeOf, type Row } from "./row.ts";
-import { rowsOf } from "./rows.ts";
+import { coverageOf, rowsOf } from "./rows.ts";
 import {
   headline,
   HOLDS_CAVEAT,
@@ -50,6 +50,7 @@ function section(item: VerifyItem, directory: string): string[] {
     `### ${KIND_TITLES[item.kind]} ${code(item.path)}: ${item.status}`,
     `**${prose(headline(item))}**`,
     ...capped(rowsOf(item, MAX_FILES), MAX_ROWS, bullet).map((line) => `- ${line}`),
+    ...coverageOf(item).map(([label, text]) => `- _${label}:_ ${code(text)}`),
   ];
 }
 

@@ -1,12 +1,18 @@
 // Any item's findings as one flat list, for the formats that treat the three kinds alike.
 
 import type { VerifyItem } from "../verify/report.ts";
+import { coverage } from "./evidence/coverage.ts";
 import { evidenceRows } from "./evidence/rows.ts";
 import { handoffRows } from "./handoff/rows.ts";
 import type { Row } from "./row.ts";
 import { skillRows } from "./skills/rows.ts";
 
 const LEVELS = ["error", "warning", "note"] as const;
+
+/** What an item's verdict covers, a line for each label. No cap on findings may hide it. */
+export function coverageOf(item: VerifyItem): [label: string, text: string][] {
+  return item.kind === "evidence" ? Object.entries(coverage(item.report)) : [];
+}
 
 /**
  * The weightiest first.

@@ -8,7 +8,7 @@ import { VERSION } from "../core/version.ts";
 import { MANIFEST } from "../evidence/record/model.ts";
 import type { VerifyItem, VerifyReport } from "../verify/report.ts";
 import { type Row, shortPath } from "./row.ts";
-import { rowsOf } from "./rows.ts";
+import { coverageOf, rowsOf } from "./rows.ts";
 import { headline, signatureSentence, worstFirst } from "./summary.ts";
 import { printable, printableJson, shorten } from "./text.ts";
 
@@ -83,6 +83,7 @@ export async function sarif(report: VerifyReport): Promise<string> {
           path: item.path,
           status: item.status,
           summary: headline(item),
+          ...item.kind === "evidence" && { coverage: Object.fromEntries(coverageOf(item)) },
         })),
         packs: report.packs.map((pack) => `${pack.path}: ${signatureSentence(pack)}`),
       },
@@ -103,8 +104,7 @@ function findingsOf({ items, reasons }: VerifyReport): Finding[] {
     ...reasons.map((reason) => general("incomplete", reason)),
     ...worstFirst(items).flatMap((item) => {
       const own = item.kind === "evidence" ? join(item.path, MANIFEST) : item.path;
-      // Every record under the preset has excludes, which is no cause for an alert.
-      return rowsOf(item, Infinity).filter(({ rule }) => rule !== "excluded")
+      return rowsOf(item, Infinity)
         .map((row): Finding => ({ ...row, family: item.kind, file: row.file ?? own }));
     }),
   ];

@@ -2,7 +2,7 @@
 
 import type { VerifyItem, VerifyReport, VerifyStatus } from "../verify/report.ts";
 import { placeOf, type Row } from "./row.ts";
-import { rowsOf } from "./rows.ts";
+import { coverageOf, rowsOf } from "./rows.ts";
 import { headline, HOLDS_CAVEAT, overview, signatureSentence, worstFirst } from "./summary.ts";
 import { capped, indent, paragraphs, printable, type Style } from "./text.ts";
 
@@ -43,5 +43,6 @@ function block(item: VerifyItem, { directory }: VerifyReport, style: Style): str
   return [
     `${paint(item.status, style)}  ${item.kind}  ${style.bold(printable(item.path))}`,
     ...indent([printable(headline(item)), ...capped(rowsOf(item, MAX_FILES), MAX_ROWS, line)]),
+    ...indent(coverageOf(item).map(([label, text]) => style.dim(printable(`· ${label}: ${text}`)))),
   ].join("\n");
 }
