@@ -21,6 +21,10 @@ export function prepareStateFolder(host: Host, projectFolder: string): string {
   return folder;
 }
 
+export function isRunsFolder(path: string): boolean {
+  return `/${path}`.endsWith(`/${RUNS_FOLDER}`);
+}
+
 /** Reads `NAME-NUMBER`, the name of a folder in {@linkcode RUNS_FOLDER}. */
 export function parseRecordName(name: string): { run: string; number: number } | undefined {
   const [, run, number] = /^(.+)-([1-9]\d{0,14})$/.exec(name) ?? [];

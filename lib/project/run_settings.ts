@@ -87,3 +87,8 @@ export function recordingSettings(run: Run): Record<string, unknown> {
     Object.entries(run).filter(([key, value]) => key in RECORDING && saysSomething(value)),
   );
 }
+
+/** The command line that makes a record of a run, when typed in its workspace. */
+export function cycleOf({ name, command }: Run): string {
+  return `waybill evidence begin ${name}; ${command}; waybill evidence finish --exit-code $?`;
+}

@@ -5,16 +5,24 @@ import type { Host } from "../core/host.ts";
 import { byCodePoint } from "../core/order.ts";
 import { dirname } from "../core/paths.ts";
 import { inspect } from "../evidence/inspect.ts";
+import type { TermsOptions } from "../evidence/judge/terms.ts";
 import { createScanner, type Scanner } from "../evidence/snapshot/scan.ts";
-import { judgeTests } from "../evidence/tests.ts";
+import { type CoverageOptions, judgeTests } from "../evidence/tests.ts";
 import { audit } from "../handoff/audit.ts";
 import { judgeSkill, skillBeside } from "../skills/check.ts";
 import type { Found } from "./discover.ts";
 import { evidenceItem, handoffItem, skillItem, type VerifyItem } from "./report.ts";
 
-interface Terms {
+/** The options of `verify` that go to each item's own command. */
+export interface Terms extends TermsOptions, CoverageOptions {
+  /** The tree to compare records with, and the root of a pack's handoffs. */
   workspace?: string;
+  /** Judges skills and handoffs as their own `strict` does. */
   strict?: boolean;
+  /** With `review`, skills also differ where an edit needs a reader. */
+  failOn?: "drift" | "review";
+  /** Lets skills hold that only lost capabilities. */
+  allowNarrowing?: boolean;
 }
 
 /** An item to judge. One from a pack has a handoff root from outside, and a name of its own. */
@@ -44,13 +52,13 @@ async function judgeOne(
   terms: Terms,
   scanner: Scanner,
 ): Promise<VerifyItem> {
-  const { path, shownAs = path } = task, { workspace, strict } = terms;
+  const { path, shownAs = path } = task, { workspace, only, map, strict } = terms;
   const rename = (text: string): string => text.replaceAll(path, () => shownAs);
   switch (task.kind) {
     case "evidence": {
-      const report = await inspect(host, { record: path, workspace }, scanner);
+      const report = await inspect(host, { record: path, workspace, only, map }, scanner);
       report.observed.reasons = report.observed.reasons.map(rename);
-      return evidenceItem(shownAs, report.observed.tests ? judgeTests(report) : report);
+      return evidenceItem(shownAs, report.observed.tests ? judgeTests(report, terms) : report);
     }
     case "skill": {
       const report = attempt(() => {

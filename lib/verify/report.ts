@@ -42,6 +42,8 @@ export interface VerifyReport {
   items: VerifyItem[];
   /** What could not be searched or opened, and so may hide an item. */
   reasons: string[];
+  /** Links that lead nowhere, where nothing suggests a record. They alter no status. */
+  dangling?: string[];
   packs: CheckedPack[];
   /** The folder that relative paths start from. */
   directory: string;

@@ -3,9 +3,11 @@ import { attempt, explain, quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { basename, join, normalize } from "../core/paths.ts";
 import { readBytes } from "../core/read.ts";
+import { STATE_FOLDER } from "../core/state_folder.ts";
 import { MANIFEST } from "../evidence/record/model.ts";
 import { discover, type Discovery } from "./discover.ts";
-import { judgeAll, type Task } from "./judge.ts";
+import { acceptOnly, idleOptions } from "./demands.ts";
+import { judgeAll, type Task, type Terms } from "./judge.ts";
 import { isGzip } from "./pack/gzip.ts";
 import { MAX_PACK_SIZE } from "./pack/index.ts";
 import { unpack } from "./pack/unpack.ts";
@@ -13,13 +15,11 @@ import { type CheckedPack, summarize, type VerifyReport } from "./report.ts";
 import { checkSignature } from "./signature/check.ts";
 
 /** The options of `verify`. */
-export interface VerifyOptions {
+export interface VerifyOptions extends Terms {
   /** Folders to search, baselines, locks or packs. Defaults to the current folder. */
   paths?: string[];
-  /** The tree to compare records with, and the root of a pack's handoffs. */
-  workspace?: string;
-  /** Judges skills and handoffs as their own `strict` does. */
-  strict?: boolean;
+  /** A `record_digest`. Only that record, and the builds that it follows, are accepted. */
+  expect?: string;
   /** An `allowed_signers` file. Every path must then be a pack signed by one of its keys. */
   allowedSigners?: string;
 }
@@ -51,10 +51,13 @@ export async function verify(host: Host, options: VerifyOptions): Promise<Verify
         );
       }
     }
-    const { found, reasons } = search(host, folders);
-    const tasks = [...gathered.tasks, ...found];
-    const items = await judgeAll(host, tasks, options);
-    return summarize(host.cwd(), items, [...gathered.reasons, ...reasons], gathered.packs);
+    const { found, reasons: unsearched, dangling } = search(host, folders);
+    const judged = await judgeAll(host, [...gathered.tasks, ...found], options);
+    const items = options.expect === undefined ? judged : acceptOnly(options.expect, judged);
+    const reasons = [...gathered.reasons, ...unsearched];
+    if (reasons.length === 0) reasons.push(...idleOptions(options, items));
+    const report = summarize(host.cwd(), items, reasons, gathered.packs);
+    return dangling.length > 0 ? { ...report, dangling } : report;
   } finally {
     const { scratch } = gathered;
     if (scratch) attempt(() => host.remove(scratch, { recursive: true }));
@@ -65,12 +68,15 @@ export async function verify(host: Host, options: VerifyOptions): Promise<Verify
 function search(host: Host, folders: readonly string[]): Discovery {
   const discovery = attempt(() => discover(host, folders));
   if (discovery instanceof WaybillError) {
-    return { found: [], reasons: [explain(discovery)], barren: [] };
+    return { found: [], reasons: [explain(discovery)], dangling: [], barren: [] };
   }
   for (const folder of discovery.barren) {
+    const remedy = host.lstat(join(folder, STATE_FOLDER))
+      ? `\`waybill status\` judges the named runs; ${STATE_FOLDER} is searched only when named.`
+      : "Check the path; a pack must be named itself.";
     discovery.reasons.push(
       `Nothing to verify in ${quote(folder)}: no evidence record, skill baseline or lock, or ` +
-        "delegation folder. Check the path; a pack must be named itself.",
+        `delegation folder. ${remedy}`,
     );
   }
   return discovery;

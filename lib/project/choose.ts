@@ -1,0 +1,104 @@
+// Which of a run's records speaks for the files as they are.
+
+import { attempt, quote, WaybillError } from "../core/errors.ts";
+import type { Host } from "../core/host.ts";
+import { applies, isOpen, peekRecord } from "../evidence/applies.ts";
+import type { StoredRecord } from "../evidence/record/model.ts";
+import { createScanner, type Scanner } from "../evidence/snapshot/scan.ts";
+import { type Terms, termsOf } from "./flags.ts";
+import { editedKeys } from "./origin.ts";
+import { listRecords, type RunRecord } from "./records.ts";
+import { cycleOf, type Run } from "./run_settings.ts";
+import type { Project } from "./settings.ts";
+
+/**
+ * - `applies`: nothing that is judged differs, whether or not the command went well.
+ * - `outdated`: something differs, or `waybill.json` has changed what the run is.
+ * - `open`: begun and not finished.
+ * - `unknown`: the record or the workspace could not be read.
+ */
+export type Standing = "applies" | "outdated" | "open" | "unknown";
+
+export interface Assessment extends RunRecord {
+  standing: Standing;
+  /** The manifest alone, if it could be read. */
+  stored?: StoredRecord;
+  /** Why the standing is `unknown`. */
+  error?: WaybillError;
+}
+
+/** Reads only the record's manifest, so that many records cost little more than their one scan. */
+export async function assess(
+  host: Host,
+  record: RunRecord,
+  run: Run | undefined,
+  terms: Terms,
+  scanner: Scanner,
+): Promise<Assessment> {
+  const stored = attempt(() => peekRecord(host, record.folder));
+  if (stored instanceof WaybillError) return { ...record, standing: "unknown", error: stored };
+  if (!stored.ending) return { ...record, standing: "open", stored };
+  try {
+    const isCurrent = !(run && editedKeys(host, record.folder, run).length > 0) &&
+      await applies(host, stored, terms, scanner);
+    return { ...record, standing: isCurrent ? "applies" : "outdated", stored };
+  } catch (error) {
+    if (!(error instanceof WaybillError)) throw error;
+    return { ...record, standing: "unknown", stored, error };
+  }
+}
+
+export interface Choice {
+  /** Absent if the run was never finished. */
+  chosen?: Assessment;
+  /** The run's newest record, if that is open. */
+  open?: Assessment;
+}
+
+/**
+ * Chooses the newest record that applies, else the newest finished one.
+ *
+ * A record that cannot be read may be a failure on these very files, so none older stands in for it.
+ */
+export async function chooseRecord(
+  host: Host,
+  project: Project,
+  run: Run,
+  terms: Terms = termsOf(project, run),
+  scanner: Scanner = createScanner(host),
+): Promise<Choice> {
+  const seen: Assessment[] = [];
+  for (const record of listRecords(host, project.folder, run.name)) {
+    seen.push(await assess(host, record, run, terms, scanner));
+    if (seen.at(-1)?.standing === "applies") break;
+  }
+  const finished = seen.filter(({ standing }) => standing !== "open");
+  const candidates = finished.at(-1)?.standing === "applies"
+    ? finished.filter(({ standing }) => standing !== "outdated")
+    : finished;
+  return { chosen: candidates[0], open: seen[0]?.standing === "open" ? seen[0] : undefined };
+}
+
+/**
+ * The record of the build whose outputs a run would use now.
+ *
+ * Only hashed outputs can show that an older build is still in place. Without them it is the last.
+ */
+export async function buildInPlace(
+  host: Host,
+  project: Project,
+  build: Run,
+  scanner?: Scanner,
+): Promise<RunRecord | undefined> {
+  if (build.produced?.length) {
+    const terms = termsOf(project, { workspace: build.workspace, only: ["files", "produced"] });
+    return (await chooseRecord(host, project, build, terms, scanner)).chosen;
+  }
+  return listRecords(host, project.folder, build.name).find(({ folder }) => !isOpen(host, folder));
+}
+
+export function neverFinished(run: Run): WaybillError {
+  return new WaybillError("not-found", `The run ${quote(run.name)} has no finished record`, {
+    remedy: `Make one with \`${cycleOf(run)}\``,
+  });
+}
