@@ -46,6 +46,8 @@ export interface Host extends Files {
   /** `undefined` when unset. Throws on a value that is not UTF-8. */
   env(name: string): string | undefined;
   envNames(): string[];
+  /** Of the shell or program that started waybill. */
+  parentProcessId(): number;
 
   readonly stdin: ByteSource;
 

@@ -13,6 +13,8 @@ export interface JsoncDocument {
   root: TreeNode;
   /** The first line with a comment or a trailing comma, at which a strict reader gives up. */
   lenientLine?: number;
+  /** The first key that an object has twice. */
+  repeated?: { key: string; line: number };
 }
 
 /** Parses one value. Of a repeated key the last counts, as it does for `JSON.parse`. */
@@ -22,13 +24,14 @@ export function parseJsonc(text: string, path: string): JsoncDocument {
 
 class Parser {
   private lenientLine: number | undefined;
+  private repeated: JsoncDocument["repeated"];
 
   constructor(private readonly cursor: Cursor) {}
 
   readDocument(): JsoncDocument {
     const root = this.readValue();
     if (this.next()) throw this.cursor.expected("nothing after the value", REMEDY);
-    return { root, lenientLine: this.lenientLine };
+    return { root, lenientLine: this.lenientLine, repeated: this.repeated };
   }
 
   /** Passes over white space and comments, and returns the character after them. */
@@ -57,6 +60,7 @@ class Parser {
     this.readMembers("}", () => {
       if (cursor.char !== '"') throw cursor.expected('a key in double quotes, or "}"', REMEDY);
       const key = this.readString();
+      if (entries.has(key)) this.repeated ??= { key, line: cursor.line };
       if (this.next() !== ":") throw cursor.expected('":"', REMEDY);
       cursor.at++;
       entries.set(key, this.readValue());

@@ -144,3 +144,22 @@ function syncCommitted(host: Host, folder: string): void {
     },
   );
 }
+
+/**
+ * Removes folders from `parent`, in order. Each is whole or gone, since it loses its name first.
+ *
+ * It also clears what killed writes and removals left there.
+ */
+export function removeFolders(host: Host, parent: string, folders: readonly string[]): void {
+  host.withLock(parent, () => {
+    for (const { name } of host.list(parent)) {
+      if (isStaging(name)) host.remove(join(parent, name), { recursive: true });
+    }
+    for (const folder of folders.filter((path) => host.lstat(path))) {
+      const staging = stagingPath(parent, basename(folder));
+      host.rename(folder, staging);
+      host.syncDirectory(parent);
+      host.remove(staging, { recursive: true });
+    }
+  });
+}

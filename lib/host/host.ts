@@ -11,6 +11,7 @@ export async function createHost(progress: Host["progress"] = () => {}): Promise
     now: () => new Date(),
     env: (name) => call("read the environment variable", name, () => Deno.env.get(name)),
     envNames: runtime.envNames,
+    parentProcessId: () => Deno.ppid,
 
     lstat,
     stat,

@@ -30,9 +30,13 @@ export async function withRecord(
   }
 }
 
+/** Whether `expect` spells this digest, with or without its prefix. */
+export function isExpected(digest: string, expect: string): boolean {
+  return digest === `sha256:${expect.trim().toLowerCase().replace(/^sha256:/, "")}`;
+}
+
 function requireExpected(digest: string, expect: string): void {
-  const hex = expect.trim().toLowerCase().replace(/^sha256:/, "");
-  if (digest === `sha256:${hex}`) return;
+  if (isExpected(digest, expect)) return;
   const message = `The record's digest is ${digest}, not the expected ${quote(expect)}`;
   throw new WaybillError("untrusted", message, {
     remedy: "Expect the whole digest that `finish` printed. If you did, this is another record, " +
