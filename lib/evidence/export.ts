@@ -31,8 +31,8 @@ export interface InTotoStatement {
 /** Reads the record alone. Whether it still applies to a workspace is for `inspect` to say. */
 export function exportStatement(host: Host, options: { record: string }): InTotoStatement {
   const record = decodeRecord(host, readManifest(host, options.record));
-  const { after, result, finishedAt, logSha256 } = requireEnding(record, options.record);
-  const subject = resources(after);
+  const { after, produced, result, finishedAt, logSha256 } = requireEnding(record, options.record);
+  const subject = [...resources(after), ...produced ? resources(produced) : []];
   if (subject.length === 0) {
     const message = `The record ${quote(options.record)} holds no file, and a Statement needs one`;
     throw new WaybillError("unsupported", message, {

@@ -11,6 +11,13 @@ export interface Package {
   ignored?: boolean;
 }
 
+const IGNORE_MARKERS: readonly string[] = ["COLCON_IGNORE", "AMENT_IGNORE", "CATKIN_IGNORE"];
+
+/** Whether a file makes colcon pass over its folder. */
+export function isIgnoreMarker(path: string): boolean {
+  return IGNORE_MARKERS.includes(basename(path));
+}
+
 export function isPackageManifest(path: string): boolean {
   return basename(path) === "package.xml";
 }

@@ -7,9 +7,8 @@ import { chunks } from "../../core/read.ts";
 import { readXml } from "../results/xml.ts";
 import { decodeXml } from "../results/xml_input.ts";
 import type { Entry } from "../snapshot/model.ts";
-import { isPackageManifest, nearest, type Package } from "./model.ts";
+import { isIgnoreMarker, isPackageManifest, nearest, type Package } from "./model.ts";
 
-const IGNORE_MARKERS: readonly string[] = ["COLCON_IGNORE", "AMENT_IGNORE", "CATKIN_IGNORE"];
 /** A name is a folder's name in `build`, so no real one is longer. */
 const MAX_NAME_LENGTH = 255;
 
@@ -22,7 +21,7 @@ export function findPackages(
   const folders = new Map<string, true>(), marked = new Map<string, true>();
   for (const { path } of entries) {
     if (isPackageManifest(path)) folders.set(dirname(path), true);
-    else if (IGNORE_MARKERS.includes(basename(path))) marked.set(dirname(path), true);
+    else if (isIgnoreMarker(path)) marked.set(dirname(path), true);
   }
   return [...folders.keys()].map((path) => {
     const folder = join(workspace, path);

@@ -7,7 +7,7 @@ import { basename, dirname, isWithin, join, relative } from "../../core/paths.ts
 import { chunks, lines } from "../../core/read.ts";
 import type { Scan } from "../snapshot/scan.ts";
 import type { Roots } from "../snapshot/workspace.ts";
-import { nearest } from "./model.ts";
+import { isIgnoreMarker, nearest } from "./model.ts";
 import { findPackages } from "./packages.ts";
 
 const CMAKE_SOURCE = "CMAKE_HOME_DIRECTORY:INTERNAL=";
@@ -18,8 +18,8 @@ const PYTHON_MARK = "colcon_command_prefix_setup_py.sh";
  * A build folder has its package's name. Without a `package.xml` of that name, CMake's cache says
  * where the sources are, and failing that the names of the watched folders do.
  *
- * @returns The build folders by workspace-relative source folder. One whose sources are gone, or
- * are not watched, is left out.
+ * @returns The build folders by workspace-relative source folder. One whose sources are gone,
+ * unwatched or hidden from colcon is left out.
  */
 export function sourceFolders<Built extends { folder: string }>(
   host: Host,
@@ -36,10 +36,13 @@ export function sourceFolders<Built extends { folder: string }>(
   );
   for (const path of named.values()) owners.set(path, []);
 
-  const folders = new Set<string>(), pythonProjects: string[] = [];
+  const folders = new Set<string>(),
+    pythonProjects: string[] = [],
+    hidden = new Map<string, true>();
   for (const { path } of sources.entries()) {
     folders.add(dirname(path));
     if (basename(path) === "setup.py") pythonProjects.push(dirname(path));
+    if (isIgnoreMarker(path)) hidden.set(dirname(path), true);
   }
   const unplaced = new Map<string, Built>();
   for (const built of packages) {
@@ -59,7 +62,7 @@ export function sourceFolders<Built extends { folder: string }>(
     host.stat(join(folder, PYTHON_MARK))
   );
   for (const path of pythonProjects) if (!nearest(owners, path)) owners.set(path, python);
-  return owners;
+  return new Map([...owners].filter(([path]) => !nearest(hidden, path)));
 }
 
 function cmakeSource(host: Host, roots: Roots, sources: Scan, folder: string): string | undefined {

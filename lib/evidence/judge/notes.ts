@@ -87,8 +87,10 @@ export function staleness(build: FollowedBuild): string | undefined {
     return `The followed build saw other sources: ${describeTally(sources_changed)} changed.`;
   }
   if (not_rebuilt) {
-    return `The followed build did not build ${describeTally(not_rebuilt)}, whose last build ` +
-      "failed or is older than the sources.";
+    return `The followed build left out ${
+      describeTally(not_rebuilt)
+    }, whose last build failed or ` +
+      "is older than the sources: build it, or delete its build folder.";
   }
   if (produced_changed) {
     return `What the followed build produced has changed since: ${

@@ -73,7 +73,9 @@ class Collector {
   }
 
   finish(): StoredTests {
-    const withNew = new Set(this.#tests.files.map((file) => file.package));
+    const withNew = new Set(
+      this.#tests.files.filter(({ total }) => total > 0).map((file) => file.package),
+    );
     const withStale = sortedUnique([...this.#withStale].map(basename));
     return {
       ...this.#tests,

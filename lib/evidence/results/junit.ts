@@ -32,6 +32,13 @@ interface Test {
   problems: Problem[];
   /** Present if it has a `skipped` element. */
   skipReason?: string;
+  output: Output;
+}
+
+/** The end of a test's `system-out`, which is all that CTest says of a failure. */
+interface Output {
+  kind: "output";
+  text: string;
 }
 
 interface Suite {
@@ -45,6 +52,9 @@ interface Suite {
   failuresShown: number;
 }
 
+/** `undefined` for an element that says nothing of a result. */
+type Element = Suite | Test | Problem | Output | undefined;
+
 export function isJunitRoot(name: string): boolean {
   return name === "testsuite" || name === "testsuites";
 }
@@ -52,7 +62,7 @@ export function isJunitRoot(name: string): boolean {
 /** A file's tests, and an entry for each failure that only a suite shows. */
 export function junitCases(events: Iterable<XmlEvent>): TestCase[] {
   const cases: TestCase[] = [], suites: Suite[] = [];
-  const open: (Suite | Test | Problem | undefined)[] = [];
+  const open: Element[] = [];
   const account = (failures: number): void => {
     for (const suite of suites) suite.failuresShown += failures;
   };
@@ -64,6 +74,9 @@ export function junitCases(events: Iterable<XmlEvent>): TestCase[] {
       open.push(element);
     } else if (event.type === "text") {
       if (parent?.kind === "problem") parent.text = bounded(parent.text + event.text);
+      if (parent?.kind === "output") {
+        parent.text = (parent.text + event.text).slice(-MAX_MESSAGE_LENGTH);
+      }
     } else {
       open.pop();
       if (parent?.kind === "test") {
@@ -85,32 +98,35 @@ export function junitCases(events: Iterable<XmlEvent>): TestCase[] {
 function openElement(
   name: string,
   attributes: Attributes,
-  parent: Suite | Test | Problem | undefined,
+  parent: Element,
   firstTest: number,
-): Suite | Test | Problem | undefined {
-  if (name === "testcase") return { kind: "test", attributes, problems: [] };
+): Element {
+  if (name === "testcase") {
+    return { kind: "test", attributes, problems: [], output: { kind: "output", text: "" } };
+  }
   if (isJunitRoot(name)) {
     return { kind: "suite", attributes, problems: [], firstTest, failuresShown: 0 };
   }
+  if (parent?.kind !== "test" && parent?.kind !== "suite") return undefined;
   const summary = bounded(attributes.get("message") ?? "");
-  if (name === "skipped" && parent?.kind === "test") parent.skipReason = summary;
-  if ((name !== "failure" && name !== "error") || !parent || parent.kind === "problem") {
-    return undefined;
-  }
+  if (parent.kind === "test" && name === "system-out") return parent.output;
+  if (parent.kind === "test" && name === "skipped") parent.skipReason = summary;
+  if (name !== "failure" && name !== "error") return undefined;
   const problem: Problem = { kind: "problem", summary, text: "" };
   parent.problems.push(problem);
   return problem;
 }
 
-function judgeTest({ attributes, problems, skipReason }: Test): TestCase {
-  const name = [attributes.get("classname"), attributes.get("name")].filter(Boolean).join(".");
+function judgeTest({ attributes, problems, skipReason, output }: Test): TestCase {
+  const name = [...new Set([attributes.get("classname"), attributes.get("name")])].filter(Boolean)
+    .join(".");
   const words = ["status", "result"].map((key) => attributes.get(key)?.trim().toLowerCase() ?? "");
   const says = (outcome: TestOutcome): boolean =>
     words.some((word) => VERDICTS[outcome].includes(word));
 
   if (EXPECTED_FAILURE.test(skipReason ?? "")) return { name, state: "skipped" };
   if (problems.length > 0 || says("failed")) {
-    return { name, state: "failed", message: messageOf(problems) };
+    return { name, state: "failed", message: messageOf(problems) || output.text.trim() };
   }
   // `ctest --output-junit` calls a test that could not start skipped, although CTest fails it.
   if (words.includes("notrun") && skipReason && !isCTestSkip(skipReason)) {

@@ -8,7 +8,7 @@ import { describeDoubts, type TestSummary } from "../../evidence/results/summary
 import type { EvidenceItem } from "../../verify/report.ts";
 import { type Child, code, facts, list, part, tag } from "../html/markup.ts";
 import { byKind, environmentGroups, fileGroups } from "./changes.ts";
-import { packagesWithoutResults, placeFacts } from "./coverage.ts";
+import { countedPackages, packagesWithoutResults, placeFacts } from "./coverage.ts";
 import { changeTrees } from "./tree.ts";
 import { describeCounts, messageLines } from "./words.ts";
 
@@ -88,7 +88,7 @@ function packages({ packages = [], details }: Observed): Child {
 }
 
 function tests(summary: TestSummary, withoutResults: readonly string[]): Child {
-  const counted = Object.entries(summary.packages).sort(([, a], [, b]) => b.failed - a.failed);
+  const counted = countedPackages(summary);
   const packages = [
     ...counted.map(([name, counts]) => [name, describeCounts(counts)]),
     ...summary.stale_packages.map((name) => [name, "only stale results"]),
@@ -104,7 +104,7 @@ function tests(summary: TestSummary, withoutResults: readonly string[]): Child {
   ];
   const { unreadable, unsettled } = describeDoubts(summary);
   return [
-    counted.length === 0 && tag("p", "No result file was written during the run."),
+    summary.total === 0 && tag("p", "No result of the run holds a test."),
     list("ul.plain", [...summary.failures.entries()], failure),
     marked("span.chip.removed", "unreadable", unreadable),
     marked("span.chip.removed", "unsettled", unsettled),

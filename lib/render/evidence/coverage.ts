@@ -4,6 +4,7 @@
 import { plural } from "../../core/limits.ts";
 import { UNTOUCHED } from "../../evidence/judge/packages.ts";
 import type { EvidenceReport, Observed } from "../../evidence/judge/report.ts";
+import type { TestCounts } from "../../evidence/results/model.ts";
 import type { TestSummary } from "../../evidence/results/summary.ts";
 import { ROS_PRESET } from "../../evidence/snapshot/preset.ts";
 import { inOneLine } from "./words.ts";
@@ -54,6 +55,13 @@ export function packageFacts({ packages = [], details }: Observed): Facts {
   });
 }
 
+/** The packages with a result of this run, those with the most failures first. */
+export function countedPackages(tests: TestSummary): [name: string, counts: TestCounts][] {
+  const stale = new Set(tests.stale_packages);
+  return Object.entries(tests.packages).filter(([name]) => !stale.has(name))
+    .sort(([, a], [, b]) => b.failed - a.failed);
+}
+
 /** The watched packages with no result at all, neither of this run nor of an earlier one. */
 export function packagesWithoutResults({ packages = [], tests }: Observed): string[] {
   if (!tests) return [];
@@ -63,8 +71,7 @@ export function packagesWithoutResults({ packages = [], tests }: Observed): stri
 }
 
 function testFacts(tests: TestSummary): Facts {
-  const ran = Object.entries(tests.packages).filter(([, { total, skipped }]) => total > skipped)
-    .sort(([, a], [, b]) => b.failed - a.failed)
+  const ran = countedPackages(tests).filter(([, { total, skipped }]) => total > skipped)
     .map(([name, { total, failed, skipped }]) =>
       `${name} (${total - skipped} ran${failed > 0 ? `, ${failed} failed` : ""})`
     );

@@ -3,7 +3,7 @@
 import type { Observed } from "../../evidence/judge/report.ts";
 import { describeDoubts } from "../../evidence/results/summary.ts";
 import { capped, indent, printable, shorten } from "../text.ts";
-import { packagesWithoutResults } from "./coverage.ts";
+import { countedPackages, packagesWithoutResults } from "./coverage.ts";
 import { describeCounts, inOneLine, messageLines } from "./words.ts";
 
 const MAX_ROWS = 10, MAX_PACKAGES = 30;
@@ -13,7 +13,7 @@ const LABEL_WIDTH = 12;
 export function testLines(observed: Observed): string[] {
   const { tests } = observed;
   if (!tests) return [];
-  const packages = Object.entries(tests.packages).sort(([, a], [, b]) => b.failed - a.failed);
+  const packages = countedPackages(tests);
   const labelled = (label: string, text: string): string =>
     label.padEnd(LABEL_WIDTH) + printable(text);
   const listed = (label: string, texts: readonly string[]): string[] =>
