@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import { decodeIndex } from "../../lib/verify/pack/index.ts";
-import { readTar } from "../../lib/verify/pack/tar.ts";
+import { readTar } from "../../lib/core/archive/read_tar.ts";
+import { badPack, decodeIndex } from "../../lib/verify/pack/index.ts";
 import { objection, parseAllowedSigners } from "../../lib/verify/signature/allowed_signers.ts";
 import { parseSignature } from "../../lib/verify/signature/sshsig.ts";
 import { deepEqual, equal } from "../support/assert.ts";
@@ -14,7 +14,7 @@ fuzzTest("tar", () => ({
     tarOf(names.map((name) => ({ name, content: Buffer.from(name) })))
   ),
   async run(input) {
-    for await (const { content, size } of readTar(ReadableStream.from([input]))) {
+    for await (const { content, size } of readTar(ReadableStream.from([input]), badPack)) {
       equal(Buffer.concat(await Array.fromAsync(content)).length, size);
     }
   },

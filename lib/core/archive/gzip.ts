@@ -1,8 +1,8 @@
 // gzip through the Web's streams. Their header holds no name and no time.
 
-import { KIB } from "../../core/limits.ts";
-import { MAX_UNPACKED_SIZE, packTooLarge } from "./index.ts";
-import { badPack } from "./tar.ts";
+import type { Damaged } from "../bytes.ts";
+import type { WaybillError } from "../errors.ts";
+import { KIB } from "../limits.ts";
 
 /** Deflate can expand a thousandfold, so small steps keep a bomb's output in bounds. */
 const INFLATE_STEP = 8 * KIB;
@@ -16,21 +16,27 @@ export function gzip(source: Iterable<Uint8Array>): Promise<Uint8Array[]> {
   return Array.fromAsync(streamOf(source).pipeThrough(new CompressionStream("gzip")));
 }
 
-/** Refuses too much output, a wrong checksum, and anything after the stream. */
-export async function* gunzip(bytes: Uint8Array): AsyncGenerator<Uint8Array> {
+/** Refuses more output than `limit.size`, a wrong checksum, and anything after the stream. */
+export async function* gunzip(
+  source: Iterable<Uint8Array>,
+  damaged: Damaged,
+  limit: { size: number; error(): WaybillError },
+): AsyncGenerator<Uint8Array> {
   function* steps(): Generator<Uint8Array> {
-    for (let at = 0; at < bytes.length; at += INFLATE_STEP) {
-      yield bytes.subarray(at, at + INFLATE_STEP);
+    for (const bytes of source) {
+      for (let at = 0; at < bytes.length; at += INFLATE_STEP) {
+        yield bytes.subarray(at, at + INFLATE_STEP);
+      }
     }
   }
   let size = 0;
   try {
     for await (const chunk of streamOf(steps()).pipeThrough(new DecompressionStream("gzip"))) {
-      if ((size += chunk.length) > MAX_UNPACKED_SIZE) throw packTooLarge();
+      if ((size += chunk.length) > limit.size) throw limit.error();
       yield chunk;
     }
   } catch (error) {
-    throw error instanceof TypeError ? badPack("its gzip stream is cut or corrupt") : error;
+    throw error instanceof TypeError ? damaged("its gzip stream is cut or corrupt") : error;
   }
 }
 
