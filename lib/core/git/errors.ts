@@ -9,3 +9,8 @@ export function damagedGit(
   return (problem) =>
     new WaybillError("malformed", `Git's ${quote(name)} is damaged: ${problem}`, { remedy });
 }
+
+export function unsupportedFormat(top: string, what: string, remedy: string): WaybillError {
+  const message = `The repository ${quote(top)} uses ${what}, which waybill cannot read`;
+  return new WaybillError("unsupported", message, { remedy });
+}

@@ -6,7 +6,7 @@ import type { Files } from "../files.ts";
 import { dirname, join } from "../paths.ts";
 import { readBytes } from "../read.ts";
 import { Config, parseConfig } from "./config.ts";
-import { damagedGit } from "./errors.ts";
+import { damagedGit, unsupportedFormat } from "./errors.ts";
 import { MAX_TEXT_SIZE } from "./limits.ts";
 
 /** Resolved paths. */
@@ -76,22 +76,13 @@ function follow(files: Files, from: string, line: string): string {
 }
 
 function requireReadable(top: string, config: Config, keys: readonly string[]): void {
-  const refusal = (what: string, remedy: string): WaybillError =>
-    new WaybillError(
-      "unsupported",
-      `The repository ${quote(top)} uses ${what}, which waybill cannot read`,
-      { remedy },
-    );
   const hash = config.get("extensions.objectformat") ?? "sha1";
   if (hash !== "sha1") {
-    throw refusal(
+    throw unsupportedFormat(
+      top,
       hash === "sha256" ? "SHA-256 object names" : `the object format ${quote(hash)}`,
       "Unpack each revision with `git archive`, and give waybill the files",
     );
-  }
-  const storage = config.get("extensions.refstorage") ?? "files";
-  if (storage !== "files") {
-    throw refusal(`${quote(storage)} references`, "Run `git refs migrate --ref-format=files`");
   }
   const version = config.get("core.repositoryformatversion") ?? "0";
   if (version === "0") return;
@@ -99,6 +90,10 @@ function requireReadable(top: string, config: Config, keys: readonly string[]): 
     key.startsWith("extensions.") && !KNOWN_EXTENSIONS.includes(key.slice("extensions.".length))
   );
   if (version !== "1" || unknown) {
-    throw refusal(quote(unknown ?? `format ${version}`), "Use a plain `git clone` of it");
+    throw unsupportedFormat(
+      top,
+      quote(unknown ?? `format ${version}`),
+      "Use a plain `git clone` of it",
+    );
   }
 }

@@ -10,5 +10,7 @@ export const MAX_DELTA_OUTPUT: number = 8192 * MIB;
 export const MAX_TEXT_SIZE: number = 16 * MIB;
 /** The index, `packed-refs`, or a reference's log. */
 export const MAX_TABLE_SIZE: number = 256 * MIB;
-/** Of symbolic references, tags of tags, alternates and configuration includes. */
+/** Of symbolic references, tags of tags, and alternates. */
 export const MAX_INDIRECTION = 10;
+/** For one checkout, with all that they include. */
+export const MAX_CONFIG_FILES = 100;

@@ -1,8 +1,9 @@
 // Branches, tags and HEAD: loose files, and `packed-refs`.
 
+import { quote } from "../errors.ts";
 import type { Files } from "../files.ts";
 import { join } from "../paths.ts";
-import { damagedGit } from "./errors.ts";
+import { damagedGit, unsupportedFormat } from "./errors.ts";
 import { type GitFolders, readGitText } from "./folders.ts";
 import { MAX_INDIRECTION, MAX_TABLE_SIZE } from "./limits.ts";
 
@@ -36,6 +37,14 @@ export class References {
   }
 
   resolve(start: string): Reference {
+    const { top, config } = this.folders, storage = config.get("extensions.refstorage") ?? "files";
+    if (storage !== "files") {
+      throw unsupportedFormat(
+        top,
+        `${quote(storage)} references`,
+        "Run `git refs migrate --ref-format=files`",
+      );
+    }
     let name = start;
     if (!isReferenceName(name)) return { name };
     for (let depth = 0; depth < MAX_INDIRECTION; depth++) {
