@@ -5,6 +5,18 @@ import type { ObservedCheckout } from "../evidence/git/model.ts";
 import type { ReposFile } from "../evidence/git/repos.ts";
 
 const SHORT_ID = 7;
+const MAX_CHECKOUTS = 10;
+
+/** One line for each checkout, by label. */
+export function checkoutFacts(checkouts: readonly ObservedCheckout[]): Record<string, string> {
+  if (checkouts.length === 0) return { git: "no checkout is watched" };
+  const shown = byInterest(checkouts).slice(0, MAX_CHECKOUTS),
+    more = checkouts.length - shown.length;
+  return {
+    ...Object.fromEntries(shown.map((one) => [`git ${one.path}`, describeCheckout(one)])),
+    ...more > 0 && { git: `and ${plural(more, "more checkout")}` },
+  };
+}
 
 /** As in `1a2b3c4 (main), 2 paths modified; now 5d6e7f8 (fix)`. The text is not yet escaped. */
 export function describeCheckout(checkout: ObservedCheckout): string {

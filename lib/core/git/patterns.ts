@@ -1,17 +1,12 @@
 // The patterns of ignore and attributes files, and the ignore rules of one working tree.
 
+import { isBroken, trimSpaces } from "../excludes.ts";
 import { compileGlob, compileWildcard } from "../glob.ts";
 import { basename, dirname, isPlainRelative } from "../paths.ts";
 import { utf8 } from "../text.ts";
 
 /** `path` is relative to the folder of the file that holds the pattern. */
 export type Matcher = (path: string, isDirectory: boolean) => boolean;
-
-/** Git lets a pattern match nothing if it ends in a lone backslash or has an unclosed `[`. */
-function isBroken(glob: string): boolean {
-  const plain = glob.replace(/\\./gs, "_");
-  return plain.endsWith("\\") || plain.lastIndexOf("[") > plain.lastIndexOf("]");
-}
 
 /** Git matches bytes, so `?` stands for half of an `é`. */
 function asBytes(text: string): string {
@@ -43,16 +38,6 @@ export function linesOf(text: string): string[] {
 /** An ignore file's patterns, without comments and without the spaces after them. */
 export function parseIgnoreFile(text: string): string[] {
   return linesOf(text).filter((line) => !line.startsWith("#")).map(trimSpaces).filter(Boolean);
-}
-
-function trimSpaces(line: string): string {
-  let end = 0;
-  for (let at = 0; at < line.length; at++) {
-    if (line[at] === " ") continue;
-    if (line[at] === "\\") at++;
-    end = at + 1;
-  }
-  return line.slice(0, end);
 }
 
 /** `path` as seen from a folder above it. Both are relative to the top of the working tree. */

@@ -26,8 +26,11 @@ export async function storedIgnorer(host: Host, stored: StoredIgnores): Promise<
   return (path, isDirectory, real) => {
     let folder = dirname(path);
     while (folder !== "." && !matchers.has(folder)) folder = dirname(folder);
-    return matchers.get(folder)?.(path, isDirectory) === true && !kept.has(path) &&
-      attempt(() => checkouts.holdsSources(real, isDirectory)) !== true;
+    if (!matchers.get(folder)?.(path, isDirectory) || kept.has(path)) return false;
+    if (attempt(() => checkouts.holdsSources(real, isDirectory)) !== true) return true;
+    // A checkout that has come since has no stored rules.
+    if (isDirectory && isCheckout(host, real)) matchers.set(path, () => false);
+    return false;
   };
 }
 

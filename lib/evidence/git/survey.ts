@@ -2,6 +2,7 @@
 
 import type { Codecs } from "../../core/codecs.ts";
 import { attempt, explain, WaybillError } from "../../core/errors.ts";
+import { compileExcludes, type Excluder, isExcludedBelow } from "../../core/excludes.ts";
 import { isCheckout, nearest } from "../../core/git/folders.ts";
 import { below } from "../../core/git/patterns.ts";
 import { Repository } from "../../core/git/repository.ts";
@@ -9,12 +10,7 @@ import { WorkTree } from "../../core/git/work_tree.ts";
 import type { Host } from "../../core/host.ts";
 import { byCodePoint, sortedUnique } from "../../core/order.ts";
 import { basename, dirname, isWithin, join, relative } from "../../core/paths.ts";
-import {
-  compileExcludes,
-  type Excluder,
-  isAlwaysExcluded,
-  isExcludedBelow,
-} from "../snapshot/excludes.ts";
+import { isAlwaysExcluded } from "../snapshot/excludes.ts";
 import type { Scan } from "../snapshot/scan.ts";
 import type { Scope } from "../snapshot/scope.ts";
 import { splitAtMissing } from "../snapshot/workspace.ts";
