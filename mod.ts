@@ -15,6 +15,7 @@ import { callAs, render } from "./lib/cli/library.ts";
 import { begin, type BeginOptions } from "./lib/evidence/begin.ts";
 import { exportStatement, type InTotoStatement } from "./lib/evidence/export.ts";
 import { finish, type FinishOptions } from "./lib/evidence/finish.ts";
+import { exportRepos, type ReposFile } from "./lib/evidence/git/repos.ts";
 import { inspect, type InspectOptions } from "./lib/evidence/inspect.ts";
 import type { EvidenceReport } from "./lib/evidence/judge/report.ts";
 import { tests, type TestsOptions, type TestsReport } from "./lib/evidence/tests.ts";
@@ -40,7 +41,7 @@ import { verify as verifyPaths, type VerifyOptions } from "./lib/verify/verify.t
 
 export { type ErrorCode, WaybillError } from "./lib/core/errors.ts";
 export type { BeginOptions, EvidenceReport, FinishOptions, InspectOptions, InTotoStatement };
-export type { TestsOptions, TestsReport };
+export type { ReposFile, TestsOptions, TestsReport };
 export type { CheckSkillOptions, DiffSkillOptions } from "./lib/skills/check.ts";
 export type { RecordSkillOptions } from "./lib/skills/record.ts";
 export type { RecordedSkill, RecordedSkillFolder, SkillFolderReport, SkillReport, SkillScan };
@@ -118,8 +119,18 @@ export function inspectEvidenceTests(options: TestsOptions): Promise<TestsReport
  * const { subject } = await exportEvidence({ record: "evidence/run1" });
  * ```
  */
-export function exportEvidence(options: { record: string }): Promise<InTotoStatement> {
-  return callAs("evidence export", options, exportStatement);
+export function exportEvidence(options: { record: string }): Promise<InTotoStatement>;
+/** Gives the commits of a record that was begun with `git`. */
+export function exportEvidence(options: { record: string; format: "repos" }): Promise<ReposFile>;
+export function exportEvidence(
+  options: { record: string; format?: "repos" },
+): Promise<InTotoStatement | ReposFile> {
+  return callAs(
+    "evidence export",
+    options,
+    (host) =>
+      options.format === "repos" ? exportRepos(host, options) : exportStatement(host, options),
+  );
 }
 
 /**

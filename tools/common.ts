@@ -2,11 +2,15 @@
 
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import { parseArgs, type ParseArgsConfig } from "node:util";
 
 export const ROOT: string = fileURLToPath(new URL("..", import.meta.url)).replace(/\/$/, "");
 
 /** All that waybill may do on Deno 2. Running programs and using the network are not among them. */
 export const PERMISSIONS: readonly string[] = ["--allow-read", "--allow-write", "--allow-env"];
+
+/** The worker, which nothing imports, and then the program. */
+export const ENTRIES: readonly string[] = ["lib/host/hash_worker.ts", "cli.ts"];
 
 /** The command line that runs waybill from source. */
 export const FROM_SOURCE: readonly string[] = [
@@ -24,6 +28,22 @@ export function typedPath(path: string): string {
 export function fail(message: string): never {
   console.error(message);
   Deno.exit(2);
+}
+
+/** Exits after printing `usage`, for `--help` and for a flag that is not among `options`. */
+export function parseFlags<Options extends ParseArgsConfig["options"]>(
+  options: Options,
+  usage: string,
+): ReturnType<typeof parseArgs<{ options: Options }>>["values"] {
+  if (Deno.args.includes("--help")) {
+    console.log(usage);
+    Deno.exit(0);
+  }
+  try {
+    return parseArgs({ args: Deno.args, options }).values;
+  } catch (error) {
+    fail(`${error instanceof Error ? error.message : error}\n\n${usage}`);
+  }
 }
 
 export interface Finished {

@@ -1,8 +1,16 @@
 // Builds the executable: tools/task compile [--target TRIPLE | --offline [--deno PATH]] [--output F]
 
 import { dirname } from "node:path";
-import { parseArgs } from "node:util";
-import { fail, inTemporaryFolder, PERMISSIONS, ROOT, run, typedPath } from "./common.ts";
+import {
+  ENTRIES,
+  fail,
+  inTemporaryFolder,
+  parseFlags,
+  PERMISSIONS,
+  ROOT,
+  run,
+  typedPath,
+} from "./common.ts";
 import { writeJavaScript } from "./plain_javascript.ts";
 
 /** Deno 2 downloads a runtime to embed. This release can embed itself. */
@@ -10,9 +18,6 @@ const OFFLINE_VERSION = "1.41.0";
 
 /** Collects garbage sooner, which trades a little time for a fifth of the peak memory. */
 const OFFLINE_V8_FLAGS = "--heap-growing-percent=50,--max-semi-space-size=8";
-
-/** The worker, which nothing imports, and then the program. */
-const ENTRIES = ["lib/host/hash_worker.ts", "cli.ts"];
 
 const USAGE = `Usage: tools/task compile [OPTIONS]
 
@@ -28,18 +33,9 @@ const OPTIONS = {
   deno: { type: "string" },
   output: { type: "string" },
   "dry-run": { type: "boolean" },
-  help: { type: "boolean" },
 } as const;
 
-type Flags = ReturnType<typeof parseArgs<{ options: typeof OPTIONS }>>["values"];
-
-function parseFlags(): Flags {
-  try {
-    return parseArgs({ args: Deno.args, options: OPTIONS }).values;
-  } catch (error) {
-    fail(`${error instanceof Error ? error.message : error}\n\n${USAGE}`);
-  }
-}
+type Flags = ReturnType<typeof parseFlags<typeof OPTIONS>>;
 
 function isOfflineDeno(path: string): boolean {
   return run([path, "--version"])?.stdout.startsWith(`deno ${OFFLINE_VERSION} `) ?? false;
@@ -111,6 +107,4 @@ function compile(flags: Flags): void {
   console.log(`Built ${output}: ${version.trim()}`);
 }
 
-const flags = parseFlags();
-if (flags.help) console.log(USAGE);
-else compile(flags);
+compile(parseFlags(OPTIONS, USAGE));

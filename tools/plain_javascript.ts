@@ -1,4 +1,4 @@
-// Turns the source into JavaScript for the offline build.
+// Turns the source into JavaScript for the offline build and the kit.
 //
 // Given TypeScript, Deno 1.41 embeds a source map with each module, and checks every byte of them
 // at every start. That is a tenth of the time of a short command.
@@ -18,7 +18,7 @@ export function writeJavaScript(deno: string, entries: readonly string[], folder
   for (const name of readdirSync(emitted, { recursive: true, encoding: "utf8" })) {
     if (!name.endsWith(".ts.js")) continue;
     const code = Deno.readTextFileSync(`${emitted}/${name}`)
-      .replace(/\n\/\/# sourceMappingURL=.*\s*$/, "\n")
+      .replace(/\n\/\/# sourceMappingURL=.*$/s, "\n")
       .replace(/((?:from |import\(|new URL\()"\.[\w./]+)\.ts"/g, '$1.js"');
     const target = `${folder}/${name.replace(/\.ts\.js$/, ".js")}`;
     Deno.mkdirSync(dirname(target), { recursive: true });

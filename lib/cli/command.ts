@@ -117,7 +117,8 @@ export function formatsOf(command: Command): Format[] {
 export function commandLineOptions(command: Command): Options {
   return {
     ...command.options,
-    format: { type: "text", label: "FORMAT", help: "How to print", choices: formatsOf(command) },
+    format: command.options.format ??
+      { type: "text", label: "FORMAT", help: "How to print", choices: formatsOf(command) },
     ...command.outputFlag &&
       { output: { type: "path", label: "FILE", help: "Write the report to a file" } },
     json: { type: "switch", help: "Short for --format json" },

@@ -45,8 +45,9 @@ async function run(command: Command, args: readonly string[], host: Host): Promi
   const context: Context = { host, print: (text) => print(stdout, text) };
   const outcome = await command.run(Object.fromEntries(own), context);
 
+  // A format that only the command knows is its text.
   const format = formatsOf(command).find((known) => known === given.format) ??
-    defaultFormat(command);
+    (given.format ? "text" : defaultFormat(command));
   const named = command.outputFlag && typeof given.output === "string" ? given.output : "-";
   const file = named === "-" || named === "/dev/stdout" ? undefined : named;
   let output: Content = "";

@@ -1,5 +1,6 @@
+import type { Codecs } from "./codecs.ts";
 import type { WaybillError } from "./errors.ts";
-import type { ByteSource, Files } from "./files.ts";
+import type { ByteSource, FileInfo, Files } from "./files.ts";
 
 export interface Writer extends Disposable {
   /** Writes all of `bytes`, or throws. */
@@ -7,6 +8,12 @@ export interface Writer extends Disposable {
   truncate(size: number): void;
   /** Returns once what was written is on disk. */
   sync(): void;
+}
+
+/** Of a path itself, not of what a link leads to. */
+export interface FileStamp extends Omit<FileInfo, "device"> {
+  /** When the inode last changed, in whole seconds. Unlike `mtime`, no program can set it. */
+  ctime: number;
 }
 
 /** One streaming SHA-256. */
@@ -42,6 +49,9 @@ export interface HashQueue extends Disposable {
  * `HostError` that names the path, the cause and a remedy.
  */
 export interface Host extends Files {
+  /** What git compares to tell that a file is untouched. `undefined` when nothing is there. */
+  stamp(path: string): FileStamp | undefined;
+
   now(): Date;
   /** `undefined` when unset. Throws on a value that is not UTF-8. */
   env(name: string): string | undefined;
@@ -73,6 +83,8 @@ export interface Host extends Files {
 
   sha256(): Hasher;
   hashQueue(): Promise<HashQueue>;
+  /** Loaded on demand, so that only a command that reads git or an archive waits for them. */
+  codecs(): Promise<Codecs>;
 
   /** Says that long work is advancing. `describe` is only called when someone is watching. */
   progress(describe: () => string): void;

@@ -42,6 +42,10 @@ export interface BeginOptions extends ScopeOptions {
   produced?: string[];
   /** Folders that will hold test results. `finish` reads them without being told again. */
   testResults?: string[];
+  /** Stores each watched git checkout's commit, and whether its files were modified. */
+  git?: boolean;
+  /** Leaves out the untracked files that git ignores. */
+  gitignore?: boolean;
 }
 
 /**
@@ -87,7 +91,10 @@ export async function openRecord(
   const roots = locateWorkspace(host, options.workspace ?? "."), [workspace] = roots;
   const following = options.follows === undefined ? undefined : await import("./judge/follows.ts");
   const build = following?.readBuild(host, options.follows ?? "");
-  const scope = scopeFor(host, roots, options, origin, build?.scope);
+  const chosen = scopeFor(host, roots, options, origin, build?.scope);
+  const scope = options.gitignore
+    ? await (await import("./git/ignores.ts")).withIgnores(host, workspace, chosen)
+    : chosen;
   Object.assign(known, { watch: scope.watch, exclude: scope.exclude });
   requirePresent(host, workspace, scope.watch);
 
@@ -106,6 +113,9 @@ export async function openRecord(
     !isWithin(real, workspace) || !isWithin(workspace, firstNew)
   );
   requireUnwatched(options.output, firstNew, scope, linked);
+  const git = options.git
+    ? await (await import("./git/survey.ts")).surveyCheckouts(host, workspace, scope, scan)
+    : undefined;
 
   const record: EvidenceRecord = {
     roots,
@@ -117,7 +127,7 @@ export async function openRecord(
     environmentSemantics: ENVIRONMENT_SEMANTICS,
     before: snapshot,
     producedBefore: inherited?.snapshot,
-    findings: { follows, ...await resultsBefore(host, workspace, scope, options.testResults) },
+    findings: { follows, git, ...await resultsBefore(host, workspace, scope, options.testResults) },
     foreign: new Map(),
   };
   const layout = layOut(host, record, scan.fileCount, origin !== undefined);

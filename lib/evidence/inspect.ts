@@ -37,6 +37,13 @@ export function inspect(
       filesHashed: since.filesHashed,
       changes: changesBetween(record).changes.concat(since.changes),
       packages: await packagesNow(host, roots[0], record, since.changes),
+      git: record.findings.git &&
+        (await import("./git/identity.ts")).withPositionsNow(
+          host,
+          record.findings.git,
+          roots[0],
+          terms,
+        ),
       since,
     });
   });

@@ -1,7 +1,7 @@
 // The file system, through `Deno.*`.
 
 import type { DirectoryEntry, FileInfo, FileKind, Reader } from "../core/files.ts";
-import type { Writer } from "../core/host.ts";
+import type { FileStamp, Writer } from "../core/host.ts";
 import { call, errnoError, errnoOf, hostError } from "./errno.ts";
 
 function kindOf(info: Pick<Deno.DirEntry, "isFile" | "isDirectory" | "isSymlink">): FileKind {
@@ -20,9 +20,9 @@ function toFileInfo(info: Deno.FileInfo): FileInfo {
   };
 }
 
-function probe(path: string, statSync: (path: string) => Deno.FileInfo): FileInfo | undefined {
+function probe<T>(path: string, look: () => T): T | undefined {
   try {
-    return toFileInfo(statSync(path));
+    return look();
   } catch (cause) {
     if (["ENOENT", "ENOTDIR"].includes(errnoOf(cause))) return undefined;
     throw hostError("read", path, cause);
@@ -30,11 +30,16 @@ function probe(path: string, statSync: (path: string) => Deno.FileInfo): FileInf
 }
 
 export function lstat(path: string): FileInfo | undefined {
-  return probe(path, Deno.lstatSync);
+  return probe(path, () => toFileInfo(Deno.lstatSync(path)));
 }
 
 export function stat(path: string): FileInfo | undefined {
-  return probe(path, Deno.statSync);
+  return probe(path, () => toFileInfo(Deno.statSync(path)));
+}
+
+export function stamp(path: string): FileStamp | undefined {
+  const info = probe(path, () => Deno.lstatSync(path));
+  return info && Object.assign(toFileInfo(info), { ctime: Math.floor(Number(info.ctime) / 1000) });
 }
 
 /** Deno 2 lists a name that is not UTF-8 with U+FFFD: it then repeats another, or is not found. */

@@ -15,6 +15,7 @@ export async function createHost(progress: Host["progress"] = () => {}): Promise
 
     lstat,
     stat,
+    stamp: runtime.stamp,
     list: runtime.list,
     readLink: (path) => call("read the link", path, () => Deno.readLinkSync(path)),
     realPath: (path) => call("resolve", path, () => Deno.realPathSync(path)),
@@ -35,6 +36,7 @@ export async function createHost(progress: Host["progress"] = () => {}): Promise
 
     sha256: runtime.sha256,
     hashQueue: async () => new (await import("./hash_queue.ts")).SharedHashQueue(host),
+    codecs: runtime.codecs,
     progress,
   };
   return host;

@@ -1,11 +1,13 @@
 // All that exists only for the offline build, which runs on Deno 1.41 and Linux.
 //
-// That Deno leaves names that are not UTF-8 out of a listing, panics on such a variable, and hashes
-// at a quarter of the CPU's speed. The system's own libraries stand in, through FFI.
+// That Deno leaves names that are not UTF-8 out of a listing, panics on such a variable, gives no
+// ctime, and hashes at a quarter of the CPU's speed. The system's own libraries stand in, through
+// FFI. It also inflates without bound.
 
+import type { Codecs } from "../core/codecs.ts";
 import { WaybillError } from "../core/errors.ts";
 import type { DirectoryEntry, FileKind } from "../core/files.ts";
-import type { Hasher } from "../core/host.ts";
+import type { FileStamp, Hasher } from "../core/host.ts";
 import { call, errnoError } from "./errno.ts";
 import { lstat } from "./files.ts";
 import { nodeSha256 } from "./node_sha256.ts";
@@ -17,6 +19,11 @@ const LIBC = {
   closedir: { parameters: ["pointer"], result: "i32" },
   // Through `syscall`, because glibc has had a wrapper only since 2.30.
   getdents64: { name: "syscall", parameters: ["isize", "isize", "buffer", "usize"], result: "i32" },
+  statx: {
+    name: "syscall",
+    parameters: ["i32", "i32", "buffer", "i32", "u32", "buffer"],
+    result: "i32",
+  },
   environ: { type: "pointer" },
 } as const;
 
@@ -35,6 +42,8 @@ export async function loadOfflineRuntime(): Promise<Runtime> {
   let libc: Libc | undefined, sha256: (() => Hasher) | undefined;
   return {
     list: (path) => list(libc ??= openLibc(), path),
+    stamp: (path) => stamp(libc ??= openLibc(), path),
+    codecs: loadCodecs,
     envNames: () => envNames(libc ??= openLibc()),
     sha256: () => (sha256 ??= libcryptoSha256() ?? fallback)(),
   };
@@ -94,6 +103,63 @@ function list(libc: Libc, path: string): DirectoryEntry[] {
 function listingError(path: string): WaybillError {
   call("list", path, () => [...Deno.readDirSync(path)]);
   return errnoError("list", path, "EIO");
+}
+
+const SYS_STATX = Deno.build.arch === "x86_64" ? 332 : 291;
+const AT_FDCWD = -100, AT_SYMLINK_NOFOLLOW = 0x100, STATX_BASIC_STATS = 0x7ff;
+/** Offsets into `struct statx`. */
+const STX_MODE = 28, STX_INO = 32, STX_SIZE = 40, STX_CTIME = 96, STX_MTIME = 112;
+
+const pathBuffer = new Uint8Array(4096), status = new Uint8Array(256);
+const statusView = new DataView(status.buffer);
+
+function stamp(libc: Libc, path: string): FileStamp | undefined {
+  const fits = encoder.encodeInto(`${path}\0`, pathBuffer).read > path.length;
+  const failed = !fits || path.includes("\0") ||
+    libc.statx(SYS_STATX, AT_FDCWD, pathBuffer, AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS, status) < 0;
+  if (failed) {
+    // Deno learns the cause. On a kernel without `statx`, every file then looks touched.
+    const info = lstat(path);
+    return info && { ...info, ctime: NaN };
+  }
+  const word = (at: number): number => statusView.getUint32(at, true);
+  const long = (at: number): number => word(at) + word(at + 4) * 2 ** 32;
+  const mode = statusView.getUint16(STX_MODE, true);
+  return {
+    kind: KINDS[mode >> 12] ?? "other",
+    size: long(STX_SIZE),
+    mode: mode & 0o7777,
+    mtime: long(STX_MTIME) * 1000 + Math.floor(word(STX_MTIME + 8) / 1e6),
+    ctime: long(STX_CTIME),
+    inode: long(STX_INO),
+  };
+}
+
+/** What lies under a stream of `node:zlib`. It is no public interface, but this Deno is pinned. */
+interface ZlibHandle {
+  /** Takes a flush mode, then the input and the output, each with its start and length. */
+  writeSync(...args: (number | Uint8Array)[]): [inputLeft: number, outputLeft: number] | undefined;
+  close(): void;
+}
+
+/** `maxOutputLength` is ignored here, so zlib gets one buffer of the greatest size allowed. */
+async function loadCodecs(): Promise<Codecs> {
+  const zlib = await import("node:zlib"), { NODE_CODECS } = await import("./codecs.ts");
+  return {
+    sha1: NODE_CODECS.sha1,
+    inflate(bytes, limit, format) {
+      const stream = (format === "raw" ? zlib.createInflateRaw : zlib.createInflate)({
+        chunkSize: 64,
+      });
+      const handle: ZlibHandle = Reflect.get(stream.on("error", () => {}), "_handle");
+      const output = new Uint8Array(limit + 1), { Z_SYNC_FLUSH } = zlib.constants;
+      const left = handle.writeSync(Z_SYNC_FLUSH, bytes, 0, bytes.length, output, 0, output.length);
+      // A failure closes the handle.
+      if (!left) return undefined;
+      handle.close();
+      return left[1] > 0 ? output.subarray(0, output.length - left[1]) : undefined;
+    },
+  };
 }
 
 function envNames(libc: Libc): string[] {

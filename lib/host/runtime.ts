@@ -2,10 +2,10 @@
 
 import type { Host } from "../core/host.ts";
 import { call } from "./errno.ts";
-import { list } from "./files.ts";
+import { list, stamp } from "./files.ts";
 import { nodeSha256 } from "./node_sha256.ts";
 
-export type Runtime = Pick<Host, "list" | "envNames" | "sha256">;
+export type Runtime = Pick<Host, "list" | "stamp" | "envNames" | "sha256" | "codecs">;
 
 export const IS_DENO_1: boolean = Deno.version.deno.startsWith("1.");
 
@@ -13,7 +13,9 @@ export async function loadRuntime(): Promise<Runtime> {
   if (IS_DENO_1) return await (await import("./offline.ts")).loadOfflineRuntime();
   return {
     list,
+    stamp,
     envNames: () => call("read", "the environment", () => Object.keys(Deno.env.toObject())),
     sha256: await nodeSha256(),
+    codecs: async () => (await import("./codecs.ts")).NODE_CODECS,
   };
 }

@@ -1,3 +1,4 @@
+import { isGzip } from "../core/archive/gzip.ts";
 import { sha256Hex } from "../core/digest.ts";
 import { attempt, explain, quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
@@ -8,7 +9,6 @@ import { MANIFEST } from "../evidence/record/model.ts";
 import { discover, type Discovery } from "./discover.ts";
 import { acceptOnly, idleOptions } from "./demands.ts";
 import { judgeAll, type Task, type Terms } from "./judge.ts";
-import { isGzip } from "./pack/gzip.ts";
 import { MAX_PACK_SIZE } from "./pack/index.ts";
 import { unpack } from "./pack/unpack.ts";
 import { type CheckedPack, summarize, type VerifyReport } from "./report.ts";

@@ -3,7 +3,9 @@
 import { Buffer } from "node:buffer";
 import { createHash, generateKeyPairSync, sign } from "node:crypto";
 import { gunzipSync, gzipSync } from "node:zlib";
-import { readTar, writeTar } from "../../lib/verify/pack/tar.ts";
+import { readTar } from "../../lib/core/archive/read_tar.ts";
+import { writeTar } from "../../lib/core/archive/write_tar.ts";
+import { badPack } from "../../lib/verify/pack/index.ts";
 
 export interface Member {
   name: string;
@@ -14,7 +16,7 @@ export interface Member {
 
 export async function membersOf(pack: Uint8Array) {
   const members: Member[] = [];
-  for await (const { name, content } of readTar(ReadableStream.from([gunzipSync(pack)]))) {
+  for await (const { name, content } of readTar(ReadableStream.from([gunzipSync(pack)]), badPack)) {
     members.push({ name, content: Buffer.concat(await Array.fromAsync(content)) });
   }
   return members;

@@ -53,7 +53,15 @@ export async function tests(host: Host, options: TestsOptions): Promise<Outcome>
   };
 }
 
-export async function exportRecord(host: Host, options: { record: string }): Promise<Outcome> {
+export async function exportRecord(
+  host: Host,
+  options: { record: string; format?: string },
+): Promise<Outcome> {
+  if (options.format === "repos") {
+    const repos = (await import("../../evidence/git/repos.ts")).exportRepos(host, options);
+    const { reposYaml } = await import("../../render/checkouts.ts");
+    return { exitCode: 0, data: repos, render: () => reposYaml(repos) };
+  }
   const statement = (await import("../../evidence/export.ts")).exportStatement(host, options);
   return { exitCode: 0, data: statement, render: () => printableJson(formatJson(statement)) };
 }

@@ -89,6 +89,8 @@ const begin = defineCommand({
       many: true,
       help: "One more variable to compare; stored as a hash if it looks secret",
     },
+    git: { type: "switch", help: "Store each git checkout's commit, and whether it was modified" },
+    gitignore: { type: "switch", help: "Leave out the untracked files that git ignores" },
     follows: { type: "path", label: "RECORD", help: "The record of the build that this run tests" },
     produced: {
       type: "path",
@@ -177,11 +179,23 @@ const tests = defineCommand({
 
 const exportRecord = defineCommand({
   name: "evidence export",
-  summary: "Print a record as an in-toto Statement",
+  summary: "Print a record as an in-toto Statement, or its commits for vcstool",
   description: "Prints an unsigned in-toto Statement v1 with the link predicate. The files at " +
-    "begin are its materials, and those at finish its subjects. The workspace is not looked at.",
-  examples: ["waybill evidence export evidence/run1 > run1.intoto.json"],
-  options: { record: RECORD },
+    "begin are its materials, and those at finish its subjects. With --format repos, it prints the commits that " +
+    "begin --git stored, for vcs import. The workspace is not looked at.",
+  examples: [
+    "waybill evidence export evidence/run1 > run1.intoto.json",
+    "waybill evidence export evidence/run1 --format repos > run1.repos",
+  ],
+  options: {
+    record: RECORD,
+    format: {
+      type: "text",
+      label: "FORMAT",
+      choices: ["text", "json", "repos"],
+      help: "What to print",
+    },
+  },
   jsonWhenPiped: true,
   mcp: "always",
   readOnly: true,

@@ -2,6 +2,7 @@
 
 import { explain, quote, type WaybillError } from "../../core/errors.ts";
 import { isWithin } from "../../core/paths.ts";
+import type { ObservedCheckout } from "../git/model.ts";
 import type { DeclaredResult, FollowedBuild } from "../record/model.ts";
 import { summarizeTests, type TestSummary } from "../results/summary.ts";
 import { ENVIRONMENT_SEMANTICS } from "../snapshot/environment.ts";
@@ -41,6 +42,8 @@ export interface Observed {
   produced?: string[];
   /** The patterns that were left out. */
   exclude: string[];
+  /** Present if what git ignored was left out too. */
+  gitignore?: true;
   /** Whether modes and the workspace's path were compared loosely. */
   portable?: boolean;
   /** The number of files hashed by this command. */
@@ -64,6 +67,8 @@ export interface Observed {
     keys_present_at_begin: string[];
   };
   follows?: FollowedBuild;
+  /** The watched git checkouts, by path. Present if the record was begun with `git`. */
+  git?: ObservedCheckout[];
   /** Present when only the log's end is stored. */
   log_tail?: { original_size: number };
   /** Present when the record was finished with test results. */
@@ -109,6 +114,7 @@ export function judge(gathered: Gathered): EvidenceReport {
       watch: scope.watch,
       ...scope.produced && { produced: producedPaths(scope) },
       exclude: scope.exclude,
+      ...scope.gitignore && { gitignore: true },
       portable: scope.portable,
       files_hashed: gathered.filesHashed,
       started_at: record.startedAt,
@@ -120,6 +126,7 @@ export function judge(gathered: Gathered): EvidenceReport {
       notes: notesFor(gathered, details, tests),
       environment_provenance: provenance(present.map(([name]) => name)),
       ...findings.follows && { follows: findings.follows },
+      ...findings.git && { git: gathered.git ?? findings.git },
       ...findings.log_tail && { log_tail: findings.log_tail },
       ...tests && { tests },
     },

@@ -2,6 +2,7 @@
 
 import type { Field } from "../../core/json.ts";
 import type { Package } from "../colcon/model.ts";
+import { decodeCheckouts } from "../git/model.ts";
 import type { ResultFile, ResultListing, StoredTests } from "../results/model.ts";
 import { SECTIONS } from "../snapshot/model.ts";
 import type { Tally } from "../tally.ts";
@@ -18,6 +19,7 @@ export function decodeFindings(field: Field | undefined): Findings {
   if (!field) return {};
   return {
     ...ifPresent(field, "follows", decodeFollowed),
+    ...ifPresent(field, "git", decodeCheckouts),
     ...ifPresent(field, "test_folders", (folders) => folders.strings()),
     ...ifPresent(field, "results_before", decodeListing),
     ...ifPresent(field, "touched", decodeTally),

@@ -2,6 +2,7 @@
 
 import { MIB } from "../../core/limits.ts";
 import type { Package } from "../colcon/model.ts";
+import type { Checkout } from "../git/model.ts";
 import type { ResultListing, StoredTests } from "../results/model.ts";
 import type { Scope } from "../snapshot/scope.ts";
 import type { Section, Snapshot } from "../snapshot/model.ts";
@@ -75,6 +76,8 @@ export interface Fingerprints {
 /** What waybill observed beyond the snapshots. Stored under the manifest's key `waybill`. */
 export interface Findings {
   follows?: FollowedBuild;
+  /** Present if it was begun with `git`. */
+  git?: Checkout[];
   /** While open: the folders that `begin` was told will hold test results. */
   test_folders?: string[];
   /** While open: the result files that were there already. */

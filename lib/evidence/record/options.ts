@@ -2,6 +2,7 @@
 
 import type { Field } from "../../core/json.ts";
 import { sortedUnique } from "../../core/order.ts";
+import { decodeIgnores } from "../git/model.ts";
 import {
   isVariablePattern,
   MAX_SCOPE_ITEMS,
@@ -16,6 +17,7 @@ export function encodeScope(scope: Scope): Record<string, unknown> {
     env: scope.env,
     env_files: scope.envFiles,
     exclude: scope.exclude,
+    gitignore: scope.gitignore,
     links: scope.links,
     portable: scope.portable,
     produced: scope.produced,
@@ -28,7 +30,7 @@ export function encodeScope(scope: Scope): Record<string, unknown> {
 export function decodeScope(options: Field, watch: string[], version: number): Scope {
   const sinceVersion3 = (key: string): Field | undefined =>
     version < 3 ? undefined : options.get(key).optional();
-  const produced = sinceVersion3("produced");
+  const produced = sinceVersion3("produced"), gitignore = sinceVersion3("gitignore");
   return {
     watch,
     watchIfPresent: decodePaths(options.get("watch_if_present")),
@@ -41,6 +43,7 @@ export function decodeScope(options: Field, watch: string[], version: number): S
     seesEnvironment: sinceVersion3("sees_environment")?.boolean() ?? true,
     colconHome: options.get("colcon_home").optional()?.boolean() ?? false,
     produced: produced && decodeProduced(produced),
+    gitignore: gitignore && decodeIgnores(gitignore),
   };
 }
 

@@ -17,6 +17,7 @@ export function needsVersion3({ scope, before, ending, findings }: EvidenceRecor
   const result = ending?.result;
   return [
     scope.produced !== undefined,
+    scope.gitignore !== undefined,
     !scope.seesEnvironment,
     [before, ending?.after].some((snapshot) => snapshot?.environment.has(COLCON_DEFAULTS)),
     findings.test_folders !== undefined,

@@ -11,10 +11,14 @@ import { type Visitor, walk } from "./walk.ts";
 
 export interface Scan {
   entries(): Iterable<Entry>;
+  /** The paths of the files and links. */
+  leaves(): Iterable<string>;
   /** The entries that have a digest. */
   readonly fileCount: number;
   /** The resolved path of each directory that a link led to, by the link's path. */
   readonly linkedFolders: ReadonlyMap<string, string>;
+  /** The resolved path of each watched folder that has a `.git`, by its own path. */
+  readonly gitFolders: ReadonlyMap<string, string>;
   /** Whether a watched folder has a project's store, which is never watched. */
   readonly passedStore: boolean;
 }
@@ -47,14 +51,16 @@ export function createScanner(host: Host): Scanner {
 
 /** Equal for two scans that would see the same entries. */
 function scanKey(folder: string, scope: Scope, seenAt: string): string {
-  const { watch, watchIfPresent, exclude, links } = scope;
-  return JSON.stringify([folder, seenAt, watch, watchIfPresent, exclude, links]);
+  const { watch, watchIfPresent, exclude, links, gitignore } = scope;
+  return JSON.stringify([folder, seenAt, watch, watchIfPresent, exclude, links, gitignore]);
 }
 
 async function scan(host: Host, folder: string, scope: Scope, seenAt: string): Promise<Scan> {
+  const isIgnored = scope.gitignore &&
+    await (await import("../git/ignores.ts")).storedIgnorer(host, scope.gitignore);
   using queue = await host.hashQueue();
   const table = new EntryTable(queue);
-  walk(host, folder, scope, table, seenAt);
+  walk(host, folder, scope, table, seenAt, isIgnored);
   await queue.drain();
   const offenders = table.offenders();
   if (offenders.length > 0) throw new ScanRefusal(offenders);
@@ -66,6 +72,7 @@ class EntryTable implements Visitor, Scan {
   fileCount = 0;
   passedStore = false;
   readonly linkedFolders = new Map<string, string>();
+  readonly gitFolders = new Map<string, string>();
   readonly #folders: string[] = [];
   readonly #names: string[] = [];
   /** A ticket of the hash queue, or the bitwise complement of a directory's mode. */
@@ -119,6 +126,12 @@ class EntryTable implements Visitor, Scan {
       const failure = this.queue.failures.get(ticket);
       return failure ? [unreadable(this.#pathAt(index), failure)] : [];
     }));
+  }
+
+  *leaves(): Generator<string> {
+    for (const [index, fact] of this.#facts.entries()) {
+      if (fact >= 0 || this.#links.has(index)) yield this.#pathAt(index);
+    }
   }
 
   *entries(): Generator<Entry> {

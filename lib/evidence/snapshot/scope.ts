@@ -6,6 +6,7 @@ import { literalExclude, trimExcludes } from "../../core/excludes.ts";
 import { formatCount, pastLimit } from "../../core/limits.ts";
 import { sortedUnique } from "../../core/order.ts";
 import { isWithin } from "../../core/paths.ts";
+import type { StoredIgnores } from "../git/model.ts";
 import { ROS_PRESET } from "./preset.ts";
 
 export const MAX_SCOPE_ITEMS = 10_000;
@@ -30,6 +31,7 @@ export interface Scope {
   /** Whether colcon's defaults in its home folder are compared. */
   colconHome: boolean;
   produced?: Produced;
+  gitignore?: StoredIgnores;
 }
 
 /** The outputs that a record answers for. Paths are as in `watch`. */

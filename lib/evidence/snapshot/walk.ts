@@ -19,7 +19,11 @@ export interface Visitor {
   link(folder: string, name: string, link: Link): void;
   refuse(offender: Offender): void;
   passedStore: boolean;
+  gitFolders: Map<string, string>;
 }
+
+/** Whether git's rules leave out an entry, which lies at the resolved path `real`. */
+export type Ignorer = (path: string, isDirectory: boolean, real: string) => boolean;
 
 /** The watched paths as a tree of names, so that overlapping ones are walked once. */
 interface Route {
@@ -54,6 +58,7 @@ export function walk(
   scope: Scope,
   visitor: Visitor,
   seenAt: string,
+  isIgnored?: Ignorer,
 ): void {
   const top: Route = { watched: false, next: new Map() };
   for (const path of [...scope.watch, ...scope.watchIfPresent]) {
@@ -70,7 +75,7 @@ export function walk(
     start.route = start.route?.next.get(name);
     start.watched ||= start.route?.watched === true;
   }
-  new Walk(host, real, scope, visitor).enter(start);
+  new Walk(host, real, scope, visitor, isIgnored).enter(start);
 }
 
 function namesOf(path: string): string[] {
@@ -87,6 +92,7 @@ class Walk {
     private readonly workspace: string,
     private readonly scope: Scope,
     private readonly visitor: Visitor,
+    private readonly isIgnored?: Ignorer,
   ) {
     this.#isExcluded = compileExcludes(scope.exclude);
   }
@@ -123,12 +129,14 @@ class Walk {
   #plan(folder: Folder, { name, kind, undecodable }: DirectoryEntry, steps: Step[]): void {
     const { visitor } = this;
     const path = join(folder.path, name), route = folder.route?.next.get(name);
+    const here = join(folder.real, name);
     const watched = name === "." || route?.watched === true || (folder.watched &&
-      !isAlwaysExcluded(name) && !this.#isExcluded(path, name, kind === "directory"));
+      !isAlwaysExcluded(name) && !this.#isExcluded(path, name, kind === "directory") &&
+      !this.isIgnored?.(path, kind === "directory", here));
+    if (name === ".git" && folder.watched) visitor.gitFolders.set(folder.path, folder.real);
     if (name === STORE && folder.watched) visitor.passedStore = true;
     if (!watched && !route) return;
 
-    const here = join(folder.real, name);
     const record = (take: () => void): void => void steps.push({ key: name, take });
     const descend = (real: string, watched: boolean): void =>
       void steps.push({ key: `${name}/`, take: () => this.enter({ path, real, watched, route }) });

@@ -7,6 +7,7 @@ import type { EvidenceReport, Observed } from "../../evidence/judge/report.ts";
 import type { TestCounts } from "../../evidence/results/model.ts";
 import type { TestSummary } from "../../evidence/results/summary.ts";
 import { ROS_PRESET } from "../../evidence/snapshot/preset.ts";
+import { checkoutFacts } from "../checkouts.ts";
 import { inOneLine } from "./words.ts";
 
 const MAX_NAMES = 15;
@@ -38,7 +39,9 @@ export function placeFacts(observed: Observed): Facts {
     workspace: observed.workspace,
     watched: what && what + (hashed === undefined ? "" : `: ${plural(hashed, "file")}`),
     excluded: describeExcludes(observed.exclude),
+    "also excluded": observed.gitignore && "the untracked files that git ignored at begin",
     "not judged": observed.not_judged.join(", "),
+    ...observed.git && checkoutFacts(observed.git),
   });
 }
 

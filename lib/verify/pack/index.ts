@@ -1,6 +1,6 @@
 // The index of a pack: what it carries, and each file's digest.
 
-import type { WaybillError } from "../../core/errors.ts";
+import { WaybillError } from "../../core/errors.ts";
 import { type Field, parseJson } from "../../core/json.ts";
 import { formatSize, MIB, pastLimit } from "../../core/limits.ts";
 import { isPlainRelative } from "../../core/paths.ts";
@@ -13,6 +13,12 @@ export const MAX_PACK_SIZE: number = 256 * MIB;
 export const MAX_UNPACKED_SIZE: number = 1024 * MIB;
 export const MAX_MEMBERS = 50_000;
 export const MAX_INDEX_SIZE: number = 16 * MIB;
+
+export function badPack(problem: string): WaybillError {
+  return new WaybillError("untrusted", `The pack is damaged or altered: ${problem}`, {
+    remedy: "Get it again from its sender",
+  });
+}
 
 export function packTooLarge(
   subject = "The pack's unpacked size",

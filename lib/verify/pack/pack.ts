@@ -1,3 +1,5 @@
+import { gzip } from "../../core/archive/gzip.ts";
+import { type TarMember, writeTar } from "../../core/archive/write_tar.ts";
 import { hashing, sha256Hex } from "../../core/digest.ts";
 import { quote, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
@@ -17,7 +19,6 @@ import {
 } from "../../evidence/record/read.ts";
 import { delegationFiles } from "../../handoff/folder.ts";
 import { discover } from "../discover.ts";
-import { gzip } from "./gzip.ts";
 import {
   INDEX_NAME,
   isMemberName,
@@ -29,7 +30,6 @@ import {
   type PackIndex,
   packTooLarge,
 } from "./index.ts";
-import { type TarMember, writeTar } from "./tar.ts";
 
 /** The options of `pack`. */
 export interface PackOptions {

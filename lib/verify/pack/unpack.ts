@@ -1,5 +1,7 @@
 // Unpacks a pack into a private folder, and holds it to its index.
 
+import { gunzip } from "../../core/archive/gzip.ts";
+import { readTar } from "../../core/archive/read_tar.ts";
 import { HostError, quote } from "../../core/errors.ts";
 import type { Host, Writer } from "../../core/host.ts";
 import { formatCount } from "../../core/limits.ts";
@@ -9,8 +11,8 @@ import { recognizeRecord } from "../../evidence/record/recognize.ts";
 import { RECORD_FILES } from "../../evidence/record/model.ts";
 import { delegationFiles } from "../../handoff/folder.ts";
 import type { Found } from "../discover.ts";
-import { gunzip } from "./gzip.ts";
 import {
+  badPack,
   decodeIndex,
   INDEX_NAME,
   isMemberName,
@@ -20,7 +22,6 @@ import {
   type PackIndex,
   packTooLarge,
 } from "./index.ts";
-import { badPack, readTar } from "./tar.ts";
 
 interface Members {
   /** The size and digest of each file. */
@@ -57,7 +58,8 @@ export async function unpack(
 async function extract(host: Host, bytes: Uint8Array, folder: string): Promise<Members> {
   const members: Members = { files: new Map(), folders: [] };
   let total = 0;
-  for await (const entry of readTar(gunzip(bytes))) {
+  const tar = gunzip([bytes], badPack, { size: MAX_UNPACKED_SIZE, error: packTooLarge });
+  for await (const entry of readTar(tar, badPack)) {
     if (members.files.size + members.folders.length >= MAX_MEMBERS) {
       throw packTooLarge("The number of members", formatCount(MAX_MEMBERS));
     }
@@ -67,6 +69,10 @@ async function extract(host: Host, bytes: Uint8Array, folder: string): Promise<M
     if (entry.kind === "directory") {
       members.folders.push(name.replace(/(?<=.)\/$/s, ""));
       continue;
+    }
+    if (entry.kind !== "file") {
+      const what = entry.kind === "other" ? "no plain file" : "a link";
+      throw badPack(`the member ${quote(entry.name)} is ${what}`);
     }
     if (!isMemberName(name)) throw badPack(`the member ${quote(entry.name)} leaves the archive`);
     if (members.files.has(name)) throw badPack(`the member ${quote(name)} is there twice`);
