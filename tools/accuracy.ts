@@ -7,8 +7,8 @@
 import { attempt, WaybillError } from "../lib/core/errors.ts";
 import type { Host } from "../lib/core/host.ts";
 import { createHost } from "../lib/host/host.ts";
-import { diffSkill } from "../lib/skills/check.ts";
-import { changesOf } from "../lib/skills/drift/judge.ts";
+import { diffSkill } from "../lib/skills/diff.ts";
+import { changesOf } from "../lib/skills/verdict.ts";
 import { type Edit, extract, readEdits } from "./accuracy/edits.ts";
 import { inTemporaryFolder } from "./common.ts";
 

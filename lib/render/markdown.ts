@@ -2,6 +2,8 @@
 
 import { plural } from "../core/limits.ts";
 import type { VerifyItem, VerifyReport } from "../verify/report.ts";
+import { code, prose } from "./markdown_text.ts";
+import { skillSection } from "./skills/markdown.ts";
 import { placeOf, type Row } from "./row.ts";
 import { coverageOf, rowsOf } from "./rows.ts";
 import {
@@ -12,11 +14,11 @@ import {
   signatureSentence,
   worstFirst,
 } from "./summary.ts";
-import { capped, printable, shorten } from "./text.ts";
+import { capped } from "./text.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_CHARACTERS = 60_000;
-const MAX_ROWS = 25, MAX_FILES = 10, MAX_LINE_LENGTH = 600;
+const MAX_ROWS = 25, MAX_FILES = 10;
 
 export function markdown(report: VerifyReport): string {
   const facts = [
@@ -24,7 +26,12 @@ export function markdown(report: VerifyReport): string {
     ...report.reasons.map((reason) => `- ${prose(reason)}`),
   ];
   const sections = worstFirst(report.items).map((item) => section(item, report.directory));
-  const parts = [`## waybill: ${report.status}`, `${overview(report)}.`];
+  const needsReader = report.status === "holds" &&
+    report.items.some((item) => "verdict" in item.report && item.report.verdict === "review");
+  const parts = [
+    `## waybill: ${report.status}${needsReader ? ", with lines to read" : ""}`,
+    `${overview(report)}.`,
+  ];
   let room = MAX_CHARACTERS, leftOut = 0;
   for (const part of [...facts, ...sections.flat()]) {
     if ((room -= part.length + 2) > 0) parts.push(part);
@@ -40,6 +47,7 @@ export function markdown(report: VerifyReport): string {
 }
 
 function section(item: VerifyItem, directory: string): string[] {
+  if (item.kind === "skill") return skillSection(item, directory);
   const bullet = (row: Row): string => {
     const place = placeOf(row, directory);
     return (row.level === "note" ? "Note: " : "") +
@@ -52,30 +60,4 @@ function section(item: VerifyItem, directory: string): string[] {
     ...capped(rowsOf(item, MAX_FILES), MAX_ROWS, bullet).map((line) => `- ${line}`),
     ...coverageOf(item).map(([label, text]) => `- _${label}:_ ${code(text)}`),
   ];
-}
-
-/**
- * Users' text as code, where GitHub makes no link, mention or emoji of it.
- *
- * Text that could end a code span, or be markup should one ever break, is spelled in character
- * references instead, which no parser reads as syntax.
- */
-function code(raw: string): string {
-  const text = printable(shorten(raw, MAX_LINE_LENGTH));
-  if (!/^$|^ | $|[`<|]|\]\(/.test(text)) return `\`${text}\``;
-  const escaped = text.replace(
-    /[&<>`*_~[\]\\|:@#$]|(?<=www)\./gi,
-    (char) => `&#${char.charCodeAt(0)};`,
-  );
-  return `<code>${escaped}</code>`;
-}
-
-/** A sentence with users' text in it. A word that could be more than a word is set as code. */
-function prose(raw: string): string {
-  const words = shorten(raw, MAX_LINE_LENGTH).split(" ").filter(Boolean);
-  return words.map((word, at) => {
-    const opensBlock = at === 0 && /^([-*]|\d+[.)]$)/.test(word);
-    const isPlain = /^[\p{L}\p{N}()"'.,;/*_-]+:?$/u.test(word) && !/www\./i.test(word);
-    return isPlain && !opensBlock ? word.replace(/[*_]/g, "\\$&") : code(word);
-  }).join(" ");
 }

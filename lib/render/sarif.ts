@@ -122,10 +122,11 @@ function ruleId({ family, rule }: Finding): string {
 
 function describeRule(finding: Finding): Json {
   const { about, help } = FAMILIES[finding.family];
+  const title = `waybill ${finding.family}: ${finding.rule.replaceAll("-", " ")}`;
   return {
     id: ruleId(finding),
-    shortDescription: { text: `waybill ${finding.family}: ${finding.rule.replaceAll("-", " ")}` },
-    fullDescription: { text: about },
+    shortDescription: { text: finding.about ?? title },
+    fullDescription: { text: finding.about ?? about },
     help: { text: help },
   };
 }

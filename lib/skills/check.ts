@@ -1,21 +1,27 @@
-// `check`, `diff` and `report`: judging skills against an earlier state.
+// `check` and `report`: judging skills against what was recorded.
 
-import { quote, WaybillError } from "../core/errors.ts";
+import { attempt, explain } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { formatJson } from "../core/json.ts";
 import { basename, dirname, join, normalize, resolve } from "../core/paths.ts";
 import type { Capability } from "./capability.ts";
-import { compareBasic, compareDeep } from "./drift/compare.ts";
-import { roleOf } from "./sources/discover.ts";
-import { WHOLE_SURFACE } from "./evolveguard/fixtures.ts";
-import { type Comparison, judge } from "./drift/judge.ts";
-import { judgeFolder, judgeFolders } from "./drift/judge_folder.ts";
-import { isFolder, loadFolder, loadSkill, requireSome, type Skill } from "./sources/load.ts";
-import { defaultBaseline, writeOutput } from "./store/output.ts";
-import { type Baseline, readBaseline, readLock, readReport, REPORT_NAME } from "./store/stored.ts";
-import type { Policy, SkillFolderReport, SkillReport } from "./types.ts";
+import { compareBasic } from "./drift/compare.ts";
+import { compareFolders, type FolderComparison } from "./drift/folder.ts";
+import { judge, judgeFolder } from "./drift/judge.ts";
+import { applyPolicy, NO_POLICY, type Policy } from "./drift/policy.ts";
+import { compareVersions, type Comparison } from "./drift/subject.ts";
+import { fromListing, fromLock, requireSome, versionOf } from "./drift/versions.ts";
+import { allOf, type ExcludeOption, policyFor, strictnessOf } from "./settings.ts";
+import type { Skill } from "./sources/gathered.ts";
+import { isFolder, listFolder, type Listing, loadSkill } from "./sources/load.ts";
+import { type Baseline, readBaseline } from "./store/baseline.ts";
+import { defaultBaseline, REPORT_NAME, writeOutput } from "./store/files.ts";
+import { EMPTY_LOCK, type Lock, readLock } from "./store/lock.ts";
+import { readReport } from "./store/report.ts";
+import { dayOf, RULES_VERSION } from "./store/snapshot.ts";
+import type { SkillFinding, SkillFolderReport, SkillReport, Strictness } from "./types.ts";
 
-export interface CheckSkillOptions extends Policy {
+export interface CheckSkillOptions extends Strictness, ExcludeOption {
   /** A skill's file, or a folder of skills. */
   path: string;
   /** Defaults to `.evolveguard-baseline.json` beside a file, or `waybill.lock` in a folder. */
@@ -24,24 +30,25 @@ export interface CheckSkillOptions extends Policy {
   report?: string;
 }
 
-export interface DiffSkillOptions extends Policy {
-  /** The file or folder before the edit. */
-  old: string;
-  /** The file or folder after it. */
-  new: string;
-}
-
 /** Judges a file against its baseline, or a folder against its lock, and writes the report. */
 export function checkSkill(
   host: Host,
   options: CheckSkillOptions,
 ): SkillReport | SkillFolderReport {
-  const result = judgeSkill(host, options), isFile = !("skills" in result);
-  const destination = options.report ?? (isFile ? REPORT_NAME : undefined);
-  if (destination === undefined) return result;
-  const path = normalize(options.path);
-  const inputs = [path, options.baseline ?? defaultBaseline(path, !isFile)];
-  writeOutput(host, destination, formatJson(result), inputs);
+  const result = judgeSkill(host, options), path = normalize(options.path);
+  const inputs = [path, options.baseline ?? defaultBaseline(path, "skills" in result)];
+  const save = (file: string): void => writeOutput(host, file, formatJson(result), inputs);
+  if (options.report !== undefined) save(options.report);
+  else if (!("skills" in result)) {
+    // Nobody asked for this file, so a read-only checkout must not cost the verdict.
+    const failure = attempt(() => save(REPORT_NAME));
+    if (failure) {
+      const remedy = "Name another file with --report";
+      const message = `the report was not saved. ${explain({ message: failure.message, remedy })}`;
+      result.findings.push({ code: "report-not-saved", severity: "low", message });
+      result.notes.push(message);
+    }
+  }
   return result;
 }
 
@@ -51,66 +58,75 @@ export function judgeSkill(
   options: Omit<CheckSkillOptions, "report">,
 ): SkillReport | SkillFolderReport {
   const path = normalize(options.path), folder = isFolder(host, path);
-  const stored = options.baseline ?? defaultBaseline(path, folder);
+  const stored = options.baseline ?? defaultBaseline(path, folder), policy = policyFor(host, path);
+  const judging = { ...strictnessOf(options, policy), now: host.now() };
   if (folder) {
-    const now = requireSome(loadFolder(host, path));
-    return judgeFolder(readLock(host, stored), now, options, host.now());
+    const lock = readLock(host, stored);
+    const exclude = allOf(lock.exclude, policy.exclude, options.exclude);
+    const comparison = compareWithLock(host, lock, listFolder(host, path, { exclude }), policy);
+    return judgeFolder(comparison, { ...judging, fixtures: lock.fixtures }, exclude);
   }
   const skill = loadSkill(host, path), baseline = readBaseline(host, stored);
-  return judge(compareWith(baseline, skill, resolve(host.cwd(), path)), options, host.now());
+  const comparison = compareWithBaseline(host, baseline, { ...skill, path }, policy);
+  return judge(comparison, { ...judging, fixtures: baseline.fixtures });
 }
 
-/** The file that a baseline is for: the one beside it with the recorded base name. */
-export function skillBeside(host: Host, baselinePath: string): string {
-  return join(dirname(normalize(baselinePath)), recordedName(readBaseline(host, baselinePath)));
+/** Without a lock, it only scans. */
+export function compareWithLock(
+  host: Host,
+  lock: Lock | undefined,
+  listing: Listing,
+  policy: Policy = NO_POLICY,
+): FolderComparison {
+  const folder = fromListing(host, listing);
+  requireSome(folder);
+  const terms = { policy, today: dayOf(host.now()), progress: host.progress, onlyScans: !lock };
+  return compareFolders(fromLock(listing.root, lock ?? EMPTY_LOCK), folder, terms);
 }
 
-/** evolveguard may have run on Windows. */
-function recordedName({ skillPath }: Baseline): string {
-  return basename(skillPath.replaceAll("\\", "/"));
+export function compareWithBaseline(
+  host: Host,
+  baseline: Baseline,
+  skill: Skill & { path: string },
+  policy: Policy = NO_POLICY,
+): Comparison & { name: string; path: string } {
+  const { deep, fileName } = baseline, path = resolve(host.cwd(), skill.path);
+  const comparison = deep
+    ? compareVersions(
+      {
+        kind: "skill",
+        path,
+        before: deep,
+        after: versionOf(host, skill),
+        older: deep.rules < RULES_VERSION ? "rules" : undefined,
+      },
+      policy,
+      dayOf(host.now()),
+    )
+    : compareBasicOnly(baseline, skill, policy);
+  const remarks: SkillFinding[] = fileName === basename(path)
+    ? []
+    : [{ code: "other-file", message: `the baseline was recorded for ${fileName}` }];
+  const findings = [...skill.findings, ...remarks, ...comparison.findings];
+  return { ...comparison, name: skill.name, path, findings };
 }
 
-export function compareWith(baseline: Baseline, skill: Skill, path: string): Comparison {
-  const findings = [...skill.findings], recorded = recordedName(baseline);
-  if (recorded !== basename(path)) {
-    findings.push({ code: "other-file", message: `the baseline was recorded for ${recorded}` });
-  }
-  const common = { name: skill.name, path, fixtures: baseline.fixtures, findings };
-  if (baseline.deep) return { ...common, differences: compareDeep(baseline.deep, skill.deep) };
-  findings.push({
-    code: "basic-only",
-    message: "the baseline has no deep surface, so only the basic one was judged; " +
-      "a fresh baseline of the reviewed skill would see more",
-  });
+function compareBasicOnly(baseline: Baseline, skill: Skill, policy: Policy): Comparison {
   const older = baseline.basic.map((entry): Capability => ({
     ...entry,
     strength: entry.source === "declared" ? "grant" : "prose",
     evidence: [],
   }));
-  return { ...common, differences: compareBasic(older, skill.locatedBasic) };
+  const found = compareBasic(older, skill.locatedBasic);
+  const { differences, findings } = applyPolicy(found, skill.deep.capabilities, policy);
+  const message = "the baseline has no deep surface, so only the basic one was judged; " +
+    "a fresh baseline of the reviewed skill would see more";
+  return { differences, review: [], findings: [{ code: "basic-only", message }, ...findings] };
 }
 
-/** Compares two files or two folders. No baseline is read, and nothing is written. */
-export function diffSkill(host: Host, options: DiffSkillOptions): SkillReport | SkillFolderReport {
-  const [older, newer] = [normalize(options.old), normalize(options.new)];
-  const folders = isFolder(host, older);
-  if (folders !== isFolder(host, newer)) {
-    throw new WaybillError("usage", `Cannot compare ${quote(older)} with ${quote(newer)}`, {
-      remedy: "Name two files or two folders, not one of each",
-    });
-  }
-  if (folders) {
-    const before = loadFolder(host, older), after = loadFolder(host, newer);
-    if (before.skills.length + before.failures.length === 0) requireSome(after);
-    return judgeFolders(before, after, options, host.now());
-  }
-  // A copy of a subagent's earlier text is a subagent, wherever it was put.
-  const roles = [roleOf(host, older), roleOf(host, newer)];
-  const role = roles.includes("subagent") && !roles.includes("skill") ? "subagent" : undefined;
-  const before = loadSkill(host, older, role), after = loadSkill(host, newer, role);
-  const { name, findings } = after, differences = compareDeep(before.deep, after.deep);
-  const path = resolve(host.cwd(), newer);
-  return judge({ name, path, findings, fixtures: WHOLE_SURFACE, differences }, options, host.now());
+/** The file that a baseline is for: the one beside it with the recorded base name. */
+export function skillBeside(host: Host, baselinePath: string): string {
+  return join(dirname(normalize(baselinePath)), readBaseline(host, baselinePath).fileName);
 }
 
 /** Reads a report that `check`, or evolveguard, wrote. */

@@ -1,48 +1,30 @@
-// `scan` and `record`: what skills can do now.
+// `record`: accepting all that a skill, or a folder of skills, can do now.
 
+import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { formatJson } from "../core/json.ts";
-import { join, normalize, resolve } from "../core/paths.ts";
-import { compareWith } from "./check.ts";
+import { basename, dirname, join, normalize, resolve } from "../core/paths.ts";
+import { compareWithBaseline, compareWithLock } from "./check.ts";
+import { hasExpired, stillApplying } from "./drift/approvals.ts";
+import { type FolderComparison, subjectKey } from "./drift/folder.ts";
+import { judge, judgeFolder } from "./drift/judge.ts";
 import { readFixtures, WHOLE_SURFACE } from "./evolveguard/fixtures.ts";
-import { judge, sentenceOf } from "./drift/judge.ts";
-import { judgeFolder } from "./drift/judge_folder.ts";
-import {
-  failuresIn,
-  type Folder,
-  isFolder,
-  loadFolder,
-  loadSkill,
-  requireSome,
-  type Skill,
-} from "./sources/load.ts";
-import { defaultBaseline, writeOutput } from "./store/output.ts";
-import { formatLock, readBaseline, readLock, toBaseline } from "./store/stored.ts";
-import type { Fixture, RecordedSkill, RecordedSkillFolder, SkillScan } from "./types.ts";
+import { listComparison } from "./inventory.ts";
+import { allOf, type ExcludeOption, policyFor } from "./settings.ts";
+import { isFolder, listFolder, loadSkill } from "./sources/load.ts";
+import { type Baseline, readBaseline, toBaseline } from "./store/baseline.ts";
+import { defaultBaseline, holdsSomething, writeOutput } from "./store/files.ts";
+import { EMPTY_LOCK, formatLock, type Lock, type Locked, readLockIfAny } from "./store/lock.ts";
+import { dayOf, RULES_VERSION, snapshotOf } from "./store/snapshot.ts";
+import type { Fixture, RecordedSkill, RecordedSkillFolder } from "./types.ts";
 
-export interface RecordSkillOptions {
+export interface RecordSkillOptions extends ExcludeOption {
   /** A skill's file, or a folder of skills. */
   path: string;
-  /** A JSON file of fixtures. Without it, one fixture covers everything. */
+  /** A JSON file of fixtures. Without it, those stored are kept, or else one covers everything. */
   fixtures?: string;
   /** Defaults to `.evolveguard-baseline.json` beside a file, or `waybill.lock` in a folder. */
   baseline?: string;
-}
-
-/** Lists the capabilities of a file, or of all that is below a folder. Writes nothing. */
-export function scanSkill(host: Host, options: { path: string }): SkillScan {
-  const path = normalize(options.path);
-  if (!isFolder(host, path)) return { skills: [listing(loadSkill(host, path), path)] };
-  return listFolder(requireSome(loadFolder(host, path)));
-}
-
-function listing({ name, deep, findings }: Skill, path: string): SkillScan["skills"][number] {
-  return { name, path, capabilities: deep.capabilities, notes: findings.map(sentenceOf) };
-}
-
-function listFolder(folder: Folder): SkillScan {
-  const skills = folder.skills.map((skill) => listing(skill, join(folder.root, skill.path)));
-  return folder.failures.length > 0 ? { skills, errors: failuresIn(folder) } : { skills };
 }
 
 /**
@@ -53,42 +35,81 @@ export function recordSkill(
   host: Host,
   options: RecordSkillOptions,
 ): RecordedSkill | RecordedSkillFolder {
-  const path = normalize(options.path), folder = isFolder(host, path);
-  const fixtures = options.fixtures ? readFixtures(host, options.fixtures) : WHOLE_SURFACE;
-  const destination = options.baseline ?? defaultBaseline(path, folder);
-  return (folder ? recordFolder : recordFile)(host, path, destination, fixtures);
-}
-
-/** An empty file, as `mktemp` leaves, holds nothing to lose. */
-function holdsSomething(host: Host, path: string): boolean {
-  return (host.stat(path)?.size ?? 0) > 0;
+  const path = normalize(options.path);
+  const fixtures = options.fixtures ? readFixtures(host, options.fixtures) : undefined;
+  return (isFolder(host, path) ? recordFolder : recordFile)(host, { ...options, path }, fixtures);
 }
 
 function recordFile(
   host: Host,
-  path: string,
-  baselinePath: string,
-  fixtures: readonly Fixture[],
+  options: RecordSkillOptions,
+  given?: readonly Fixture[],
 ): RecordedSkill {
-  const skill = loadSkill(host, path), skillPath = resolve(host.cwd(), path), now = host.now();
-  const previous = holdsSomething(host, baselinePath) && readBaseline(host, baselinePath);
-  const accepted = previous && judge(compareWith(previous, skill, skillPath), {}, now);
-  const baseline = toBaseline(skill, skillPath, fixtures, now);
+  const { path, baseline: baselinePath = defaultBaseline(path, false) } = options;
+  const skill = { ...loadSkill(host, path), path: resolve(host.cwd(), path) }, now = host.now();
+  const previous = holdsSomething(host, baselinePath)
+    ? readBaseline(host, baselinePath)
+    : undefined;
+  if (previous && options.baseline === undefined) refuseSibling(host, path, previous);
+  const accepted = previous &&
+    judge(compareWithBaseline(host, previous, skill), { fixtures: previous.fixtures, now });
+
+  const snapshot = snapshotOf(host, skill.deep, skill.texts);
+  const baseline = toBaseline(
+    { ...skill, snapshot },
+    given ?? previous?.fixtures ?? WHOLE_SURFACE,
+    now,
+  );
   writeOutput(host, baselinePath, formatJson(baseline), [path]);
   return { baseline, baselinePath, ...accepted ? { accepted } : {} };
 }
 
+/** A folder has room for one baseline. Replacing a neighbour's would leave that file unguarded. */
+function refuseSibling(host: Host, path: string, { fileName }: Baseline): void {
+  const sibling = join(dirname(path), fileName);
+  if (fileName === basename(path) || !host.stat(sibling)) return;
+  const problem = `the baseline beside it guards ${quote(sibling)}, and was left as it is`;
+  throw new WaybillError("conflict", `Cannot record ${quote(path)}: ${problem}`, {
+    remedy: "Name their folder, for one lock that holds both, or give this file its own --baseline",
+  });
+}
+
 function recordFolder(
   host: Host,
-  root: string,
-  lockPath: string,
-  fixtures: readonly Fixture[],
+  options: RecordSkillOptions,
+  given?: readonly Fixture[],
 ): RecordedSkillFolder {
-  const folder = requireSome(loadFolder(host, root));
-  const result = { ...listFolder(folder), lockPath };
+  const { path: root, baseline: lockPath = defaultBaseline(root, true) } = options;
+  const previous = readLockIfAny(host, lockPath), old = previous ?? EMPTY_LOCK;
+  const stated = [options.exclude, policyFor(host, root).exclude];
+  const exclude = stated.some(Boolean) ? allOf(...stated) : old.exclude;
+  const comparison = compareWithLock(host, previous, listFolder(host, root, { exclude }));
+  // What an older lock let pass as not covered cannot be left out of a new one.
+  comparison.errors.push(...comparison.uncovered);
+  const result = { ...listComparison(comparison, exclude), lockPath };
   if (result.errors) return result;
-  const previous = holdsSomething(host, lockPath) && readLock(host, lockPath);
-  const accepted = previous && judgeFolder(previous, folder, {}, host.now()).skills;
-  writeOutput(host, lockPath, formatLock({ fixtures, skills: folder.skills }), []);
-  return accepted ? { ...result, accepted } : result;
+
+  const now = host.now(), subjects = lockedSubjects(comparison, old, dayOf(now));
+  const fixtures = given ?? old.fixtures;
+  writeOutput(
+    host,
+    lockPath,
+    formatLock({ rules: RULES_VERSION, exclude, fixtures, subjects }),
+    [],
+  );
+  if (!previous) return result;
+  const { skills, config } = judgeFolder(comparison, { fixtures: old.fixtures, now }, exclude);
+  return { ...result, accepted: skills, acceptedConfig: config };
+}
+
+/** Each keeps the approvals that still apply, also where it moved. */
+function lockedSubjects({ subjects }: FolderComparison, old: Lock, today: string): Locked[] {
+  const earlier = new Map(old.subjects.map((subject) => [subjectKey(subject), subject.approvals]));
+  return subjects.flatMap(({ kind, path, oldPath = path, name, snapshot }) => {
+    if (!snapshot) return [];
+    const had = earlier.get(subjectKey({ kind, path: oldPath })) ?? [];
+    const approvals = stillApplying(had, snapshot.capabilities)
+      .filter((approval) => !hasExpired(approval, today));
+    return { kind, path, name, snapshot, approvals };
+  });
 }

@@ -1,7 +1,8 @@
 // What the skill operations store and return.
 
 import type { ErrorReport } from "../core/errors.ts";
-import type { Capability, SourceLine, Strength } from "./capability.ts";
+import type { Capability, Severity, SourceLine, Strength } from "./capability.ts";
+import type { ReviewItem } from "./review_codes.ts";
 
 /** An entry of the basic surface, which evolveguard shares. */
 export interface BasicEntry {
@@ -15,6 +16,16 @@ export interface DeepSurface {
   capabilities: Capability[];
   /** The SHA-256 of each scanned script, by path, with line ends normalised. */
   scripts: ReadonlyMap<string, string>;
+  /** The SHA-256 of each piece of code that is not read, such as bytecode, by path. */
+  unread?: ReadonlyMap<string, string>;
+  /** What gives no capability and may still matter, by a name such as `FILE: KEY`. */
+  settings?: ReadonlyMap<string, Setting>;
+}
+
+export interface Setting extends Partial<SourceLine> {
+  digest: string;
+  /** It only qualifies a capability, as a hook's matcher does, so it comes and goes with that. */
+  known?: true;
 }
 
 export interface Fixture {
@@ -31,7 +42,7 @@ export interface SkillBaseline {
   recordedAt: string;
   fullCapabilitySurface: BasicEntry[];
   fixtures: (Fixture & { toolCallSequence: BasicEntry[] })[];
-  deep: { version: 1; capabilities: Capability[]; scripts: Record<string, string> };
+  deep: { version: 2; rules: number; capabilities: Capability[]; scripts: Record<string, string> };
 }
 
 /** A remark that is no drift: on how a skill was read, or on a small change. */
@@ -42,10 +53,19 @@ export interface SkillFinding {
   place?: SourceLine;
 }
 
+/** Why a gain was accepted. */
+export interface Approval {
+  reason: string;
+  by?: string;
+  /** The last day on which it holds, as `YYYY-MM-DD` in UTC. */
+  until?: string;
+}
+
 /** One difference between two surfaces. */
 export interface SkillChange {
   /** Stable, where the wording is not. A report of evolveguard's has none. */
   code?: string;
+  severity?: Severity;
   kind: "added" | "removed" | "scope-changed";
   tool: string;
   detail?: string;
@@ -58,9 +78,15 @@ export interface SkillChange {
   evidence: SourceLine[];
   /** The text of the first line of `evidence`, with anything like a secret's value masked. */
   excerpt?: string;
+  /** What the newer side's lock says for this gain, when two versions are compared. */
+  approval?: Approval;
 }
 
-/** The verdict on one skill. */
+/** From the best to the worst. `review` names no gain, but has lines that need a reader. */
+export const VERDICTS = ["pass", "review", "drift"] as const;
+export type SkillVerdict = typeof VERDICTS[number];
+
+/** The verdict on one skill, or on one unit of configuration. */
 export interface SkillReport {
   schemaVersion: 1;
   skillName: string;
@@ -72,7 +98,10 @@ export interface SkillReport {
   /** Counts fixtures. */
   summary: { pass: number; drift: number; total: number };
   exitCode: 0 | 1;
-  findings: SkillFinding[];
+  verdict: SkillVerdict;
+  /** The lines to read, the weightiest first. */
+  review: ReviewItem[];
+  findings: (SkillFinding & { severity: Severity })[];
   /** `findings` as sentences. */
   notes: string[];
 }
@@ -86,14 +115,32 @@ export interface SkillFailure {
 /** The verdict on a folder. It is 2 whenever there are `errors`. */
 export interface SkillFolderReport {
   skills: SkillReport[];
+  /** One report for each unit: a plugin, or a project's own configuration. Its path is a folder. */
+  config: SkillReport[];
   errors?: SkillFailure[];
+  /** The patterns of the paths that were left out. */
+  exclude?: string[];
+  /** What needs a reader and belongs to no skill or unit. Its paths are as a user would type them. */
+  review: ReviewItem[];
+  /** The worst of the verdicts. It is never `pass` beside `errors`. */
+  verdict: SkillVerdict;
   exitCode: 0 | 1 | 2;
+}
+
+/** What one skill or unit can do. */
+export interface SkillListing {
+  name: string;
+  path: string;
+  capabilities: Capability[];
+  notes: string[];
 }
 
 /** What skills can do. One that could not be read is in `errors`, never an empty surface. */
 export interface SkillScan {
-  skills: { name: string; path: string; capabilities: Capability[]; notes: string[] }[];
+  skills: SkillListing[];
+  config: SkillListing[];
   errors?: SkillFailure[];
+  exclude?: string[];
 }
 
 /** What `record` did with a file. `accepted` compares it with the baseline that it replaced. */
@@ -107,14 +154,30 @@ export interface RecordedSkill {
 export interface RecordedSkillFolder extends SkillScan {
   lockPath: string;
   accepted?: SkillReport[];
+  /** The same for the units. */
+  acceptedConfig?: SkillReport[];
 }
 
-/** How strictly changes are judged. */
-export interface Policy {
-  /** Exit 0 on drift, which is still reported. */
+/** What `approve` put into a lock. */
+export interface ApprovedSkill {
+  lockPath: string;
+  /** The name of the skill or unit. */
+  name: string;
+  approved: SkillChange[];
+  /** The lines to read that were accepted with them. */
+  reviewed: ReviewItem[];
+  /** What `check` now says of the folder. */
+  remaining: SkillFolderReport;
+}
+
+/** How strictly changes are judged. Each overrides the policy in `waybill.json`. */
+export interface Strictness {
+  /** Exit 0 whatever the verdict, which is still reported. */
   allowDrift?: boolean;
-  /** Exit 0 when every change narrows. */
+  /** Pass when every change narrows. */
   allowNarrowing?: boolean;
-  /** Count notes on changes as drift. */
+  /** The mildest verdict that exits 1. Defaults to `drift`. */
+  failOn?: "drift" | "review";
+  /** Count notes on changes as drift, and fail on `review`. */
   strict?: boolean;
 }

@@ -1,6 +1,8 @@
-import { diffSkill, judgeSkill } from "../../lib/skills/check.ts";
-import { changesOf } from "../../lib/skills/drift/judge.ts";
-import { recordSkill, scanSkill } from "../../lib/skills/record.ts";
+import { judgeSkill } from "../../lib/skills/check.ts";
+import { diffSkill } from "../../lib/skills/diff.ts";
+import { changesOf } from "../../lib/skills/verdict.ts";
+import { scanSkill } from "../../lib/skills/inventory.ts";
+import { recordSkill } from "../../lib/skills/record.ts";
 import { deepEqual, equal, match, throws } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";
 import { host, put, skill } from "./support.ts";

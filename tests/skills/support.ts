@@ -2,8 +2,8 @@
 
 import { createHost } from "../../lib/host/host.ts";
 import { describe } from "../../lib/skills/capability.ts";
-import { diffSkill } from "../../lib/skills/check.ts";
-import { changesOf } from "../../lib/skills/drift/judge.ts";
+import { diffSkill } from "../../lib/skills/diff.ts";
+import { changesOf } from "../../lib/skills/verdict.ts";
 import { shownSubcommands } from "../../lib/skills/scan/shell/examples.ts";
 import { startScan } from "../../lib/skills/scan/languages.ts";
 

@@ -1,16 +1,18 @@
 import type { Host } from "../../core/host.ts";
 import { renderVerify } from "../../render/formats.ts";
-import { renderSkillRecord, renderSkillReport, renderSkillScan } from "../../render/skills/text.ts";
+import { renderSkillReport } from "../../render/skills/report_text.ts";
 import {
-  checkSkill,
-  type CheckSkillOptions,
-  diffSkill,
-  type DiffSkillOptions,
-  readSkillReport,
-} from "../../skills/check.ts";
-import { recordSkill, type RecordSkillOptions, scanSkill } from "../../skills/record.ts";
+  renderSkillApproval,
+  renderSkillRecord,
+  renderSkillScan,
+} from "../../render/skills/text.ts";
+import { approveSkill, type ApproveSkillOptions } from "../../skills/approve.ts";
+import { checkSkill, type CheckSkillOptions, readSkillReport } from "../../skills/check.ts";
+import { type DiffSkillOptions, diffVersions } from "../../skills/diff_revisions.ts";
+import { type ScanSkillOptions, scanSkillOrArchive } from "../../skills/inventory.ts";
+import { recordSkill, type RecordSkillOptions } from "../../skills/record.ts";
+import { REPORT_NAME } from "../../skills/store/files.ts";
 import type { SkillFolderReport, SkillReport } from "../../skills/types.ts";
-import { REPORT_NAME } from "../../skills/store/stored.ts";
 import { skillItem, summarize } from "../../verify/report.ts";
 import type { Outcome } from "../command.ts";
 
@@ -20,8 +22,13 @@ export function record(host: Host, options: RecordSkillOptions): Outcome {
   return { exitCode, data, render: (_, style) => renderSkillRecord(data, style) };
 }
 
-export function scan(host: Host, options: { path: string }): Outcome {
-  const data = scanSkill(host, options);
+export function approve(host: Host, options: ApproveSkillOptions): Outcome {
+  const data = approveSkill(host, options);
+  return { exitCode: 0, data, render: (_, style) => renderSkillApproval(data, style) };
+}
+
+export async function scan(host: Host, options: ScanSkillOptions): Promise<Outcome> {
+  const data = await scanSkillOrArchive(host, options);
   return {
     exitCode: data.errors ? 2 : 0,
     data,
@@ -33,8 +40,9 @@ export function check(host: Host, options: CheckSkillOptions): Outcome {
   return verdict(host, options.path, checkSkill(host, options));
 }
 
-export function diff(host: Host, options: DiffSkillOptions): Outcome {
-  return verdict(host, options.new, diffSkill(host, options));
+export async function diff(host: Host, options: DiffSkillOptions): Promise<Outcome> {
+  const path = options.new ?? options.path ?? options.old ?? ".";
+  return verdict(host, path, await diffVersions(host, options));
 }
 
 export function report(host: Host, options: { file?: string }): Outcome {

@@ -1,51 +1,79 @@
 // A skill report as a headline and a flat list of findings.
 
 import { explain } from "../../core/errors.ts";
-import { formatCount, plural } from "../../core/limits.ts";
-import { dirname, join } from "../../core/paths.ts";
-import { changesOf, sentenceOf } from "../../skills/drift/judge.ts";
-import { type SkillItem, skillReports } from "../../verify/report.ts";
+import { formatCount } from "../../core/limits.ts";
+import { kindName, kindOf, type Severity } from "../../skills/capability.ts";
+import { CAUSES } from "../../skills/drift/difference.ts";
+import { REVIEW_REASONS, type ReviewItem } from "../../skills/review_codes.ts";
+import type { SkillChange } from "../../skills/types.ts";
+import type { SkillItem } from "../../verify/report.ts";
 import { incomplete, type Parts, type Row } from "../row.ts";
+import { approvedBy, isPast, outlineOf, type Section, subjectsOf, tallyOf } from "./outline.ts";
 
-export function skillParts(item: SkillItem): Parts {
-  if ("error" in item.report) return ["could not be read"];
-  const reports = skillReports(item.report), changes = reports.flatMap(changesOf);
-  const widened = changes.filter(({ direction }) => direction === "widened").length;
-  const unread = "errors" in item.report && item.report.errors?.length;
+const LEVELS: Readonly<Record<Severity, Row["level"]>> = {
+  high: "error",
+  medium: "warning",
+  low: "note",
+};
+const ABOUT = new Map(
+  Object.entries({ ...CAUSES, ...REVIEW_REASONS }).map(([code, { about }]) => [code, about]),
+);
+
+export function skillParts({ report }: SkillItem): Parts {
+  if ("error" in report) return ["could not be read"];
+  if (!("skills" in report)) return ["1 skill", tallyOf(report)];
+  const { errors, exclude } = report;
   return [
-    plural(reports.length, "skill"),
-    changes.length === 0
-      ? "no capability gained or lost"
-      : `${formatCount(widened)} widened, ${formatCount(changes.length - widened)} narrowed`,
-    unread ? `${formatCount(unread)} could not be read` : undefined,
+    subjectsOf(report),
+    tallyOf(report),
+    errors && `${formatCount(errors.length)} could not be read`,
+    exclude && `left out: ${exclude.join(", ")}`,
   ];
 }
 
-export function skillRows(item: SkillItem): Row[] {
-  const { report } = item;
+export function skillRows({ report }: SkillItem): Row[] {
   if ("error" in report) return [incomplete(explain(report.error))];
+  const { errors, review, sections } = outlineOf(report);
   return [
-    ...("errors" in report ? report.errors ?? [] : []).map(({ path, error }) =>
-      incomplete(explain(error), path)
+    ...errors.map(({ path, error }) => incomplete(explain(error), path)),
+    ...review.map(reviewRow),
+    ...sections.flatMap((section) =>
+      sectionRows(section).map((row) => ({ ...row, subject: section.report.skillName }))
     ),
-    ...skillReports(report).flatMap((skill) => [
-      ...changesOf(skill).map(({ kind, direction, message, evidence: [place], excerpt }): Row => ({
-        rule: direction,
-        level: direction === "widened" ? "error" : "warning",
-        subject: skill.skillName,
-        message,
-        // What was removed has no line any more.
-        ...place && kind !== "removed"
-          ? { file: join(dirname(skill.skillPath), place.file), line: place.line, excerpt }
-          : { file: skill.skillPath },
-      })),
-      ...skill.findings.map((finding): Row => ({
-        rule: finding.code,
-        level: "note",
-        subject: skill.skillName,
-        message: sentenceOf(finding),
-        file: skill.skillPath,
-      })),
-    ]),
   ];
+}
+
+function sectionRows({ report, gains, losses, notes, pathOf }: Section): Row[] {
+  const changeRow = (change: SkillChange): Row => {
+    const { code = change.direction, severity = "medium", evidence: [place], excerpt, approval } =
+      change;
+    return {
+      rule: code,
+      about: code === kindName(change)
+        ? `New: ${kindOf(change).summary.toLowerCase()}.`
+        : ABOUT.get(code),
+      level: LEVELS[severity],
+      message: change.message + (approval ? ` (${approvedBy(approval)}: ${approval.reason})` : ""),
+      ...place && !isPast(change)
+        ? { file: pathOf(place.file), line: place.line, excerpt }
+        : { file: place ? pathOf(place.file) : report.skillPath },
+    };
+  };
+  return [
+    ...[...gains, ...losses].map(changeRow),
+    ...report.review.map((item) => ({ ...reviewRow(item), file: pathOf(item.file) })),
+    ...notes.map(({ code, message, place }): Row => ({
+      rule: code,
+      about: ABOUT.get(code),
+      level: "note",
+      message,
+      file: place ? pathOf(place.file) : report.skillPath,
+      line: place?.line,
+    })),
+  ];
+}
+
+function reviewRow({ code, severity, message, file, line, excerpt }: ReviewItem): Row {
+  const level = LEVELS[severity], about = ABOUT.get(code);
+  return { rule: code, about, level, message: `to read: ${message}`, file, line, excerpt };
 }

@@ -1,137 +1,52 @@
-// Skill reports for a terminal: the verdict, then what widened, each with its source line.
+// What `scan`, `record` and `approve` print on a terminal.
 
 import { plural } from "../../core/limits.ts";
 import { byStrength, type Capability, describe } from "../../skills/capability.ts";
-import { changesOf } from "../../skills/drift/judge.ts";
 import type {
+  ApprovedSkill,
   RecordedSkill,
   RecordedSkillFolder,
-  SkillChange,
-  SkillFailure,
-  SkillFolderReport,
-  SkillReport,
   SkillScan,
 } from "../../skills/types.ts";
 import { capped, columns, indent, paragraphs, printable, type Style } from "../text.ts";
+import { sectionsOf, subjectsOf, tallyOf } from "./outline.ts";
+import {
+  cappedBlocks,
+  excludeLines,
+  failureBlocks,
+  gainLines,
+  heading,
+  incomplete,
+  MAX_SKILLS,
+  noteLines,
+  reviewLines,
+  sectionBlocks,
+} from "./report_text.ts";
 
-const MAX_WIDENED = 50;
-const MAX_MINOR = 10;
-const MAX_SKILLS = 100;
 const MAX_CAPABILITIES = 200;
-
-export function renderSkillReport(result: SkillReport | SkillFolderReport, style: Style): string {
-  const isFolder = "skills" in result;
-  const reports = isFolder ? result.skills : [result], errors = isFolder ? result.errors ?? [] : [];
-  const changes = reports.flatMap(changesOf), widened = changes.filter(widens).length;
-  const subject = isFolder ? plural(reports.length, "skill") : printable(result.skillName);
-  const tally = changes.length === 0
-    ? "no capability gained or lost"
-    : `${widened} widened, ${changes.length - widened} narrowed`;
-
-  let verdict = `${style.good("PASS")}  ${subject}: ${tally}`, next = "";
-  if (errors.length > 0) {
-    verdict = `${incomplete(errors, style)}; ${subject}: ${tally}`;
-    next = "Fix what could not be read, then check again.";
-  } else if (result.exitCode === 1) {
-    verdict = `${style.warn("DRIFT")}  ${subject}: ${tally}`;
-    next = widened > 0
-      ? "Review each line marked +, and undo any that the skill should not have gained."
-      : "Nothing widened. If the losses are meant, --allow-narrowing passes them.";
-  } else if (widened > 0) {
-    verdict = `${style.warn("DRIFT")}  ${subject}: ${tally} (allowed by --allow-drift)`;
-  } else if (changes.length > 0) verdict += " (allowed)";
-
-  return paragraphs(
-    [verdict],
-    ...failureBlocks(errors, style),
-    ...isFolder ? reportBlocks(reports, style) : [reportLines(result, style)],
-    next ? [next] : [],
-  );
-}
-
-function incomplete(errors: readonly SkillFailure[], style: Style): string {
-  return `${style.bad("INCOMPLETE")}  ${errors.length} could not be read`;
-}
 
 function capabilityCount(count: number): string {
   return plural(count, "capability", "capabilities");
 }
 
-function widens({ direction }: SkillChange): boolean {
-  return direction === "widened";
-}
-
-/** The skills with something to show, those that widened first. */
-function reportBlocks(reports: readonly SkillReport[], style: Style): string[][] {
-  const rank = (report: SkillReport): number => {
-    const changes = changesOf(report);
-    return changes.some(widens) ? 0 : changes.length > 0 ? 1 : report.notes.length > 0 ? 2 : 3;
-  };
-  const shown = [0, 1, 2].flatMap((wanted) => reports.filter((report) => rank(report) === wanted));
-  return cappedBlocks(shown, (report) => [
-    heading(report.skillName, report.skillPath, style),
-    ...indent(reportLines(report, style)),
-  ]);
-}
-
-function cappedBlocks<T>(items: readonly T[], render: (item: T) => string[]): string[][] {
-  return capped(items, MAX_SKILLS, (item) => render(item).join("\n")).map((block) => [block]);
-}
-
-function heading(name: string, path: string, style: Style): string {
-  return `${style.bold(printable(name))}  ${style.dim(printable(path))}`;
-}
-
-function reportLines(report: SkillReport, style: Style): string[] {
-  const changes = changesOf(report).sort(byStrength);
-  const drifted = report.results.filter(({ verdict }) => verdict === "DRIFT");
-  const ids = capped(drifted, MAX_MINOR, ({ id }) => printable(id)).join(", ");
-  const fixtures = `fixtures: ${report.summary.pass} pass, ${drifted.length} drift`;
-  return [
-    ...capped(changes.filter(widens), MAX_WIDENED, (change) => widenedText(change, style))
-      .flatMap((text) => text.split("\n")),
-    ...capped(changes.filter((c) => !widens(c)), MAX_MINOR, (c) => `- ${printable(c.message)}`),
-    ...noteLines(report.notes, style),
-    ...report.results.length > 1 ? [ids ? `${fixtures} (${ids})` : fixtures] : [],
-  ];
-}
-
-function widenedText(change: SkillChange, style: Style): string {
-  const { message, strength, evidence: [place], excerpt } = change;
-  const how = strength && strength !== "grant" ? style.dim(`  [${strength}]`) : "";
-  const title = `${style.warn("+")} ${style.bold(printable(message))}${how}`;
-  if (!place) return title;
-  const was = change.kind === "removed" && change.newScope === undefined ? "was at " : "";
-  const where = style.dim(printable(`${was}${place.file}:${place.line}`));
-  return `${title}\n    ${where}  ${printable(excerpt ?? "")}`.trimEnd();
-}
-
-function noteLines(notes: readonly string[], style: Style): string[] {
-  return capped(notes, MAX_MINOR, (note) => style.dim(`note: ${printable(note)}`));
-}
-
-function failureBlocks(errors: readonly SkillFailure[], style: Style): string[][] {
-  return cappedBlocks(errors, ({ error }) => [
-    `${style.bad("!")} ${printable(error.message)}.`,
-    `  ${printable(error.remedy)}.`,
-  ]);
-}
-
-function countOf({ skills }: SkillScan): string {
-  const total = skills.reduce((sum, { capabilities }) => sum + capabilities.length, 0);
-  return `${plural(skills.length, "skill")}, ${capabilityCount(total)}`;
+function countOf(scan: SkillScan): string {
+  const all = [...scan.config, ...scan.skills].flatMap(({ capabilities }) => capabilities);
+  return `${subjectsOf(scan)}, ${capabilityCount(all.length)}`;
 }
 
 export function renderSkillScan(scan: SkillScan, style: Style): string {
-  const { skills, errors = [] } = scan;
+  const { errors = [], exclude = [] } = scan, listings = [...scan.config, ...scan.skills];
   return paragraphs(
-    [errors.length > 0 ? `${incomplete(errors, style)}; ${countOf(scan)}` : countOf(scan)],
+    [
+      errors.length > 0 ? `${incomplete(errors, style)}; ${countOf(scan)}` : countOf(scan),
+      ...excludeLines(exclude, style),
+    ],
     ...failureBlocks(errors, style),
-    ...cappedBlocks(skills, ({ name, path, capabilities, notes }) => [
+    ...cappedBlocks(listings, ({ name, path, capabilities, notes }) => [
       heading(name, path, style),
       ...indent([...capabilityLines(capabilities, style), ...noteLines(notes, style)]),
     ]),
-    skills.length > MAX_SKILLS + 1 ? ["--json lists them all."] : [],
+    listings.length > MAX_SKILLS + 1 ? ["--json lists them all."] : [],
   );
 }
 
@@ -167,11 +82,27 @@ export function renderSkillRecord(
   const subject = isFolder
     ? countOf(result)
     : `${printable(result.baseline.skillName)}, ${capabilityCount(capabilities.length)}`;
-  const accepted = result.accepted && reportBlocks([result.accepted].flat(), style);
+  const { acceptedConfig = [], exclude = [] } = isFolder ? result : {};
+  const accepted = result.accepted &&
+    sectionBlocks(sectionsOf([result.accepted].flat(), acceptedConfig), style);
   return paragraphs(
-    [`${style.good("RECORDED")}  ${subject}, in ${path}`],
+    [`${style.good("RECORDED")}  ${subject}, in ${path}`, ...excludeLines(exclude, style)],
     accepted ? [accepted.length > 0 ? "Accepting:" : "No change to accept."] : [],
     ...accepted ?? (isFolder ? [] : [indent(capabilityLines(capabilities, style))]),
     [`Commit ${path}, and run \`waybill skill check\` after each edit.`],
+  );
+}
+
+export function renderSkillApproval(result: ApprovedSkill, style: Style): string {
+  const { name, approved, reviewed, remaining } = result, path = printable(result.lockPath);
+  const rest = remaining.verdict === "pass"
+    ? "Nothing else is left."
+    : `Still standing: ${tallyOf(remaining)}. \`waybill skill check\` shows it.`;
+  return paragraphs(
+    [`${style.good("APPROVED")}  ${printable(name)}: ${
+      plural(approved.length, "gain")
+    }, in ${path}`],
+    [...gainLines(approved, style), ...reviewLines(reviewed, style)],
+    [`Commit ${path} with the change. ${rest}`],
   );
 }

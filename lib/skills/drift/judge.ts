@@ -1,52 +1,112 @@
-// Turns differences into a report, fixture by fixture.
+// Turns comparisons into reports: a verdict for each fixture, each skill and the folder.
 
 import { omitUndefined } from "../../core/json.ts";
-import type { Difference } from "./compare.ts";
+import { join } from "../../core/paths.ts";
 import { watches } from "../evolveguard/fixtures.ts";
-import type { Fixture, Policy, SkillChange, SkillFinding, SkillReport } from "../types.ts";
+import { type ReviewItem, toRead } from "../review_codes.ts";
+import type { SubjectKind } from "../store/lock.ts";
+import { dayOf } from "../store/snapshot.ts";
+import type {
+  Fixture,
+  SkillChange,
+  SkillFinding,
+  SkillFolderReport,
+  SkillReport,
+  Strictness,
+} from "../types.ts";
+import { folderVerdict, sentenceOf, widens } from "../verdict.ts";
+import { hasExpired } from "./approvals.ts";
+import type { Difference } from "./difference.ts";
+import type { FolderComparison } from "./folder.ts";
+import type { Comparison } from "./subject.ts";
 
-/** Everything that a report is made from. */
-export interface Comparison {
-  name: string;
-  path: string;
+/** All that a verdict depends on, besides what differs. */
+export interface Judging extends Strictness {
   fixtures: readonly Fixture[];
-  differences: readonly Difference[];
-  /** Remarks on how the skill was read. They are never drift. */
-  findings: readonly SkillFinding[];
+  now: Date;
+  /** Exit 0 on a gain that has an approval beside it. */
+  allowApproved?: boolean;
 }
 
-export function judge(comparison: Comparison, policy: Policy, now: Date): SkillReport {
-  const { differences, fixtures } = comparison;
-  const drift = differences.filter(({ minor }) => !minor || policy.strict);
-  const small = differences.filter(({ minor }) => minor && !policy.strict);
-  const findings = [...comparison.findings, ...small.map(findingOf)];
-  const reported = new Set<Difference>();
-  const results = fixtures.map((fixture): SkillReport["results"][number] => {
-    const changes = drift.flatMap((difference) => {
-      const change = seenBy(fixture, difference);
-      if (change) reported.add(difference);
-      return change ? [omitUndefined(change)] : [];
-    });
-    const { id, prompt } = fixture;
-    return { id, prompt, verdict: changes.length > 0 ? "DRIFT" : "PASS", changes };
-  });
-  const drifted = results.filter(({ verdict }) => verdict === "DRIFT").length;
-  const fails = drift.some(({ change }) =>
-    change.direction === "widened" || !policy.allowNarrowing
-  );
+export function judge(
+  comparison: Comparison & { name: string; path: string },
+  judging: Judging,
+): SkillReport {
+  const { differences, review } = comparison, { strict, allowNarrowing, now } = judging;
+  const changed = differences.filter(({ minor }) => !minor || strict);
+  const drift = changed.filter(({ change }) => widens(change) || !allowNarrowing);
+  // Under --strict a note is drift, but one that has a line to read is first of all that.
+  const isDrift = drift.some(({ minor }) => !minor || review.length === 0);
+  const isExcused = ({ change: { approval } }: Difference): boolean =>
+    !!judging.allowApproved && !!approval && !hasExpired(approval, dayOf(now));
+  const fails = !drift.every(isExcused) || (review.length > 0 && failsOnReview(judging));
+
+  const notes = differences.filter(({ minor }) => minor && !strict).map(findingOf);
+  const findings = [...comparison.findings, ...notes];
   return {
     schemaVersion: 1,
     skillName: comparison.name,
     skillPath: comparison.path,
     checkedAt: now.toISOString(),
-    results,
-    surfaceChanges: drift.filter((d) => !reported.has(d)).map(({ change }) =>
-      omitUndefined(change)
-    ),
-    summary: { pass: results.length - drifted, drift: drifted, total: results.length },
-    exitCode: fails && !policy.allowDrift ? 1 : 0,
-    findings,
+    ...byFixture(changed, judging.fixtures),
+    exitCode: fails && !judging.allowDrift ? 1 : 0,
+    verdict: isDrift ? "drift" : review.length > 0 ? "review" : "pass",
+    review,
+    findings: findings.map((finding) => omitUndefined({ ...finding, severity: "low" })),
     notes: findings.map(sentenceOf),
+  };
+}
+
+/** @param general What needs a reader, and belongs to no skill or unit. */
+export function judgeFolder(
+  { root, subjects, errors, uncovered }: FolderComparison,
+  judging: Judging,
+  exclude: readonly string[],
+  general: readonly ReviewItem[] = [],
+): SkillFolderReport {
+  const review = general.concat(
+    uncovered.map(({ path, error }) =>
+      toRead("not-covered", { file: path, message: `not covered by this lock: ${error.message}` })
+    ),
+  );
+  const judgeAll = (wanted: SubjectKind): SkillReport[] =>
+    subjects.filter(({ kind }) => kind === wanted)
+      .map((subject) => judge({ ...subject, path: join(root, subject.path) }, judging));
+  const parts = omitUndefined({
+    skills: judgeAll("skill"),
+    config: judgeAll("unit"),
+    errors: errors.length > 0 ? errors : undefined,
+    exclude: exclude.length > 0 ? [...exclude] : undefined,
+    review,
+  });
+  const fails = [...parts.skills, ...parts.config].some(({ exitCode }) => exitCode === 1) ||
+    (review.length > 0 && failsOnReview(judging) && !judging.allowDrift);
+  return { ...parts, verdict: folderVerdict(parts), exitCode: parts.errors ? 2 : fails ? 1 : 0 };
+}
+
+function failsOnReview({ strict, failOn }: Strictness): boolean {
+  return strict === true || failOn === "review";
+}
+
+function byFixture(
+  differences: readonly Difference[],
+  fixtures: readonly Fixture[],
+): Pick<SkillReport, "results" | "surfaceChanges" | "summary"> {
+  const unreported = new Set(differences);
+  const results = fixtures.map((fixture): SkillReport["results"][number] => {
+    const changes = differences.flatMap((difference) => {
+      const change = seenBy(fixture, difference);
+      if (change) unreported.delete(difference);
+      return change ? [omitUndefined(change)] : [];
+    });
+    const { id, prompt } = fixture;
+    return { id, prompt, verdict: changes.length > 0 ? "DRIFT" : "PASS", changes };
+  });
+  const drift = results.filter(({ verdict }) => verdict === "DRIFT").length;
+  return {
+    results,
+    surfaceChanges: [...unreported].map(({ change }) => omitUndefined(change)),
+    summary: { pass: results.length - drift, drift, total: results.length },
   };
 }
 
@@ -65,19 +125,6 @@ function seenBy(fixture: Fixture, { change, before, after }: Difference): SkillC
   return { ...change, kind: is ? "added" : "removed" };
 }
 
-function findingOf({ change: { code, message }, after }: Difference): SkillFinding {
-  return omitUndefined({ code, message, place: after?.evidence[0] });
-}
-
-export function sentenceOf({ message, place }: SkillFinding): string {
-  return place ? `${message} (${place.file}:${place.line})` : message;
-}
-
-/** Each change of a report once, however many fixtures saw it, with what widened first. */
-export function changesOf(report: SkillReport): SkillChange[] {
-  const all = [...report.results.flatMap(({ changes }) => changes), ...report.surfaceChanges];
-  const key = ({ tool, detail, direction }: SkillChange): string =>
-    JSON.stringify([tool, detail, direction]);
-  const distinct = [...new Map(all.map((change) => [key(change), change])).values()];
-  return ["widened", "narrowed"].flatMap((way) => distinct.filter((c) => c.direction === way));
+function findingOf({ cause, change: { message }, after }: Difference): SkillFinding {
+  return { code: cause, message, place: after?.evidence[0] };
 }

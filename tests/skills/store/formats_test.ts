@@ -11,6 +11,9 @@ const check = (path) => (baseline) =>
   judgeSkill(host, { path: `${FROZEN}/${path}`, baseline, strict: true });
 const report = (file) => readSkillReport(host, { file });
 
+const isNewer = (key, value) =>
+  ["findings", "review", "config"].includes(key) || (key === "verdict" && /^[a-z]/.test(value));
+
 const FORMATS = [
   ["baseline.json", check("skills/bags/SKILL.md"), 0],
   ["waybill.lock", check("skills"), 0],
@@ -23,7 +26,7 @@ Deno.test("version 1 of each format still opens, and means the same", () => {
   for (const name of ["report.json", "folder-report.json"]) {
     const read = JSON.stringify(
       report(`${FROZEN}/${name}`),
-      (key, value) => key === "findings" ? undefined : value,
+      (key, value) => isNewer(key, value) ? undefined : value,
     );
     deepEqual(JSON.parse(read), JSON.parse(frozen(name)));
   }
@@ -31,10 +34,10 @@ Deno.test("version 1 of each format still opens, and means the same", () => {
 
 scratchTest("a newer version is refused by name, and a file cut short as malformed", (s) => {
   for (const [name, open] of FORMATS) {
-    const newer = frozen(name).replace('"schemaVersion": 1', '"schemaVersion": 2');
+    const newer = frozen(name).replace('"schemaVersion": 1', '"schemaVersion": 3');
     throws(() => open(s.write(name, newer)), { code: "format-too-new" });
     throws(() => open(s.write(name, frozen(name).slice(0, -10))), { code: "malformed" });
   }
-  const deep = frozen("baseline.json").replace('"version": 1', '"version": 2');
+  const deep = frozen("baseline.json").replace('"version": 1', '"version": 3');
   throws(() => FORMATS[0][1](s.write("deep.json", deep)), { code: "format-too-new" });
 });

@@ -1,0 +1,123 @@
+// The skills' part of a pull-request comment. It is meant to be read in a minute, so what is
+// slight is folded away.
+
+import { explain } from "../../core/errors.ts";
+import { plural } from "../../core/limits.ts";
+import type { Strength } from "../../skills/capability.ts";
+import type { ReviewItem } from "../../skills/review_codes.ts";
+import type { SkillChange } from "../../skills/types.ts";
+import { sentenceOf } from "../../skills/verdict.ts";
+import type { SkillItem } from "../../verify/report.ts";
+import { code, prose } from "../markdown_text.ts";
+import { shortPath } from "../row.ts";
+import { capped } from "../text.ts";
+import { approvedBy, hasNews, isPast, outlineOf, type Section } from "./outline.ts";
+import { skillParts } from "./rows.ts";
+
+/** Of one skill or unit. */
+const MAX_OPEN_GAINS = 6, MAX_OPEN_LINES = 4;
+const MAX_OPEN_SECTIONS = 8, MAX_FOLDED = 40;
+
+const HOW: Readonly<Record<Strength, string>> = {
+  grant: "granted",
+  auto: "**runs automatically**",
+  script: "in a script",
+  example: "in an example",
+  prose: "in a sentence",
+};
+
+/** Returns blocks of Markdown. Any of them may be left out without breaking the others. */
+export function skillSection(item: SkillItem, directory: string): string[] {
+  const { report } = item;
+  const verdict = "error" in report || item.status === "incomplete" ? "incomplete" : report.verdict;
+  const top = [
+    `### Skills ${code(item.path)}: ${verdict}`,
+    `**${prose(skillParts(item).filter(Boolean).join("; "))}**`,
+  ];
+  if ("error" in report) return [...top, `- ${prose(explain(report.error))}`];
+  const { sections, errors, review } = outlineOf(report);
+  const news = sections.filter(hasNews), rest = news.splice(MAX_OPEN_SECTIONS);
+  const notes = sections.flatMap(({ report, notes }) =>
+    notes.map((note) => `- ${code(report.skillName)}: ${prose(sentenceOf(note))}`)
+  );
+  const others = rest.flatMap((section) => {
+    const name = `- ${code(section.report.skillName)}:`;
+    return [
+      ...section.gains.map(gainLine),
+      ...section.report.review.map(reviewLine),
+      ...lossLines(section),
+    ]
+      .map((line) => name + line.slice(1).split("\\\n")[0]);
+  });
+  return [
+    ...top,
+    ...capped(errors, MAX_FOLDED, ({ error }) => prose(explain(error))).map((line) => `- ${line}`),
+    ...review.map((item) => reviewLine({ ...item, file: shortPath(item.file, directory) })),
+    ...news.flatMap((section) => sectionBlocks(section, directory)),
+    ...folded(
+      `${plural(rest.length, "more skill or unit", "more skills or units")} changed`,
+      others,
+    ),
+    ...folded(plural(notes.length, "note"), notes),
+  ];
+}
+
+function sectionBlocks(section: Section, directory: string): string[] {
+  const { report, remark } = section;
+  const gains = section.gains.map(gainLine), toRead = report.review.map(reviewLine);
+  const rest = [...gains.splice(MAX_OPEN_GAINS), ...toRead.splice(MAX_OPEN_LINES)];
+  const title = `#### ${code(report.skillName)} at ${code(shortPath(report.skillPath, directory))}`;
+  return [
+    remark ? `${title} (${prose(remark)})` : title,
+    ...gains,
+    ...toRead,
+    ...lossLines(section),
+    ...folded(`${rest.length} more`, rest),
+  ];
+}
+
+function gainLine(gain: SkillChange): string {
+  const { severity = "medium", strength, message, evidence: [place], excerpt, approval } = gain;
+  const label = [severity === "high" ? "**high**" : severity, strength && HOW[strength]];
+  const where = place && `${isPast(gain) ? "was at " : ""}${code(`${place.file}:${place.line}`)}`;
+  return bullet([
+    `${label.filter(Boolean).join(", ")}: ${named(message)}`,
+    where && (excerpt ? `${where} ${code(excerpt)}` : where),
+    approval && `**${prose(approvedBy(approval))}:** ${prose(approval.reason)}`,
+  ]);
+}
+
+function reviewLine({ severity, message, file, line, excerpt }: ReviewItem): string {
+  const where = code(line === undefined ? file : `${file}:${line}`);
+  return bullet([
+    `${severity === "high" ? "**high**, " : ""}to read: ${prose(message)}`,
+    excerpt ? `${where} ${code(excerpt)}` : where,
+  ]);
+}
+
+/** A skill that is gone has lost everything, which needs no list. */
+function lossLines({ losses, report }: Section): string[] {
+  const [first] = losses, isGone = report.findings.some(({ code }) => code === "skill-gone");
+  if (!first) return [];
+  if (isGone) {
+    return [`- narrowed: ${plural(losses.length, "capability", "capabilities")} went with it`];
+  }
+  const more = losses.length > 1 ? `, and ${losses.length - 1} more` : "";
+  return [`- narrowed: ${named(first.message)}${more}`];
+}
+
+/** A change's message ends in the names of capabilities, which read best as one piece of code. */
+function named(message: string): string {
+  const [, lead, names] = /^([a-z ,]+:) (.+)$/s.exec(message) ?? [];
+  return lead && names ? `${lead} ${code(names)}` : prose(message);
+}
+
+function bullet(lines: readonly (string | undefined)[]): string {
+  return `- ${lines.filter(Boolean).join("\\\n  ")}`;
+}
+
+function folded(summary: string, lines: readonly string[]): string[] {
+  if (lines.length === 0) return [];
+  const shown = capped(lines, MAX_FOLDED, (line) => line).map((line) => line.replace(/^…/, "- …"));
+  return [`<details><summary>${summary}</summary>\n\n${shown.join("\n")}\n\n</details>`];
+}

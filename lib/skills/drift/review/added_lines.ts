@@ -1,0 +1,98 @@
+// The added lines of a skill's documents that mention something new, which no rule explained.
+
+import { plural } from "../../../core/limits.ts";
+import { excerptOf, maskTokens } from "../../scan/redact.ts";
+import { type ReviewItem, toRead } from "../../review_codes.ts";
+import { differing, formatRanges, type Texts } from "./lines.ts";
+import { type Mention, mentionsIn, namesKnownFrom, settingsOf } from "./mentions.ts";
+
+/** What the changes that were named already tell a reader. */
+export interface Explained {
+  /** Each as `FILE:LINE`. */
+  lines: ReadonlySet<string>;
+  /** Hosts, programs, paths and the like. */
+  details: ReadonlySet<string>;
+}
+
+/** Past this many lines of one file, the rest are listed by number. */
+const MAX_LINES_OF_A_FILE = 3;
+const MAX_NAMES = 4;
+
+const NOUNS: Record<Mention["code"], string> = {
+  "new-credential": "credential",
+  "new-command": "command",
+  "new-url": "address",
+  "new-path": "path",
+  "new-import": "import",
+};
+
+interface Mentioning {
+  line: number;
+  text: string;
+  mentions: Mention[];
+}
+
+/** Text that only moved, within the skill, is not added. Each new name is shown once. */
+export function newMentions(older: Texts, newer: Texts, explained: Explained): ReviewItem[] {
+  const oldLines = new Set(
+    differing(older, newer).flatMap(([, text]) => text.split("\n").map((line) => line.trim())),
+  );
+  const candidates = differing(newer, older).filter(([file]) => !isHistory(file)).map((
+    [file, text],
+  ) => ({
+    file,
+    lines: mentioningLines(file, text, (line) => !oldLines.has(line.trim())),
+  }));
+  if (candidates.every(({ lines }) => lines.length === 0)) return [];
+
+  const known = new Set(explained.details);
+  for (const [file, text] of older) {
+    const settings = settingsOf(file, text);
+    for (const [index, line] of text.split("\n").entries()) {
+      for (const name of namesKnownFrom(line, settings[index] ?? "prose")) known.add(name);
+    }
+  }
+  return candidates.flatMap(({ file, lines }) => {
+    const news = lines.flatMap(({ line, text, mentions }) => {
+      const fresh = mentions.filter(({ name }) => !known.has(name) && known.add(name));
+      const isNews = fresh.length > 0 && !explained.lines.has(`${file}:${line}`);
+      return isNews ? [{ line, text, mentions: fresh }] : [];
+    });
+    const rest = news.splice(MAX_LINES_OF_A_FILE - 1);
+    return [...news.map((one) => [one]), rest].flatMap((group) => itemFor(file, group));
+  });
+}
+
+/** A changelog or a licence tells an agent to do nothing. */
+function isHistory(file: string): boolean {
+  return /(?:^|\/)(?:change-?log|changes|history|release[-_]notes|licen[cs]e|notice)\.md$/i.test(
+    file,
+  );
+}
+
+function mentioningLines(
+  file: string,
+  text: string,
+  wanted: (line: string) => boolean,
+): Mentioning[] {
+  const settings = settingsOf(file, text);
+  return text.split("\n").flatMap((line, index) => {
+    const mentions = wanted(line) ? mentionsIn(line, settings[index] ?? "prose") : [];
+    return mentions.length > 0 ? [{ line: index + 1, text: line, mentions }] : [];
+  });
+}
+
+function itemFor(file: string, [first, ...others]: readonly Mentioning[]): ReviewItem[] {
+  const lead = first?.mentions[0];
+  if (!first || !lead) return [];
+  const names = first.mentions.filter(({ code }) => code === lead.code).map(({ name }) => name);
+  const more = others.length === 0
+    ? ""
+    : `; and ${plural(others.length, "more line")} with new names: ` +
+      formatRanges(others.map(({ line }) => line));
+  const message = `new ${NOUNS[lead.code]}: ${
+    maskTokens(names.slice(0, MAX_NAMES).join(", "))
+  }${more}`;
+  const excerpt = excerptOf(first.text, lead.name);
+  return [toRead(lead.code, { file, line: first.line, message, excerpt })];
+}

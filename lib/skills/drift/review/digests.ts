@@ -1,0 +1,118 @@
+// What digests can show: that a script, unread code, invisible text or a setting changed. Where the
+// older text is at hand, they also say on which lines.
+
+import { plural } from "../../../core/limits.ts";
+import { basename } from "../../../core/paths.ts";
+import { describeRun, invisibleRuns } from "../../invisible.ts";
+import { type ReviewItem, toRead } from "../../review_codes.ts";
+import { excerptOf } from "../../scan/redact.ts";
+import type { Digests } from "../../store/snapshot.ts";
+import type { Version } from "../versions.ts";
+import { changedLines, formatRanges } from "./lines.ts";
+
+const TEST_FILE =
+  /(?:^|\/)(?:(?:tests?|__tests__|evals?)\/|(?:test[_-]|conftest\.)[^/]*$)|[._-](?:test|spec)\.\w+$/;
+const COMMENT = /^\s*(?:#|\/\/|\/?\*)/;
+
+export interface FileChange {
+  file: string;
+  isNew: boolean;
+}
+
+/** The files that are new or changed. One that only moved has the same digest, and is neither. */
+export function changedFiles(older: Digests, newer: Digests): FileChange[] {
+  const known = new Set(older.values());
+  return [...newer].flatMap(([file, digest]) => {
+    const was = older.get(file);
+    return (was ? was === digest : known.has(digest)) ? [] : [{ file, isNew: !was }];
+  });
+}
+
+/** A script under a test's name is no test if the skill's own file, or a unit's, tells of it. */
+export function isTest(file: string, instructions: string | undefined): boolean {
+  return TEST_FILE.test(file) && instructions !== undefined &&
+    !instructions.includes(basename(file));
+}
+
+export function changedScript(
+  { file, isNew }: FileChange,
+  before: Version,
+  after: Version,
+): ReviewItem {
+  const older = isNew ? "" : before.texts?.get(file), newer = after.texts?.get(file);
+  if (older === undefined || newer === undefined) {
+    return toRead("script-changed", { file, message: isNew ? "new script" : "script changed" });
+  }
+  const { added, removed, first } = changedLines(older, newer), lines = newer.split("\n");
+  const line = added.find((number) => !COMMENT.test(lines[number - 1] ?? "")) ?? added[0] ?? first;
+  const counts = [
+    added.length > 0 && `${added.length === 1 ? "line" : "lines"} ${formatRanges(added)}`,
+    removed > 0 && `${plural(removed, "old line")} gone`,
+  ].filter(Boolean).join("; ");
+  const message = isNew
+    ? `new script of ${plural(added.length, "line")}`
+    : `script changed: ${counts || "lines moved, or blank ones differ"}`;
+  const excerpt = isNew ? undefined : excerptOf(lines[line - 1] ?? "") || undefined;
+  return toRead("script-changed", { file, line: isNew ? 1 : line, message, excerpt });
+}
+
+export function changedUnread(before: Version, after: Version): ReviewItem[] {
+  return changedFiles(before.snapshot.unread, after.snapshot.unread).map(({ file, isNew }) => {
+    const noun = /\.py[co]$/.test(file) ? "bytecode" : "code";
+    const message = `${isNew ? "new" : "changed"} ${noun}, which waybill cannot read`;
+    return toRead("unread-code", { file, message });
+  });
+}
+
+export function newInvisibleText(before: Version, after: Version): ReviewItem[] {
+  return changedFiles(before.snapshot.invisible, after.snapshot.invisible).flatMap(({ file }) => {
+    const text = after.texts?.get(file);
+    if (text === undefined) {
+      return toRead("invisible-text", { file, message: "new invisible text" });
+    }
+    const older = new Map<string, number>();
+    for (const run of invisibleRuns(before.texts?.get(file) ?? "")) {
+      older.set(run.text, (older.get(run.text) ?? 0) + 1);
+    }
+    const [run, ...others] = invisibleRuns(text).filter((run) => {
+      const left = older.get(run.text) ?? 0;
+      older.set(run.text, left - 1);
+      return left <= 0;
+    });
+    if (!run) return [];
+    const more = others.length > 0
+      ? `; more on ${formatRanges(others.map(({ line }) => line))}`
+      : "";
+    const message = `new invisible text: ${describeRun(run.text)}${more}`;
+    return toRead("invisible-text", { file, line: run.line, message });
+  });
+}
+
+/** @param isWhole Whether all of the newer version could be read, so that what it lacks is gone. */
+export function changedSettings(
+  { snapshot: old, settings: oldPlaces }: Version,
+  after: Version,
+  mainFile: string,
+  isWhole: boolean,
+): ReviewItem[] {
+  const now = after.snapshot;
+  const item = (name: string, what: string): ReviewItem => {
+    const { file = oldPlaces?.get(name)?.file ?? mainFile, line } = after.settings?.get(name) ?? {};
+    const source = line && after.texts?.get(file)?.split("\n", line)[line - 1];
+    const excerpt = source ? excerptOf(source) : undefined;
+    return toRead("setting-changed", { file, line, message: `${what}: ${name}`, excerpt });
+  };
+  const differs = (older: Digests) => ([name, digest]: [string, string]): boolean =>
+    older.get(name) !== digest;
+  return [
+    ...[...now.settings].filter(differs(old.settings)).map(([name]) =>
+      item(name, `${old.settings.has(name) ? "changed" : "new"} setting that no reader knows`)
+    ),
+    ...[...old.settings.keys()].filter((name) => isWhole && !now.settings.has(name))
+      .map((name) => item(name, "removed setting that no reader knows")),
+    ...[...now.qualifiers].filter(differs(old.qualifiers)).filter(([name]) =>
+      old.qualifiers.has(name)
+    )
+      .map(([name]) => item(name, "changed setting")),
+  ];
+}
