@@ -27,8 +27,12 @@ import { observe, type ObserveOptions, type ObserveReport } from "./lib/handoff/
 import { type HookOptions, recordHook, recordHookFailure } from "./lib/handoff/hook.ts";
 import { type HookConfig, hookConfig } from "./lib/handoff/hook_config.ts";
 import * as checking from "./lib/skills/check.ts";
+import { approveSkill as approve, type ApproveSkillOptions } from "./lib/skills/approve.ts";
+import { type DiffSkillOptions, diffVersions } from "./lib/skills/diff_revisions.ts";
+import { type ScanSkillOptions, scanSkillOrArchive } from "./lib/skills/inventory.ts";
 import * as recording from "./lib/skills/record.ts";
 import type {
+  ApprovedSkill,
   RecordedSkill,
   RecordedSkillFolder,
   SkillFolderReport,
@@ -42,7 +46,8 @@ import { verify as verifyPaths, type VerifyOptions } from "./lib/verify/verify.t
 export { type ErrorCode, WaybillError } from "./lib/core/errors.ts";
 export type { BeginOptions, EvidenceReport, FinishOptions, InspectOptions, InTotoStatement };
 export type { ReposFile, TestsOptions, TestsReport };
-export type { CheckSkillOptions, DiffSkillOptions } from "./lib/skills/check.ts";
+export type { CheckSkillOptions } from "./lib/skills/check.ts";
+export type { ApprovedSkill, ApproveSkillOptions, DiffSkillOptions, ScanSkillOptions };
 export type { RecordSkillOptions } from "./lib/skills/record.ts";
 export type { RecordedSkill, RecordedSkillFolder, SkillFolderReport, SkillReport, SkillScan };
 export type { Attestation, AttestOptions, AuditOptions, DispatchOptions, HandoffRecord };
@@ -170,23 +175,36 @@ export function readSkillReport(
   return callAs("skill report", options, checking.readSkillReport);
 }
 
-/** Lists the capabilities of a skill, or of a folder of skills. It writes nothing. */
-export function scanSkill(options: { path: string }): Promise<SkillScan> {
-  return callAs("skill scan", options, recording.scanSkill);
+/** Lists the capabilities of a skill, or of a folder or an archive of skills. It writes nothing. */
+export function scanSkill(options: ScanSkillOptions): Promise<SkillScan> {
+  return callAs("skill scan", options, scanSkillOrArchive);
 }
 
 /**
- * Compares two files or two folders, without a baseline. It writes nothing.
+ * Compares two files, folders, locks, archives or git revisions. It writes nothing.
  *
  * @example
  * ```ts
  * await diffSkill({ old: "before/SKILL.md", new: "after/SKILL.md" });
+ * const { verdict } = await diffSkill({ base: "origin/main" });
  * ```
  */
 export function diffSkill(
-  options: checking.DiffSkillOptions,
+  options: DiffSkillOptions,
 ): Promise<SkillReport | SkillFolderReport> {
-  return callAs("skill diff", options, checking.diffSkill);
+  return callAs("skill diff", options, diffVersions);
+}
+
+/**
+ * Accepts some gains of one skill or unit into a lock, with a reason. All other drift stands.
+ *
+ * @example
+ * ```ts
+ * await approveSkill({ skill: "notes", capability: ["network.fetch:*.example"], reason: "Mirror" });
+ * ```
+ */
+export function approveSkill(options: ApproveSkillOptions): Promise<ApprovedSkill> {
+  return callAs("skill approve", options, approve);
 }
 
 /**

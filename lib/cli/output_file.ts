@@ -6,7 +6,7 @@ import { basename } from "../core/paths.ts";
 import { type Content, replaceFile } from "../core/write.ts";
 import { RECORD_FILES } from "../evidence/record/model.ts";
 import { LOG } from "../handoff/folder.ts";
-import { BASELINE_NAME, LOCK_NAME } from "../skills/store/stored.ts";
+import { BASELINE_NAME, LOCK_NAME } from "../skills/store/files.ts";
 
 const STORED_NAMES = [...RECORD_FILES, LOG, BASELINE_NAME, LOCK_NAME];
 

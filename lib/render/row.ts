@@ -6,6 +6,8 @@ import { isWithin, relative, resolve } from "../core/paths.ts";
 export interface Row {
   /** Stable within the item's kind. */
   rule: string;
+  /** What the rule stands for, where it has a sentence of its own. */
+  about?: string;
   level: "error" | "warning" | "note";
   /** The file, variable, test, skill or input concerned. */
   subject?: string;

@@ -11,7 +11,7 @@ import { isRunsFolder, STATE_FOLDER } from "../core/state_folder.ts";
 import { isStaging } from "../core/write.ts";
 import { recognizeRecord } from "../evidence/record/recognize.ts";
 import { delegationFiles } from "../handoff/folder.ts";
-import { BASELINE_NAME, LOCK_NAME } from "../skills/store/stored.ts";
+import { BASELINE_NAME, LOCK_NAME } from "../skills/store/files.ts";
 import { withoutWorkInProgress } from "./state.ts";
 
 const MAX_ENTRIES = 5_000_000;

@@ -52,7 +52,8 @@ async function judgeOne(
   terms: Terms,
   scanner: Scanner,
 ): Promise<VerifyItem> {
-  const { path, shownAs = path } = task, { workspace, only, map, strict } = terms;
+  const { path, shownAs = path } = task,
+    { workspace, only, map, strict, failOn, allowNarrowing } = terms;
   const rename = (text: string): string => text.replaceAll(path, () => shownAs);
   switch (task.kind) {
     case "evidence": {
@@ -63,7 +64,7 @@ async function judgeOne(
     case "skill": {
       const report = attempt(() => {
         const subject = path.endsWith(".lock") ? dirname(path) : skillBeside(host, path);
-        return judgeSkill(host, { path: subject, baseline: path, strict });
+        return judgeSkill(host, { path: subject, baseline: path, strict, failOn, allowNarrowing });
       });
       return skillItem(path, report instanceof WaybillError ? { error: report.toJSON() } : report);
     }

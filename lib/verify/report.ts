@@ -82,22 +82,12 @@ export function evidenceItem(path: string, report: EvidenceItem["report"]): Evid
   return { kind: "evidence", path, status, report };
 }
 
-/** A gain differs even where `allowDrift` lets the command exit 0. */
+/** Drift differs even where `allowDrift` lets the command exit 0. */
 export function skillItem(path: string, report: SkillItem["report"]): SkillItem {
-  const gains = skillReports(report).some((skill) =>
-    [skill.surfaceChanges, ...skill.results.map(({ changes }) => changes)].flat()
-      .some(({ direction }) => direction === "widened")
-  );
-  const status = worst([
-    STATUSES["error" in report ? 2 : report.exitCode],
-    gains ? "differs" : "holds",
-  ]);
+  const status = "error" in report
+    ? "incomplete"
+    : worst([STATUSES[report.exitCode], report.verdict === "drift" ? "differs" : "holds"]);
   return { kind: "skill", path, status, report };
-}
-
-/** The report of each skill that could be read. */
-export function skillReports(report: SkillItem["report"]): SkillReport[] {
-  return "error" in report ? [] : "skills" in report ? report.skills : [report];
 }
 
 export function handoffItem(path: string, report: HandoffReport): HandoffItem {

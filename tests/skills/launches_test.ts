@@ -1,4 +1,4 @@
-import { scanSkill } from "../../lib/skills/record.ts";
+import { scanSkill } from "../../lib/skills/inventory.ts";
 import { deepEqual } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";
 import { fence, host, put, skill } from "./support.ts";

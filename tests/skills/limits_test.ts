@@ -1,5 +1,5 @@
 import { attempt } from "../../lib/core/errors.ts";
-import { scanSkill } from "../../lib/skills/record.ts";
+import { scanSkill } from "../../lib/skills/inventory.ts";
 import { equal } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";
 import { host, put, skill } from "./support.ts";

@@ -54,7 +54,7 @@ export function deepSurface({ path, role, text, document, bundled }: SkillSource
   for (const { value, line } of frontmatter.sentences) {
     scanOf(main, "example").read("markdown", value.replaceAll("\n", " "), line);
   }
-  scanNeeds(frontmatter.needs, scanOf(main, "prose"));
+  scanNeeds(frontmatter.needs, scanOf(main, "example"));
   const inOrder = bundled.toSorted((a, b) => byCodePoint(a.file, b.file));
   for (const { file, language, text, sha256 } of inOrder) {
     if (language === "opaque") {
