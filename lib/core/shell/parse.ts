@@ -22,7 +22,12 @@ const EMPTY_PARENTHESES = /\([ \t]*\)/y;
  * @param firstLine The number of the text's first line.
  */
 export function parseShell(text: string, name = "the command", firstLine = 1): Command[] {
-  return new Parser(text, name, firstLine, 0).readCommands(false);
+  return [...shellCommands(text, name, firstLine)];
+}
+
+/** The same commands one at a time, so that a long script is never in memory as a whole. */
+export function shellCommands(text: string, name: string, firstLine: number): Iterable<Command> {
+  return new Parser(text, { name, pieces: 0 }, firstLine, 0).readScript();
 }
 
 /** Groups commands into pipelines. A command without a `|` is a pipeline of one. */
@@ -55,7 +60,8 @@ export function expansionsOf(command: Command): Part[] {
 function isBlank(command: Command): boolean {
   const { keywords, assignments, words, operands, redirections, subshell, defines } = command;
   return !subshell && defines === undefined &&
-    [keywords, assignments, words, operands, redirections].every((list) => list.length === 0);
+    words.length + keywords.length + assignments.length + operands.length + redirections.length ===
+      0;
 }
 
 class Parser extends WordReader {
@@ -63,15 +69,27 @@ class Parser extends WordReader {
   private pending: Redirection[] = [];
 
   protected readParenthesised(): Command[] {
-    return this.nested(() => this.readCommands(true));
+    return this.nested(() => [...this.readCommands(true)]);
   }
 
   protected parseInner(text: string, line: number): Command[] {
-    return new Parser(text, this.name, line, this.depth).readCommands(false);
+    return [...new Parser(text, this.script, line, this.depth).readCommands(false)];
   }
 
-  readCommands(inParentheses: boolean): Command[] {
-    const commands: Command[] = [];
+  /** A command is held back until its here-documents are read. */
+  *readScript(): Generator<Command> {
+    let held: Command[] = [];
+    for (const command of this.readCommands(false)) {
+      held.push(command);
+      if (this.pending.length > 0) continue;
+      yield* held;
+      held = [];
+      this.script.pieces = 0;
+    }
+    yield* held;
+  }
+
+  private *readCommands(inParentheses: boolean): Generator<Command> {
     let openCases = 0;
     while (this.skipBlankLines()) {
       if (this.take(/\)/y)) {
@@ -79,18 +97,17 @@ class Parser extends WordReader {
         continue;
       }
       const command = this.readCommand();
-      if (!isBlank(command)) commands.push(command);
       if (command.keywords.includes("esac") && openCases > 0) openCases--;
       if (command.keywords.at(-1) === "case") {
         openCases++;
         this.skipCasePattern();
-        continue;
+      } else {
+        const operator = this.take(OPERATOR) ?? ";";
+        command.next = toOperator(operator);
+        if (openCases > 0 && /^;./.test(operator)) this.skipCasePattern();
       }
-      const operator = this.take(OPERATOR) ?? ";";
-      command.next = toOperator(operator);
-      if (openCases > 0 && /^;./.test(operator)) this.skipCasePattern();
+      if (!isBlank(command)) yield command;
     }
-    return commands;
   }
 
   /** Moves to the next token on this line, and says whether there is one. */
@@ -110,6 +127,7 @@ class Parser extends WordReader {
   }
 
   private readCommand(): Command {
+    this.countPiece();
     const command: Command = {
       keywords: [],
       assignments: [],
@@ -122,6 +140,7 @@ class Parser extends WordReader {
     while (this.skipSpace()) {
       const keyword = this.take(KEYWORD);
       if (!keyword) break;
+      this.countPiece();
       command.keywords.push(keyword);
       if (keyword === "function") return this.readFunctionName(command);
       if (keyword === "case") return this.readOperands(command, /in(?=\s|$)/y);
@@ -149,7 +168,7 @@ class Parser extends WordReader {
       } else for (const word of this.readBracketedWords()) command.operands.push(word);
     } else {
       const target = (words.length === 0 && this.take(ASSIGNMENT)) || "";
-      const name = target.replace(/[[+=].*/, ""), appends = target.endsWith("+=");
+      const name = target && target.replace(/[[+=].*/, ""), appends = target.endsWith("+=");
       const word = this.readWord();
       if (this.text[this.at - 1] === "=" && this.text[this.at] === "(") this.readArray(word);
       if (name) command.assignments.push({ name, value: word, appends });
@@ -199,6 +218,7 @@ class Parser extends WordReader {
   }
 
   private readRedirection(written: string): Redirection {
+    this.countPiece();
     const operator = written.replace(/^\d+/, "");
     while (this.take(SPACE));
     const redirection: Redirection = { operator, target: this.readWord() };
@@ -220,7 +240,8 @@ class Parser extends WordReader {
       redirection.body = { ...emptyWord(line), quoted: true };
       appendPart(redirection.body, { kind: "text", text: body });
     } else {
-      const inner = (): Word => new Parser(body, this.name, line, this.depth).readWord("document");
+      const inner = (): Word =>
+        new Parser(body, this.script, line, this.depth).readWord("document");
       redirection.body = this.nested(inner);
     }
   }

@@ -1,10 +1,12 @@
 // The lower half of the shell parser: quoting and expansions.
 
 import { quote } from "../errors.ts";
-import { pastLimit } from "../limits.ts";
+import { formatCount, pastLimit } from "../limits.ts";
 import type { Command, Part, Word } from "./syntax.ts";
 
 const MAX_NESTING = 64;
+/** The words, quotes and expansions of one command, with all that is nested in it. */
+const MAX_PIECES = 500_000;
 
 /** Where a word stands, which decides what ends it and which quotes count. */
 type Context = "bare" | "double" | "braces" | "document";
@@ -27,7 +29,9 @@ export function emptyWord(line: number): Word {
 export function appendPart(word: Word, part: Part): void {
   const last = word.parts.at(-1);
   if (part.kind === "text" && last?.kind === "text") last.text += part.text;
-  else word.parts.push(part);
+  else if (last) word.parts.push(part);
+  // Most words have one part, and a list that was pushed to keeps room for many.
+  else word.parts = [part];
   word.text += part.text;
   word.literal &&= part.kind === "text";
 }
@@ -38,9 +42,10 @@ export abstract class WordReader {
   private counted = 0;
   private readonly lastQuote: Record<"'" | '"' | "`", number>;
 
+  /** @param script Names the text in errors, and counts the pieces of the command being read. */
   constructor(
     protected readonly text: string,
-    protected readonly name: string,
+    protected readonly script: { name: string; pieces: number },
     private lineNumber: number,
     protected depth: number,
   ) {
@@ -63,14 +68,19 @@ export abstract class WordReader {
   /** Consumes a match of a sticky pattern. */
   protected take(pattern: RegExp): string | undefined {
     pattern.lastIndex = this.at;
-    const found = pattern.exec(this.text)?.[0];
-    this.at += found?.length ?? 0;
-    return found;
+    if (!pattern.test(this.text)) return undefined;
+    return this.text.slice(this.at, this.at = pattern.lastIndex);
+  }
+
+  protected countPiece(): void {
+    if (++this.script.pieces <= MAX_PIECES) return;
+    const subject = `The shell command in ${quote(this.script.name)}, line ${this.line()},`;
+    throw pastLimit(subject, `${formatCount(MAX_PIECES)} words and expansions`, "Split it");
   }
 
   protected nested<T>(read: () => T): T {
     if (++this.depth > MAX_NESTING) {
-      const subject = `The shell nesting in ${quote(this.name)}, line ${this.line()},`;
+      const subject = `The shell nesting in ${quote(this.script.name)}, line ${this.line()},`;
       throw pastLimit(subject, `${MAX_NESTING} levels`, "Close the brackets, or nest less deeply");
     }
     const result = read();
@@ -83,6 +93,7 @@ export abstract class WordReader {
     const add = (text: string): void => appendPart(word, { kind: "text", text });
     while (this.at < this.text.length) {
       const run = this.take(ORDINARY[context]), char = this.text[this.at];
+      if (run || char === "$" || char === "`") this.countPiece();
       if (run) {
         word.glob ||= context === "bare" && /[*?]/.test(run) ||
           context === "bare" && run.includes("[") && run.includes("]");
@@ -118,6 +129,7 @@ export abstract class WordReader {
       return appendPart(word, { kind: "command", text: this.text.slice(start, this.at), commands });
     }
     word.quoted = true;
+    this.countPiece();
     if (mark === '"') this.readWord("double", word);
     else appendPart(word, { kind: "text", text: this.take(/[^']*/y) ?? "" });
     this.take(/['"]/y);

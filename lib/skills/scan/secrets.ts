@@ -114,7 +114,7 @@ const PLAIN_ENDING =
 
 /** Whether a word by itself, with no sign of how it is used, is a credential's variable. */
 export function isPlainlySecret(word: string): boolean {
-  return word.length <= 100 && PLAIN_ENDING.test(word) && /^[A-Z][A-Z\d_]+$/.test(word) &&
+  return /^[A-Z][A-Z\d_]{1,99}$/.test(word) && PLAIN_ENDING.test(word) &&
     !NO_VARIABLE.test(word) && isSecretName(word);
 }
 

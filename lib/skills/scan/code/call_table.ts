@@ -29,8 +29,21 @@ function expandAll(patterns: string): string[] {
   return [...names(patterns)].flatMap(expand);
 }
 
-function asMethod(name: string): string {
-  return name.includes(".") ? `*${name.slice(name.lastIndexOf("."))}` : name;
+/** Rows by the whole name of a call, or as `*.name` by its method alone. */
+class ByCall<Row> {
+  readonly whole = new Map<string, Row>();
+  private readonly methods = new Map<string, Row>();
+
+  update(pattern: string, change: (row?: Row) => Row): void {
+    const isMethod = pattern.startsWith("*."), rows = isMethod ? this.methods : this.whole;
+    const key = isMethod ? pattern.slice(2) : pattern;
+    rows.set(key, change(rows.get(key)));
+  }
+
+  get(name: string): Row | undefined {
+    const dot = name.lastIndexOf(".");
+    return this.whole.get(name) ?? (dot < 0 ? undefined : this.methods.get(name.slice(dot + 1)));
+  }
 }
 
 /** A dictionary's keys, values or pairs, as the method's name asks. */
@@ -43,35 +56,35 @@ function entriesOf(dictionary: Value, method: string): Value[] {
 }
 
 export class CallTable {
-  private readonly rules = new Map<string, CallRule[]>();
-  private readonly kinds = new Map<string, keyof ValueRules>();
+  private readonly rules = new ByCall<CallRule[]>();
+  private readonly kinds = new ByCall<keyof ValueRules>();
 
   constructor(calls: readonly CallRule[], values: ValueRules) {
     for (const rule of calls) {
       for (const name of expandAll(rule.calls)) {
-        this.rules.set(name, [...this.rules.get(name) ?? [], rule]);
+        this.rules.update(name, (rows = []) => [...rows, rule]);
       }
     }
     for (const kind of Object.keys(values) as (keyof ValueRules)[]) {
-      for (const name of expandAll(values[kind])) this.kinds.set(name, kind);
+      for (const name of expandAll(values[kind])) this.kinds.update(name, () => kind);
     }
   }
 
   rulesFor(name: string): readonly CallRule[] {
-    return this.rules.get(name) ?? this.rules.get(asMethod(name)) ?? [];
+    return this.rules.get(name) ?? [];
   }
 
-  kindOf(name: string): keyof ValueRules | undefined {
-    return this.kinds.get(name) ?? this.kinds.get(asMethod(name));
+  isEnvironment(name: string): boolean {
+    return name.includes("env") && this.kinds.whole.get(name) === "environment";
   }
 
   resultOf({ name, receiver, args }: Call): Value | undefined {
-    const items = args.items ?? [], [first = UNKNOWN, second] = items;
+    const items = args.items ?? [], first = items[0] ?? UNKNOWN, second = items[1];
     if (name === "require" || name === "import" || name === "__import__") {
       return { text: HOLE, origin: moduleName(first.text) };
     }
-    const isMethod = !this.kinds.has(name);
-    switch (this.kindOf(name)) {
+    const isMethod = !this.kinds.whole.has(name);
+    switch (this.kinds.get(name)) {
       case "joins": {
         const [start = UNKNOWN, ...rest] = isMethod ? [receiver, ...items] : items;
         const path = rest.reduce((left, right) => combine(left, "/", right), start);

@@ -1,7 +1,7 @@
 // Where Python and JavaScript declare a function or variables.
 
 import { names } from "../../../core/names.ts";
-import type { Dialect, Token } from "./tokens.ts";
+import { before, type Dialect, type Token } from "./tokens.ts";
 
 export interface Declaration {
   /** Empty for a function without one. */
@@ -34,14 +34,16 @@ export function readDeclaration(
   }
   const anonymous = readFunction(tokens, at, "");
   if (anonymous || kind !== "name" || STATEMENTS.has(text)) return anonymous;
-  const method = BEFORE_METHOD.test(tokens[at - 1]?.text ?? ",") && readBlock(tokens, at + 1, text);
+  const method = BEFORE_METHOD.test(before(tokens, at)?.text ?? ",") &&
+    readBlock(tokens, at + 1, text);
   return method ? { ...method, isMethod: true } : undefined;
 }
 
 function readDef(tokens: readonly Token[], at: number): Declaration | undefined {
   const parameters = tokens[at]?.text === "def" && parenthesised(tokens[at + 2]);
   if (!parameters) return undefined;
-  const margin = indentAfter(tokens[at - (tokens[at - 1]?.text === "async" ? 2 : 1)]) ?? 0;
+  const margin = indentAfter(before(tokens, before(tokens, at)?.text === "async" ? at - 1 : at)) ??
+    0;
   const end = search(tokens, at + 3, (token) => (indentAfter(token) ?? Infinity) <= margin);
   const name = tokens[at + 1]?.text ?? "";
   const isMethod = /^(?:self|cls)$/.test(parameters[0]?.text ?? "");
@@ -127,8 +129,8 @@ export function readTargets(
   at: number,
   dialect: Dialect,
 ): { target: Token; isLoop: boolean; end: number } | undefined {
-  const first = tokens[at], previous = tokens[at - 1];
-  if (!first) return undefined;
+  const first = tokens[at], previous = before(tokens, at);
+  if (!first || !("line" in first)) return undefined;
   if (dialect === "javascript") {
     return tokens[at + 1]?.text === "of" ? { target: first, isLoop: true, end: at + 2 } : undefined;
   }
@@ -156,7 +158,9 @@ export function typeSyntaxLength(tokens: readonly Token[], at: number): number {
 
 /** How many tokens are the `: Map<A, B>` of `const a: Map<A, B> = …`. */
 export function annotationLength(tokens: readonly Token[], at: number): number {
-  if (tokens[at]?.text !== ":" || !/^(?:const|let|var)$/.test(tokens[at - 2]?.text ?? "")) return 0;
+  if (tokens[at]?.text !== ":" || !/^(?:const|let|var)$/.test(before(tokens, at - 1)?.text ?? "")) {
+    return 0;
+  }
   const rest = tokens.slice(at, at + LONGEST_TYPE);
   const end = rest.findIndex(({ text }) => /^[=;\n]$/.test(text));
   return rest[end]?.text === "=" ? end : 0;

@@ -28,7 +28,7 @@ import { Flow } from "./flow.ts";
 import { listedNames, readImport } from "./imports.ts";
 import { Scopes } from "./scopes.ts";
 import { isPunctuation, Statement, written } from "./statement.ts";
-import type { Dialect, Token } from "./tokens.ts";
+import type { Dialect, StringPart, Token } from "./tokens.ts";
 import { HOLE } from "../../details.ts";
 
 export interface Observer {
@@ -43,7 +43,7 @@ export interface Observer {
 
 /** What one pass learnt that holds wherever in the file it is used. */
 export interface Definitions {
-  globals: Map<string, Value>;
+  globals: Scopes;
   flow: Flow;
 }
 
@@ -51,8 +51,13 @@ const MAX_ORIGIN_LENGTH = 200;
 /** A function inside more than this many is read as part of the innermost. */
 const DEEPEST_FUNCTION = 16;
 const LOCAL: Value = { text: HOLE, origin: "(local)" };
+const NO_FIELDS: ReadonlyMap<string, Value> = new Map();
 /** Methods that give each element of a list to a function. */
 const ITERATES = /\.(?:map|flatMap|forEach|filter|some|every|find)$/;
+
+function shortened(origin: string): string {
+  return origin.length > MAX_ORIGIN_LENGTH ? origin.slice(-MAX_ORIGIN_LENGTH) : origin;
+}
 
 export class Evaluator {
   private readonly scopes: Scopes;
@@ -68,21 +73,22 @@ export class Evaluator {
     private readonly observer: Observer,
     earlier?: Definitions,
   ) {
-    this.scopes = new Scopes(earlier?.globals ?? new Map());
+    this.scopes = new Scopes(earlier?.globals);
     this.flow = new Flow(earlier?.flow);
   }
 
   definitions(): Definitions {
-    return { globals: this.scopes.values, flow: this.flow };
+    return { globals: this.scopes, flow: this.flow };
   }
 
   /** Evaluates statements, or what stands between brackets. In a call, `a=b` binds nothing. */
   run(tokens: readonly Token[], isCall = false): Value {
-    const items: Value[] = [], fields = new Map<string, Value>();
+    const items: Value[] = [];
+    let fields: Map<string, Value> | undefined;
     for (let at = 0; at < tokens.length; at++) {
       const statement = new Statement(this.dialect);
       at = this.read(tokens, at, statement, isCall);
-      const { result: value, key, target } = statement, name = key ?? (target && written(target));
+      const { result: value, key, target } = statement;
       if (!value) continue;
       if (statement.returns && this.dialect === "python" && tokens[at]?.text === "," && !isCall) {
         const others = this.restOfLine(tokens, at + 1);
@@ -90,11 +96,13 @@ export class Evaluator {
         at = others.end;
       } else if (statement.returns) this.flow.returns(this.functionName, value);
       if (target && !isCall) this.assign(statement, target, value);
-      else if (items.length + fields.size >= MAX_ITEMS) continue;
-      else if (name !== undefined) fields.set(name, value);
-      else items.push(...statement.spreads ? spread(value) : [value]);
+      else if (items.length + (fields?.size ?? 0) >= MAX_ITEMS) continue;
+      else if (key !== undefined || target) {
+        (fields ??= new Map()).set(key ?? written(target), value);
+      } else if (statement.spreads) items.push(...spread(value));
+      else items.push(value);
     }
-    return { text: HOLE, items, fields };
+    return { text: HOLE, items, fields: fields ?? NO_FIELDS };
   }
 
   private evaluate(expression: readonly Token[]): Value {
@@ -135,10 +143,10 @@ export class Evaluator {
     const { dialect, scopes } = this, { kind, text } = tokens[at] ?? {};
     if (kind !== "name" && kind !== "group") return at;
     const imported = readImport(tokens, at, dialect), next = tokens[at + 1]?.text ?? "";
-    for (const [local, origin] of imported?.aliases ?? []) {
-      scopes.values.set(local, { text: HOLE, origin });
+    if (imported) {
+      for (const [local, origin] of imported.aliases) scopes.set(local, { text: HOLE, origin });
+      return imported.end;
     }
-    if (imported) return imported.end;
     const declared = scopes.depth < DEEPEST_FUNCTION && readDeclaration(tokens, at, dialect);
     if (declared) return this.declare(declared);
     const targets = readTargets(tokens, at, dialect);
@@ -190,7 +198,7 @@ export class Evaluator {
         const known = fallback && (isKnown(fallback) || target.kind === "group")
           ? fallback
           : undefined;
-        if (known) this.observer.bind?.(target.text, known, target.line);
+        if (known && "line" in target) this.observer.bind?.(target.text, known, target.line);
         this.destructure(target, given || known || namesake || unknown);
       });
       const [value] = this.run(body).items ?? [];
@@ -217,17 +225,19 @@ export class Evaluator {
   }
 
   private assign({ key, declares }: Statement, target: readonly Token[], value: Value): void {
-    const [first, subscript] = target, { scopes } = this;
-    if (!first) return;
+    const first = target[0], subscript = target[1], { scopes } = this;
+    if (!first || !("line" in first)) return;
     if (key === undefined && first.kind === "group") return this.destructure(first, value);
     let name = key ?? written(target);
     // `except ImportError: requests = None` leaves the module to be used where it is there.
-    if (/^(?:None|null|undefined)$/.test(value.origin ?? "") && scopes.get(name)?.origin) return;
+    const isNothing = value.origin === "None" || value.origin === "null" ||
+      value.origin === "undefined";
+    if (isNothing && scopes.get(name)?.origin) return;
     if (key === undefined && subscript?.kind === "group" && target.length === 2) {
       const { fields } = scopes.get(first.text) ?? UNKNOWN;
       name = written(subscript.tokens);
       if (subscript.tokens[0]?.kind === "string" && fields && fields.size < MAX_ITEMS) {
-        scopes.values.set(first.text, { text: HOLE, fields: new Map(fields).set(name, value) });
+        scopes.set(first.text, { text: HOLE, fields: new Map(fields).set(name, value) });
       }
     } else {
       const isLocal = this.dialect === "python" ? /^[a-z_]\w*$/.test(name) : declares;
@@ -240,11 +250,11 @@ export class Evaluator {
     const origin = owner.origin ?? "", { scopes } = this;
     // Every class of the file shares one set of members.
     const own = this.flow.isOwn(origin) &&
-      (scopes.get(`self.${name}`) ?? scopes.get(`this.${name}`) ?? scopes.values.get(name));
+      (scopes.get(`self.${name}`) ?? scopes.get(`this.${name}`) ?? scopes.get(name));
     return this.observer.member?.(origin, name, line) ?? fieldOf(owner, name) ??
       (name === "href" && isKnown(owner) ? owner : undefined) ??
       (own && isKnown(own) ? own : undefined) ??
-      { text: HOLE, origin: `${origin}.${name}`.slice(-MAX_ORIGIN_LENGTH) };
+      { text: HOLE, origin: shortened(`${origin}.${name}`) };
   }
 
   /** Evaluates an operand with the members, calls and subscripts that follow it. */
@@ -255,7 +265,7 @@ export class Evaluator {
     for (let token; (token = tokens[at]); at++) {
       const next = tokens[at + 1];
       if (path && token.text !== "=") this.scopes.markRead(path);
-      if (token.kind === "mark" && /^\??\.$/.test(token.text) && next?.kind === "name") {
+      if ((token.text === "." || token.text === "?.") && next?.kind === "name") {
         receiver = value;
         path = path && path.length < MAX_ORIGIN_LENGTH ? `${path}.${next.text}` : undefined;
         const member = this.member(value, next.text, next.line);
@@ -264,15 +274,16 @@ export class Evaluator {
       } else if (token.text === "?." && next?.kind === "group") {
         continue;
       } else if (token.kind === "group" && token.text === "(") {
-        const name = value.origin ?? "", line = tokens[at - 1]?.line ?? token.line;
-        if (ITERATES.test(name)) this.element = oneOf(elementsOf(receiver));
+        const name = value.origin ?? "", { line } = token;
+        if (isKnown(receiver) && ITERATES.test(name)) this.element = oneOf(elementsOf(receiver));
         const args = this.run(token.tokens, true);
         this.element = undefined;
         // In an interface, `fetch(url: string)` declares a method.
         const isMethod = this.dialect === "javascript" && at === start + 1 &&
           token.tokens[1]?.text === ":";
         const result = isMethod ? undefined : this.call(path ?? "", { name, receiver, args, line });
-        value = { text: HOLE, origin: `${name}()`.slice(-MAX_ORIGIN_LENGTH), ...result };
+        const origin = shortened(`${name}()`);
+        value = result ? { origin, ...result } : { text: HOLE, origin };
         receiver = UNKNOWN;
         path = undefined;
       } else if (token.kind === "group" && token.text === "[") {
@@ -296,10 +307,11 @@ export class Evaluator {
   /** @param path The name that is called, as it was written. */
   private call(path: string, call: Call): Value | undefined {
     const { items } = call.receiver, given = call.args.items ?? [];
-    const [, list, method] = (items && /^(.+)\.(append|push|extend)$/.exec(path)) ?? [];
-    if (list && items && items.length < MAX_ITEMS) {
+    const growth = items && /^(.+)\.(append|push|extend)$/.exec(path);
+    if (growth && items.length < MAX_ITEMS) {
+      const [, list = "", method] = growth;
       const added = method === "extend" ? spread(given[0] ?? UNKNOWN) : given;
-      this.scopes.values.set(list, { text: HOLE, items: [...items, ...added] });
+      this.scopes.set(list, { text: HOLE, items: [...items, ...added] });
     }
     const result = this.observer.call(call);
     return this.flow.see(path, call) ?? result;
@@ -314,8 +326,8 @@ export class Evaluator {
     const { tokens } = token;
     const loop = this.dialect === "python" ? tokens.findIndex(({ text }) => text === "for") : -1;
     if (loop > 0) return this.comprehension(tokens.slice(0, loop), tokens.slice(loop));
-    const inside = this.run(tokens), [only, second] = inside.items ?? [];
-    return token.text === "(" && only && !second ? only : inside;
+    const inside = this.run(tokens);
+    return (token.text === "(" && inside.items?.length === 1 && inside.items[0]) || inside;
   }
 
   /** `[f(x) for x in xs]` and `{k: f(v) for k, v in pairs}`. The loop comes last, and runs first. */
@@ -328,7 +340,8 @@ export class Evaluator {
     return { text: HOLE, fields: new Map(keys.map(({ text }) => [text, value])) };
   }
 
-  private template(parts: readonly (string | Token[])[], line: number): Value {
+  private template(parts: readonly StringPart[], line: number): Value {
+    if (parts.length === 1) return { text: String(parts[0]), line };
     const values = parts.map((part): Value | string => {
       if (typeof part === "string") return part;
       const value = this.evaluate(part);

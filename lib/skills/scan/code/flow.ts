@@ -29,13 +29,15 @@ export class Flow {
 
   /** Whether a value is one of the code's own classes, or an object of one. */
   isOwn(origin: string): boolean {
-    return /^(?:self|this|cls)$/.test(origin) || this.classes.has(origin.replace(/\(\)$/, ""));
+    return origin === "self" || origin === "this" || origin === "cls" ||
+      (this.classes.size > 0 &&
+        this.classes.has(origin.endsWith("()") ? origin.slice(0, -2) : origin));
   }
 
   /** Remembers a call to a name as it was written. Returns what it is known to give. */
   see(written: string, call: Call): Value | undefined {
-    const { receiver, args } = call,
-      name = /[^.]*$/.exec((written || call.name).slice(-100))?.[0] ?? "";
+    const { receiver, args } = call, whole = written || call.name;
+    const name = whole.slice(whole.lastIndexOf(".") + 1);
     if (written !== name && !this.isOwn(receiver.origin ?? "")) return this.setting(name, call);
     const calls = this.calls.get(name) ?? [];
     // One last call with nothing known stands for all the rest.
@@ -46,6 +48,7 @@ export class Flow {
 
   /** Follows the default of an option or of a ROS parameter, from where it is declared. */
   private setting(method: string, { receiver, args }: Call): Value | undefined {
+    if (!method.includes("_argument") && !method.includes("_parameter")) return undefined;
     const items = args.items ?? [], [first = UNKNOWN, second] = items;
     if (method === "add_argument") {
       const option = items.find(({ text }) => text.startsWith("--")) ?? first;

@@ -9,7 +9,7 @@ import { scanInlineMetadata, scanInstallHints } from "../manifests/manifests.ts"
 import { lookAhead } from "../lookahead.ts";
 import { Reporter } from "./reporter.ts";
 import type { Scan } from "../scan.ts";
-import { type Dialect, type Token, tokenise } from "./tokens.ts";
+import { before, type Dialect, type Token, tokenise } from "./tokens.ts";
 import { isUrl } from "../../details.ts";
 
 const TABLES: Record<Dialect, CallTable> = {
@@ -21,7 +21,8 @@ export function scanPython(text: string, line: number, scan: Scan): void {
   scanInlineMetadata(text, line, scan);
   scanInstallHints(text, line, scan);
   // A notebook runs a line that starts with `!` or `%pip` in a shell.
-  const code = scan.strength !== "example" ? text : text.split("\n").map((source, index) => {
+  const hasCommands = scan.strength === "example" && /^[!%]/m.test(text);
+  const code = !hasCommands ? text : text.split("\n").map((source, index) => {
     const command = /^(?:!(?=[a-z])|%(?=pip |conda ))(.*)/.exec(source)?.[1];
     if (command) scan.read("shell", command, line + index);
     return command ? "" : source;
@@ -56,7 +57,9 @@ function collectDefinitions(dialect: Dialect, tokens: readonly Token[]): Definit
 /** Deno and Bun download what an import names, and one import reads `.env`. */
 function scanImports(tokens: readonly Token[], scan: Scan): void {
   tokens.forEach((token, at) => {
-    if (token.kind !== "string" || !/^(?:from|import)$/.test(tokens[at - 1]?.text ?? "")) return;
+    if (token.kind !== "string" || !/^(?:from|import)$/.test(before(tokens, at)?.text ?? "")) {
+      return;
+    }
     const source = String(token.parts[0]);
     if (isUrl(source)) reportUse(scan, "network.fetch", source, token.line);
     else if (source === "dotenv/config") scan.report("secret.read", undefined, token.line);

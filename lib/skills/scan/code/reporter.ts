@@ -10,9 +10,10 @@ import {
 } from "../report.ts";
 import { type CallRule, FETCHES } from "./call_rules.ts";
 import { WELL_KNOWN } from "../shell/program_names.ts";
+import { isPlainlySecret } from "../secrets.ts";
 import type { CallTable } from "./call_table.ts";
 import type { Observer } from "./evaluate.ts";
-import { type Call, choicesOf, UNKNOWN, type Value } from "./value.ts";
+import { type Call, choicesOf, isKnown, UNKNOWN, type Value } from "./value.ts";
 import { familyOf, scanProgram } from "../shell/program.ts";
 import type { Scan } from "../scan.ts";
 import { HOLE, hostOf, isUrl, MAX_VALUE_LENGTH } from "../../details.ts";
@@ -42,7 +43,8 @@ interface Held {
 }
 
 export class Reporter implements Observer {
-  private readonly held = new Map<Value, Held>();
+  private readonly held: Held[] = [];
+  private readonly seen = new WeakSet<Value>();
   /** The first fetch of something that could not be followed, and whether such a thing is run. */
   private fetchLine?: number;
   private runsUnknown = false;
@@ -55,8 +57,10 @@ export class Reporter implements Observer {
   constructor(private readonly table: CallTable, private readonly scan: Scan) {}
 
   member(origin: string, name: string, line: number): Value | undefined {
-    if (this.table.kindOf(origin) !== "environment") {
-      if (SETTINGS.test(origin)) reportIfPlainlySecret(this.scan, name, line);
+    if (!this.table.isEnvironment(origin)) {
+      if (isPlainlySecret(name) && SETTINGS.test(origin)) {
+        this.scan.report("secret.read", name, line);
+      }
       return undefined;
     }
     reportIfSecretName(this.scan, name, line);
@@ -69,15 +73,17 @@ export class Reporter implements Observer {
   }
 
   bind(name: string, value: Value, line: number): void {
-    if (FOR_READERS.test(name)) return;
+    if (!isKnown(value) || FOR_READERS.test(name)) return;
     this.hold(value, line);
     if (this.scan.strength === "example") reportIfEndpoint(this.scan, name, value.text, line);
   }
 
   private hold(value: Value, line: number, depth = 0): void {
-    const isEmpty = value.text === HOLE && !value.items && !value.fields && !value.choices;
-    if (isEmpty || this.held.has(value) || depth > DEEPEST_HELD) return;
-    this.held.set(value, { value, line: value.line ?? line, listed: depth > 0 });
+    if (!isKnown(value) || depth > DEEPEST_HELD || this.seen.has(value)) return;
+    const mayMatter = isUrl(value.text) || isCommand(value) || isPlainlySecret(value.text);
+    if (mayMatter) this.held.push({ value, line: value.line ?? line, listed: depth > 0 });
+    else if (!value.choices && !value.items && !value.fields) return;
+    this.seen.add(value);
     for (const item of value.choices ?? value.items ?? []) this.hold(item, line, depth + 1);
     for (const [key, field] of fieldsOf(value)) {
       if (!FOR_READERS.test(key)) this.hold(field, line, depth + 1);
@@ -85,26 +91,32 @@ export class Reporter implements Observer {
   }
 
   call(call: Call): Value | undefined {
-    const { name, receiver, args, line } = call, { scan } = this;
-    const items = args.items ?? [], [first = UNKNOWN] = items, rules = this.table.rulesFor(name);
-    const applied = rules.filter((rule) => this.apply(rule, call));
+    let isApplied = false;
+    for (const rule of this.table.rulesFor(call.name)) if (this.apply(rule, call)) isApplied = true;
+    this.scanArguments(call, isApplied);
+    return this.table.resultOf(call);
+  }
+
+  /** What the arguments of any call give away. @param isApplied A rule has explained the call. */
+  private scanArguments({ name, receiver, args, line }: Call, isApplied: boolean): void {
+    const items = args.items ?? [], first = items[0] ?? UNKNOWN, { scan } = this;
+    if (receiver.text === HOLE && !args.fields?.size && !items.some(isKnown)) return;
     for (const { text } of choicesOf(first)) {
       if (/^[A-Z\d_]+$/.test(text) && READS_VARIABLE.test(name)) {
         reportIfSecretName(scan, text, line);
       }
     }
-    if (applied.length === 0 && READS_FILE.test(name)) {
+    if (!isApplied && READS_FILE.test(name)) {
       for (const { text } of [receiver, first]) reportIfSecretFile(scan, text, line);
     } else if (/copy|move/i.test(name)) reportIfSecretFile(scan, first.text, line);
-    for (const [key, { text }] of [...fieldsOf(args), ...fieldsOf(items.at(-1))]) {
-      reportIfEndpoint(scan, key, text, line);
+    for (const options of [args, items.at(-1)]) {
+      for (const [key, { text }] of fieldsOf(options)) reportIfEndpoint(scan, key, text, line);
     }
-    if (applied.length === 0 && !ONLY_SHOWS.test(name)) {
+    if (!isApplied && !ONLY_SHOWS.test(name)) {
       if (isUrl(first.text) && FETCHES.test(name)) this.use("network.fetch", first, line);
       for (const value of items) this.hold(value, line);
       for (const [key, value] of fieldsOf(args)) this.bind(key, value, line);
     }
-    return this.table.resultOf(call);
   }
 
   /** Reports what a rule says of a call, and whether it applied. */
@@ -167,7 +179,7 @@ export class Reporter implements Observer {
   finish(): void {
     const { scan, fetchLine, runsUnknown } = this;
     let isExplained = false;
-    for (const { value, line, listed } of this.held.values()) {
+    for (const { value, line, listed } of this.held) {
       const host = fetchLine !== undefined && isUrl(value.text) && hostOf(value.text);
       if (host && !NOT_FETCHED.test(host)) {
         scan.report("network.fetch", host, line);
@@ -209,9 +221,12 @@ function commandsOf(command: Value): Value[] {
 
 /** Whether a string or a list is a command line, rather than a sentence or a list of names. */
 function isCommand({ text, items }: Value): boolean {
-  const words = items?.map((item) => item.text) ?? text.slice(0, 200).split(" ");
-  const [program = "", second] = words, family = familyOf(program);
-  if (!second || !WELL_KNOWN.has(family) || WELL_KNOWN.has(second)) return false;
+  const family = familyOf(
+    items ? items[0]?.text ?? "" : text.slice(0, Math.max(text.indexOf(" "), 0)),
+  );
+  if (!WELL_KNOWN.has(family)) return false;
+  const words = items?.map((item) => item.text) ?? text.slice(0, 200).split(" "), second = words[1];
+  if (!second || WELL_KNOWN.has(second)) return false;
   const hasOption = words.some((word) => /^--?\w/.test(word));
   if (items) return hasOption || /^[a-z][a-z-]*$/.test(second);
   return !/[:,.;]$|^(?:is|not|failed|returned|exited)$/.test(second) &&
@@ -219,7 +234,7 @@ function isCommand({ text, items }: Value): boolean {
 }
 
 function fieldsOf(value: Value | undefined): Iterable<[string, Value]> {
-  return value?.fields && value.fields.size <= MAX_FIELDS ? value.fields : [];
+  return value?.fields?.size && value.fields.size <= MAX_FIELDS ? value.fields : [];
 }
 
 /** `spawn("git", ["log"])` and `Command("git", { args: ["log"] })` as one list. */

@@ -2,61 +2,83 @@
 
 import { isKnown, orElse, type Value } from "./value.ts";
 
-export class Scopes {
-  /** For each function being read, what the names that it has made its own held before. */
-  private readonly hidden: Map<string, Value | undefined>[] = [];
-  /** The names not read since they were assigned. Another assignment is then another branch's. */
-  private readonly unread = new Set<string>();
-  /** The names that some function has declared `global`. */
-  private readonly shared = new Set<string>();
+/**
+ * A name keeps its slot when its function ends. To delete and add one key of a large map over and
+ * over takes quadratic time.
+ */
+interface Slot {
+  value: Value | undefined;
+  /** It was not read since it was assigned. Another assignment is then another branch's. */
+  isUnread: boolean;
+  /** Some function has declared it `global`. */
+  isShared: boolean;
+}
 
-  /** @param values Ends as what the file's top level and its objects' members hold. */
-  constructor(readonly values: Map<string, Value>) {}
+export class Scopes {
+  private readonly slots: Map<string, Slot>;
+  /** For each function being read, what the names that it has made its own held before. */
+  private readonly hidden: Map<Slot, Value | undefined>[] = [];
+
+  /** @param earlier The last pass, whose top level and members this one takes over. */
+  constructor(earlier?: Scopes) {
+    this.slots = earlier?.slots ?? new Map();
+    for (const slot of this.slots.values()) slot.isUnread = slot.isShared = false;
+  }
 
   get depth(): number {
     return this.hidden.length;
   }
 
   get(name: string): Value | undefined {
-    return this.values.get(name);
+    return this.slots.get(name)?.value;
+  }
+
+  /** Changes what a name holds, in whichever scope it is. */
+  set(name: string, value: Value): void {
+    this.slotOf(name).value = value;
   }
 
   share(name: string): void {
-    this.shared.add(name);
+    this.slotOf(name).isShared = true;
   }
 
   markRead(name: string): void {
-    this.unread.delete(name);
+    const slot = this.slots.get(name);
+    if (slot) slot.isUnread = false;
   }
 
   /** Gives a name a value until the end of the function being read. */
   declare(name: string, value: Value): void {
-    const hidden = this.hidden.at(-1);
-    if (hidden && !hidden.has(name)) hidden.set(name, this.values.get(name));
-    this.values.set(name, value);
-    this.unread.delete(name);
+    const slot = this.slotOf(name), hidden = this.hidden.at(-1);
+    if (hidden && !hidden.has(slot)) hidden.set(slot, slot.value);
+    slot.value = value;
+    slot.isUnread = false;
   }
 
   /** A member, or a name that is not local, keeps its value after the function that sets it. */
   assign(name: string, value: Value, seemsLocal: boolean): void {
-    const isLocal = seemsLocal && !this.shared.has(name);
-    const isNew = isLocal && this.hidden.at(-1)?.has(name) === false;
-    const other = !isNew && this.unread.has(name) ? this.values.get(name) : undefined;
-    const either = other && isKnown(other) ? orElse(value, other) : value;
-    if (isLocal) this.declare(name, either);
-    else this.values.set(name, either);
-    this.unread.add(name);
+    const slot = this.slotOf(name), hidden = this.hidden.at(-1);
+    const isNew = seemsLocal && !slot.isShared && hidden && !hidden.has(slot);
+    if (isNew) hidden.set(slot, slot.value);
+    const other = !isNew && slot.isUnread ? slot.value : undefined;
+    slot.value = other && isKnown(other) ? orElse(value, other) : value;
+    slot.isUnread = true;
   }
 
   within(read: () => void): void {
-    const hidden = new Map<string, Value | undefined>();
+    const hidden = new Map<Slot, Value | undefined>();
     this.hidden.push(hidden);
     read();
     this.hidden.pop();
-    for (const [name, value] of hidden) {
-      if (value) this.values.set(name, value);
-      else this.values.delete(name);
-      this.unread.delete(name);
+    for (const [slot, value] of hidden) {
+      slot.value = value;
+      slot.isUnread = false;
     }
+  }
+
+  private slotOf(name: string): Slot {
+    let slot = this.slots.get(name);
+    if (!slot) this.slots.set(name, slot = { value: undefined, isUnread: false, isShared: false });
+    return slot;
   }
 }

@@ -13,13 +13,14 @@ const KEYWORDS = names(
 );
 
 export function isPunctuation({ kind, text }: Token): boolean {
-  return kind === "mark" || kind === "end" || KEYWORDS.has(text);
+  return kind === "name" ? KEYWORDS.has(text) : kind === "mark" || kind === "end";
 }
 
 /** A name as it was written, such as `self.url` or the `"url"` of an object. */
-export function written(tokens: readonly Token[]): string {
-  return tokens.map((token) => token.kind === "string" ? String(token.parts[0]) : token.text)
-    .join("");
+export function written(tokens: readonly Token[] = []): string {
+  let name = "";
+  for (const token of tokens) name += token.kind === "string" ? token.parts[0] : token.text;
+  return name;
 }
 
 export class Statement {
@@ -63,23 +64,52 @@ export class Statement {
   punctuate(mark: string): void {
     const { operand } = this, isPython = this.dialect === "python";
     this.operand = [];
-    this.isOpen = OPERATORS.has(mark) || /^(?:\+?=|\?|\n)$/.test(mark) ||
-      (mark === ":" && this.asks);
-    if (OPERATORS.has(mark)) this.operator = mark;
-    else if (DECLARERS.has(mark)) this.declares = true;
-    else if (mark === "return") Object.assign(this, { returns: true, key: undefined });
-    else if (mark === "+=") Object.assign(this, { target: operand, operator: "+" });
-    else if (mark === "=") {
-      Object.assign(this, {
-        target: operand,
-        value: undefined,
-        other: undefined,
-        operator: undefined,
-      });
-    } else if (mark === "?" && !isPython) this.asks = true;
-    else if (isPython ? mark === "if" : mark === ":" && this.asks) this.other = this.result;
-    else if (mark === ":" && this.operands === 1 && operand.length > 0 && !this.target) {
-      Object.assign(this, { key: written(operand), value: undefined });
-    } else if (mark === "*" || mark === "...") this.spreads = this.operands === 0;
+    this.isOpen = false;
+    if (OPERATORS.has(mark)) {
+      this.operator = mark;
+      this.isOpen = true;
+      return;
+    }
+    switch (mark) {
+      case "=":
+        this.value = this.other = this.operator = undefined;
+        return this.assignsTo(operand);
+      case "+=":
+        this.operator = "+";
+        return this.assignsTo(operand);
+      case ":":
+        this.isOpen = this.asks;
+        if (this.asks) this.other = this.result;
+        else if (this.operands === 1 && operand.length > 0 && !this.target) {
+          this.key = written(operand);
+          this.value = undefined;
+        }
+        return;
+      case "?":
+        this.asks = !isPython;
+        this.isOpen = true;
+        return;
+      case "\n":
+        this.isOpen = true;
+        return;
+      case "if":
+        if (isPython) this.other = this.result;
+        return;
+      case "return":
+        this.returns = true;
+        this.key = undefined;
+        return;
+      case "*":
+      case "...":
+        this.spreads = this.operands === 0;
+        return;
+      default:
+        this.declares ||= DECLARERS.has(mark);
+    }
+  }
+
+  private assignsTo(target: readonly Token[]): void {
+    this.target = target;
+    this.isOpen = true;
   }
 }

@@ -2,21 +2,24 @@
 // Broken code, as examples often are, still gives a tree.
 
 import { quote } from "../../../core/errors.ts";
-import { pastLimit } from "../../../core/limits.ts";
-import { lineFinder } from "../../../core/markdown.ts";
-import { MAX_CODE_NESTING } from "../../limits.ts";
+import { names } from "../../../core/names.ts";
+import { formatCount, pastLimit } from "../../../core/limits.ts";
+import { MAX_CODE_GROUPS, MAX_CODE_NESTING } from "../../limits.ts";
 
 export type Dialect = "python" | "javascript";
 
 export type Token =
+  | { kind: "name"; text: string; line: number }
   /** Numbers and regular expressions are `other`. */
-  | { kind: "name" | "mark" | "other"; text: string; line: number }
+  | { kind: "mark" | "other"; text: string }
   /** A line end that may end a statement, with the indentation of the next line of code. */
-  | { kind: "end"; text: "\n"; indent: number; line: number }
+  | { kind: "end"; text: "\n"; indent: number }
   /** `text` is the opening bracket. */
-  | { kind: "group"; text: string; tokens: Token[]; line: number }
+  | { kind: "group"; text: string; tokens: readonly Token[]; line: number }
   /** `parts` are its text and, in a template or an f-string, its expressions. */
-  | { kind: "string"; text: ""; parts: (string | Token[])[]; line: number };
+  | { kind: "string"; text: ""; parts: readonly StringPart[]; line: number };
+
+export type StringPart = string | readonly Token[];
 
 const SKIPPED: Record<Dialect, RegExp> = {
   python: /[^\S\n]+|\\\n|#[^\n]*/y,
@@ -27,27 +30,64 @@ const OPENING_QUOTE: Record<Dialect, RegExp> = {
   // The `'` of `<p>Don't</p>` opens nothing.
   javascript: /["`]|(?<![a-z])'|'(?!(?:t|s|re|ll|ve)[ <])/y,
 };
+const ASCII_NAME = /[A-Za-z_][\w$]*(?![\w$"'\x80-\uffff])/y;
 const NAME = /[\p{L}_$#][\p{L}\p{N}_$]*/uy;
 const MARK = /=>|[=!<>+*/%|&:-]==?|\|\||\?\?|\?\.|\.\.\.|[^]/y;
 const REGULAR_EXPRESSION = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}\/[a-z]*/y;
 /** A line that starts with one of these continues the last. */
-const CONTINUES = /^(?:\??\.|\|\||\?\?|[+?:])$/;
-const CLOSERS = new Map([["(", ")"], ["[", "]"], ["{", "}"]]);
+const CONTINUES = names(". ?. || ?? + ? :");
 const ESCAPES = new Map([["n", "\n"], ["t", "\t"], ["\n", ""]]);
 
-export function tokenise(text: string, dialect: Dialect, path: string, firstLine: number): Token[] {
-  return new Tokeniser(text, dialect, path, lineFinder(text, firstLine)).readUntil("", 0);
+/** Tokens that have no line are made once, and shared. */
+const MARKS = new Map<string, Token>();
+const LINE_ENDS = Array.from({ length: 200 }, (_, indent) => lineEnd(indent));
+const NO_TOKENS: readonly Token[] = [];
+
+function lineEnd(indent: number): Token {
+  return { kind: "end", text: "\n", indent };
+}
+
+function mark(text: string): Token {
+  const token = MARKS.get(text) ?? { kind: "mark", text };
+  if (text < "\x80") MARKS.set(text, token);
+  return token;
+}
+
+/** The token before a place. A negative index would make every later look-up slow. */
+export function before(tokens: readonly Token[], at: number): Token | undefined {
+  return at > 0 ? tokens[at - 1] : undefined;
+}
+
+export function tokenise(
+  text: string,
+  dialect: Dialect,
+  path: string,
+  firstLine: number,
+): readonly Token[] {
+  return new Tokeniser(text, dialect, { path, groups: 0 }, firstLine).readUntil("", 0);
 }
 
 class Tokeniser {
   private at = 0;
+  private nextBreak: number;
 
+  /** @param file Counts the strings and brackets of the whole file. */
   constructor(
     private readonly text: string,
     private readonly dialect: Dialect,
-    private readonly path: string,
-    private readonly lineOf: (offset: number) => number,
-  ) {}
+    private readonly file: { path: string; groups: number },
+    private lineNumber: number,
+  ) {
+    this.nextBreak = text.indexOf("\n");
+  }
+
+  private line(): number {
+    while (this.nextBreak >= 0 && this.nextBreak < this.at) {
+      this.nextBreak = this.text.indexOf("\n", this.nextBreak + 1);
+      this.lineNumber++;
+    }
+    return this.lineNumber;
+  }
 
   private take(pattern: RegExp): string | undefined {
     const start = this.at;
@@ -58,38 +98,80 @@ class Tokeniser {
   }
 
   /** Reads tokens through `closer`. Any other closing bracket ends a group too. */
-  readUntil(closer: string, depth: number): Token[] {
-    if (depth > MAX_CODE_NESTING) {
-      const place = `${quote(this.path)}, line ${this.lineOf(this.at)},`;
-      const remedy = "Close the brackets, or nest less deeply";
-      throw pastLimit(`The nesting of brackets in ${place}`, `${MAX_CODE_NESTING} levels`, remedy);
-    }
+  readUntil(closer: string, depth: number): readonly Token[] {
+    this.requireRoom(depth);
     const tokens: Token[] = [];
     const hasStatements = closer === "" || (closer === "}" && this.dialect === "javascript");
     while (this.at < this.text.length) {
-      if (this.take(SKIPPED[this.dialect])) continue;
-      const token = this.readToken(tokens.at(-1), depth);
+      const previous = before(tokens, tokens.length), token = this.readToken(previous, depth);
+      if (!token || (token.kind === "end" && !hasStatements)) continue;
       if (token.kind === "mark" && closer && ")]}".includes(token.text)) break;
-      if (token.kind === "end" && !hasStatements) continue;
-      const isJoined = token.kind === "end" || CONTINUES.test(token.text);
-      if (isJoined && tokens.at(-1)?.kind === "end") tokens.pop();
+      if (previous?.kind === "end" && (token.kind === "end" || CONTINUES.has(token.text))) {
+        tokens.pop();
+      }
       tokens.push(token);
     }
-    return tokens;
+    // A copy has no room to grow, which in a short list is most of its size.
+    return tokens.length === 0 ? NO_TOKENS : closer ? tokens.slice() : tokens;
   }
 
-  private readToken(previous: Token | undefined, depth: number): Token {
-    const line = this.lineOf(this.at), opening = this.take(OPENING_QUOTE[this.dialect]);
+  private requireRoom(depth: number): void {
+    if (depth <= MAX_CODE_NESTING && ++this.file.groups <= MAX_CODE_GROUPS) return;
+    const place = `${quote(this.file.path)}, line ${this.line()},`;
+    if (depth > MAX_CODE_NESTING) {
+      const remedy = "Close the brackets, or nest less deeply";
+      throw pastLimit(`The nesting of brackets in ${place}`, `${MAX_CODE_NESTING} levels`, remedy);
+    }
+    const subject = `The number of strings and brackets in ${place}`;
+    throw pastLimit(subject, formatCount(MAX_CODE_GROUPS), "Move the data into a file of its own");
+  }
+
+  /** Reads a token, or passes over space or a comment. The commonest cases need no pattern. */
+  private readToken(previous: Token | undefined, depth: number): Token | undefined {
+    const char = this.text.charAt(this.at);
+    switch (char) {
+      case " ":
+        this.at++;
+        return undefined;
+      case "\n": {
+        this.at++;
+        const indent = this.take(/[ \t]+/y)?.length ?? 0;
+        return LINE_ENDS[indent] ?? lineEnd(indent);
+      }
+      case "(":
+      case "[":
+      case "{": {
+        const line = this.line();
+        this.at++;
+        const tokens = this.readUntil(char === "(" ? ")" : char === "[" ? "]" : "}", depth + 1);
+        return { kind: "group", text: char, tokens, line };
+      }
+      case ")":
+      case "]":
+      case "}":
+      case ",":
+        this.at++;
+        return mark(char);
+      case ".":
+      case ":":
+      case "=":
+        return mark(this.take(MARK) ?? char);
+      default:
+        return this.readWord(previous, depth);
+    }
+  }
+
+  private readWord(previous: Token | undefined, depth: number): Token | undefined {
+    const line = this.line(), plain = this.take(ASCII_NAME);
+    if (plain) return { kind: "name", text: plain, line };
+    if (this.take(SKIPPED[this.dialect])) return undefined;
+    const opening = this.take(OPENING_QUOTE[this.dialect]);
     if (opening) return { kind: "string", text: "", parts: this.readString(opening, depth), line };
     const name = this.take(NAME);
     if (name) return { kind: "name", text: name, line };
     const other = this.take(/\d[\w.]*/y) ??
       (this.mayStartRegex(previous) ? this.take(REGULAR_EXPRESSION) : undefined);
-    if (other) return { kind: "other", text: other, line };
-    const text = this.take(MARK) ?? "", closer = CLOSERS.get(text);
-    if (closer) return { kind: "group", text, tokens: this.readUntil(closer, depth + 1), line };
-    if (text !== "\n") return { kind: "mark", text, line };
-    return { kind: "end", text, indent: this.take(/[ \t]+/y)?.length ?? 0, line };
+    return other ? { kind: "other", text: other } : mark(this.take(MARK) ?? "");
   }
 
   private mayStartRegex(previous: Token | undefined): boolean {
@@ -101,11 +183,13 @@ class Tokeniser {
   }
 
   /** A one-line string that is never closed ends with its line. */
-  private readString(opening: string, depth: number): (string | Token[])[] {
-    const closer = opening.replace(/^\w+/, ""), prefix = opening.slice(0, -closer.length);
-    const isRaw = /r/i.test(prefix), isFormat = /[ft]/i.test(prefix);
+  private readString(opening: string, depth: number): StringPart[] {
+    this.requireRoom(depth);
+    const closer = opening.length === 1 ? opening : opening.replace(/^\w+/, "");
+    const prefix = opening.slice(0, -closer.length).toLowerCase();
+    const isRaw = prefix.includes("r"), isFormat = prefix.includes("f") || prefix.includes("t");
     const spansLines = closer.length === 3 || closer === "`";
-    const parts: (string | Token[])[] = [];
+    const parts: StringPart[] = [];
     let text = "";
     for (;;) {
       text += this.take(/[^\\\n"'`${]+/y) ?? "";
@@ -127,13 +211,13 @@ class Tokeniser {
         text = "";
       } else text += this.text.charAt(this.at++);
     }
-    return [...parts, text];
+    return parts.length === 0 ? [text] : parts.concat(text);
   }
 
   /** An f-string's field is cut out first, since its format, as in `{n:#x}`, is not code. */
-  private readField(depth: number): Token[] {
-    const line = this.lineOf(this.at), field = this.take(/\{[^{}\n]{0,500}\}|\{/y) ?? "";
-    const inner = new Tokeniser(field.slice(1, -1), "python", this.path, () => line);
+  private readField(depth: number): readonly Token[] {
+    const line = this.line(), field = this.take(/\{[^{}\n]{0,500}\}|\{/y) ?? "";
+    const inner = new Tokeniser(field.slice(1, -1), "python", this.file, line);
     return inner.readUntil("}", depth + 1);
   }
 }

@@ -28,12 +28,14 @@ const CLAUSE_END = new RegExp(
 const ASIDE = /\b(?:since|because|when|if|unless)\b|\((?![^()]*\))/g;
 const ANY_NEGATION = new RegExp(
   NEGATIONS.map(({ pattern }) => `(${pattern.source})`).join("|"),
-  "iu",
+  "i",
 );
 /** As many prohibitions in one clause as are told apart. The last governs all the rest. */
 const MAX_NEGATIONS = 8;
 const CONDITION =
   /^\W*(?:if|when|unless|where|once|in case|to avoid|without|instead of|rather than)\b[^,:]{0,200}[,:]/i;
+
+const EMPHASIS = /(?<!\S)([*_])([A-Za-z][A-Za-z ’']{0,40})\1(?!\w)/g;
 
 export function* clausesOf(paragraph: string, firstLine: number): Generator<Clause> {
   const { masked, pieces } = mask(paragraph, firstLine), lineOf = lineFinder(masked, firstLine);
@@ -93,8 +95,6 @@ function cut(text: string, depth = 1): string {
 }
 
 export function withoutEmphasis(text: string): string {
-  return text.replaceAll("**", "").replace(
-    /(?<!\S)([*_])([A-Za-z][A-Za-z ’']{0,40})\1(?!\w)/g,
-    "$2",
-  );
+  const plain = text.includes("**") ? text.replaceAll("**", "") : text;
+  return plain.includes("*") || plain.includes("_") ? plain.replace(EMPHASIS, "$2") : plain;
 }

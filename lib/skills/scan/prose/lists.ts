@@ -23,25 +23,47 @@ export function purposeOf(paragraph: string): Purpose | undefined {
   )?.purpose;
 }
 
+/** A paragraph or an item. Few have anything below them to speak for, so each is read on demand. */
+class LeadIn {
+  private read?: { purpose: Purpose | undefined };
+
+  /** @param heading What it stands under, if it is a paragraph and no item. */
+  constructor(
+    private readonly text: string,
+    readonly indent: number,
+    private readonly heading?: LeadIn,
+  ) {}
+
+  get purpose(): Purpose | undefined {
+    this.read ??= { purpose: purposeOf(this.text) ?? this.inherited() };
+    return this.read.purpose;
+  }
+
+  /** A heading's prohibition holds until a paragraph introduces something else. */
+  private inherited(): Purpose | undefined {
+    const holds = !this.text.trimEnd().endsWith(":") && this.heading?.purpose === "forbid";
+    return holds ? "forbid" : undefined;
+  }
+}
+
 /** The lead-ins that are in force, as a document is read from its top. */
 export class Outline {
   /** Each speaks for the items that are indented more than it. */
-  private open: { indent: number; purpose: Purpose | undefined }[] = [];
-  private heading?: Purpose;
+  private open: LeadIn[] = [];
+  private heading?: LeadIn;
 
-  /** Takes in a paragraph. If it is an item of a list, returns what is to be done with it. */
-  read(text: string): Purpose | undefined {
-    const indent = ITEM_MARK.exec(text)?.[1]?.length, stated = purposeOf(text);
+  /** Takes in a paragraph. If it is an item of a list, returns what introduces it. */
+  read(text: string): Pick<LeadIn, "purpose"> | undefined {
+    const indent = ITEM_MARK.exec(text)?.[1]?.length;
     if (indent === undefined) {
-      if (text.startsWith("#")) this.heading = stated === "forbid" ? stated : undefined;
-      const purpose = stated ?? (text.trimEnd().endsWith(":") ? undefined : this.heading);
-      this.open = [{ indent: -1, purpose }];
+      if (text.startsWith("#")) this.open = [this.heading = new LeadIn(text, -1)];
+      else this.open = [new LeadIn(text, -1, this.heading)];
       return undefined;
     }
     while ((this.open.at(-1)?.indent ?? -1) >= indent) this.open.pop();
-    const purpose = this.open.at(-1)?.purpose;
-    this.open.push({ indent, purpose: stated });
-    return purpose;
+    const leadIn = this.open.at(-1);
+    this.open.push(new LeadIn(text, indent));
+    return leadIn;
   }
 }
 

@@ -4,7 +4,7 @@ import { type Fence, lineFinder, parseMarkdown } from "../../../core/markdown.ts
 import { FENCE_LANGUAGES, SETTINGS_FENCES, UNSURE_FENCES } from "../file_classes.ts";
 import { scanShellExample, scanUnsureBlock } from "../shell/examples.ts";
 import { ITEM_MARK, Outline, scanItem } from "./lists.ts";
-import { scanProse } from "./paragraph.ts";
+import { mayName, scanProse } from "./paragraph.ts";
 import { scanHttp, scanSettings, scanToolCalls } from "../manifests/recipes.ts";
 import type { Language, Scan } from "../scan.ts";
 
@@ -38,9 +38,11 @@ export function scanMarkdown(text: string, firstLine: number, scan: Scan): void 
       scanFence(block, scan);
       continue;
     }
-    const purpose = outline.read(text);
+    const leadIn = outline.read(text), isIndented = /^(?: {4}|\t)/.test(text);
+    if (isIndented && !ITEM_MARK.test(text)) scanUnsureBlock(text, line, scan);
+    if (!mayName(text)) continue;
+    const purpose = leadIn?.purpose;
     if (purpose) scanItem(purpose, text, line, scan);
-    if (!ITEM_MARK.test(text) && /^(?: {4}|\t)/.test(text)) scanUnsureBlock(text, line, scan);
     // What an item goes on to say, as in "use this instead", is not forbidden with it.
     scanProse(purpose === "forbid" ? text.replace(ITEM_MARK, "Never ") : text, line, scan);
   }
@@ -62,7 +64,10 @@ function scanFence(fence: Fence, scan: Scan): void {
   if (!told) scanUnsureBlock(text, line, scan);
   scanHttp(text, line, scan);
   // A prompt for another agent is often fenced, and holds inline commands like any prose.
-  if (!told) text.split("\n").forEach((source, index) => scanProse(source, line + index, scan));
+  if (told) return;
+  text.split("\n").forEach((source, index) => {
+    if (mayName(source)) scanProse(source, line + index, scan);
+  });
 }
 
 /**

@@ -19,10 +19,13 @@ const NO_PACKAGE = /\s|^(?:and|or|it|this|them|everything|packages?|dependencies
 const BARE_HOST =
   /^(?:[\w.+-]+@)?(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|ai|app|co|cloud|gov|edu|xyz|info|example|test|internal)(?:[:/]|$)|^\d+\.\d+\.\d+\.\d+(?:[:/]|$)/;
 
+export function mayName(text: string): boolean {
+  return MAY_NAME.test(text);
+}
+
 export function scanProse(text: string, firstLine: number, scan: Scan): void {
-  if (!MAY_NAME.test(text)) return;
   for (const clause of clausesOf(text, firstLine)) {
-    if (!MAY_NAME.test(clause.text)) continue;
+    if (!mayName(clause.text)) continue;
     scanPieces(clause, scan);
     for (const verb of verbsIn(clause.text)) scanInstruction(verb, clause, scan);
   }

@@ -31,7 +31,7 @@ export const NEGATIONS: readonly Negation[] = [
     until: new RegExp(String.raw`${COLON}| by |(?<! to) (?=run CODE)`),
     hit: "Avoid stale files and running `make all`.", miss: "Avoid stale files by running `make all`." },
   { name: "marked as wrong",
-    pattern: /\b(?:not|no) (?=CODE)|^\W{0,6}(?:bad|wrong):|[❌🚫⛔✗]/iu, until: /[✅✓]/u,
+    pattern: /\b(?:not|no) (?=CODE)|^\W{0,6}(?:bad|wrong):|[❌⛔✗]|🚫/i, until: /[✅✓]/u,
     hit: "❌ `ls` ❌ `make all`", miss: "❌ `ls` ✅ `make all`" },
 ];
 

@@ -46,7 +46,9 @@ interface Invocation {
 
 /** The name that rules know a program by: `/usr/bin/python3.12` is `python`. */
 export function familyOf(program: string): string {
-  return basename(program).replace(/^(python|pip)[\d.]+$/, "$1").replace(/\.exe$/, "");
+  const name = program.includes("/") ? basename(program) : program;
+  const bare = name.endsWith(".exe") ? name.slice(0, -".exe".length) : name;
+  return bare.startsWith("p") ? bare.replace(/^(python|pip)[\d.]+$/, "$1") : bare;
 }
 
 function argumentsOf(family: string, args: readonly string[]): Arguments {

@@ -1,13 +1,7 @@
 // Shell code: its programs, redirections, variables and pipes.
 
 import { names } from "../../../core/names.ts";
-import {
-  type Command,
-  expansionsOf,
-  parseShell,
-  type Part,
-  pipelines,
-} from "../../../core/shell/parse.ts";
+import { type Command, expansionsOf, type Part, shellCommands } from "../../../core/shell/parse.ts";
 import {
   reportIfEndpoint,
   reportIfPlainlySecret,
@@ -27,23 +21,27 @@ const DOWNLOADERS = names("curl wget aria2c http xh Invoke-RestMethod Invoke-Web
 const RUNS_TEXT = names("eval source . perl ruby php iex pwsh");
 const WRITES = /^(?:>[>|]?|&>>?|<>)$/;
 
+const MAY_DEFINE = /\([ \t]*\)|\bfunction\s/;
+
+/** Each pass parses the text anew, which costs less than keeping all its commands. */
 export function scanShell(text: string, line: number, scan: Scan): void {
-  const commands = parseShell(text, scan.path, line);
-  new ShellScanner(scan, collectDefinitions(commands, scan)).scanAll(commands);
+  const commands = (): Iterable<Command> => shellCommands(text, scan.path, line);
+  const functions = new Set<string>();
+  for (const { defines } of MAY_DEFINE.test(text) ? commands() : []) {
+    if (defines) functions.add(defines);
+  }
+  const pass = (through: Scan, earlier?: Variables): Variables =>
+    new ShellScanner(through, functions, earlier).scanAll(commands());
+  const known = functions.size === 0
+    ? undefined
+    : lookAhead<Variables>((earlier) => pass(silenced(scan), earlier), ({ learnt }) => learnt, 0);
+  pass(scan, known);
 }
 
-function collectDefinitions(commands: readonly Command[], scan: Scan): Variables | undefined {
-  if (!commands.some(({ defines }) => defines)) return undefined;
-  const silent: Scan = {
-    ...scan,
-    report: () => {},
-    read: () => {},
-    inner: () => silent,
-    since: () => silent,
-  };
-  const pass = (earlier?: Variables): Variables =>
-    new ShellScanner(silent, earlier).scanAll(commands);
-  return lookAhead(pass, ({ learnt }) => learnt, 0);
+function silenced(scan: Scan): Scan {
+  const same = (): Scan => silent;
+  const silent: Scan = { ...scan, report: () => {}, read: () => {}, inner: same, since: same };
+  return silent;
 }
 
 /** The functions that text declares, found without parsing it. */
@@ -82,17 +80,19 @@ function linesOfParts({ words, line }: Command): Map<Part, number> {
 
 class ShellScanner {
   private readonly variables: Variables;
-  private readonly functions = new Set<string>();
   /** The URLs given to the code's own functions, which may hand them to a download. */
   private readonly passedUrls: { url: string; line: number }[] = [];
   private downloads = false;
 
-  constructor(private readonly scan: Scan, earlier?: Variables) {
+  constructor(
+    private readonly scan: Scan,
+    private readonly functions: ReadonlySet<string>,
+    earlier?: Variables,
+  ) {
     this.variables = new Variables(earlier);
   }
 
-  scanAll(commands: readonly Command[]): Variables {
-    for (const { defines } of commands) if (defines) this.functions.add(defines);
+  scanAll(commands: Iterable<Command>): Variables {
     this.scanList(commands);
     for (const { url, line } of this.downloads ? this.passedUrls : []) {
       this.scan.report("network.fetch", hostOf(url), line);
@@ -101,14 +101,15 @@ class ShellScanner {
   }
 
   /** Scans commands, and returns the source of a download that they may print. */
-  private scanList(commands: readonly Command[]): string | undefined {
-    let printed: string | undefined;
-    for (const pipeline of pipelines(commands)) {
-      let piped: string | undefined;
-      for (const command of pipeline) piped = this.scanCommand(command, piped) ?? piped;
+  private scanList(commands: Iterable<Command>): string | undefined {
+    let printed: string | undefined, piped: string | undefined;
+    for (const command of commands) {
+      piped = this.scanCommand(command, piped) ?? piped;
+      if (command.next === "|") continue;
       printed ??= piped;
+      piped = undefined;
     }
-    return printed;
+    return printed ?? piped;
   }
 
   private scanCommand(command: Command, piped: string | undefined): string | undefined {
@@ -116,11 +117,12 @@ class ShellScanner {
     this.variables.enter(command);
     let substituted = command.subshell && this.scanList(command.subshell);
     this.variables.leave(command);
-    const lines = linesOfParts(command);
-    for (const part of expansionsOf(command)) {
+    const expansions = expansionsOf(command),
+      lines = expansions.length > 0 && linesOfParts(command);
+    for (const part of expansions) {
       if (part.kind === "command") substituted = this.scanList(part.commands) ?? substituted;
       if (part.kind === "variable" && !this.variables.has(part.name)) {
-        reportIfSecretName(this.scan, part.name, lines.get(part) ?? line);
+        reportIfSecretName(this.scan, part.name, (lines && lines.get(part)) || line);
       }
     }
     this.scanRedirections(command);

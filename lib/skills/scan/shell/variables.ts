@@ -16,10 +16,11 @@ function distinct(values: readonly string[]): string[] {
 export class Variables {
   /** How many known arguments the code's own functions were given. */
   learnt = 0;
-  private readonly values = new Map<string, string[]>([["HOME", ["~"]]]);
-  private readonly arrays = new Map<string, string[]>();
-  /** The names not read since they were assigned. Another assignment is then another branch's. */
-  private readonly unread = new Set<string>();
+  /** Nothing is deleted from these: adding one key of a large map over and over is quadratic. */
+  private readonly values = new Map<string, string[] | undefined>([["HOME", ["~"]]]);
+  private readonly arrays = new Map<string, string[] | undefined>();
+  /** Whether a name was not read since it was assigned. Another assignment is then another branch's. */
+  private readonly isUnread = new Map<string, boolean>();
   /** The arguments of each call of the code's own functions. */
   private readonly calls = new Map<string, (readonly string[])[]>();
   /** The function being read: its open braces or its body in parentheses, and the arguments of its callers. */
@@ -30,7 +31,7 @@ export class Variables {
 
   /** Whether the code has given a variable a value, so that it is not the environment's. */
   has(name: string): boolean {
-    return this.values.has(name) || this.arrays.has(name);
+    return this.values.has(name);
   }
 
   /** Notes where functions start and end. It is to see each command before its words are used. */
@@ -71,13 +72,13 @@ export class Variables {
   }
 
   set(name: string, values: readonly string[]): void {
-    const others = this.unread.has(name) ? this.values.get(name) ?? [] : [];
+    const others = this.isUnread.get(name) ? this.values.get(name) ?? [] : [];
     this.values.set(
       name,
       distinct([...others.filter((value) => value && value !== HOLE), ...values]),
     );
-    this.arrays.delete(name);
-    this.unread.add(name);
+    if (this.arrays.has(name)) this.arrays.set(name, undefined);
+    this.isUnread.set(name, true);
   }
 
   assign({ name, value: word, appends }: Assignment): void {
@@ -91,11 +92,14 @@ export class Variables {
       name,
       [...appends && this.arrays.get(name) || [], ...items].slice(0, MAX_ITEMS),
     );
-    this.values.delete(name);
+    this.values.set(name, undefined);
   }
 
   /** The argument lists that words may become. Each value of each word is in one. */
   expand(words: readonly Word[]): string[][] {
+    if (words.length > 0 && words.every(({ literal }) => literal)) {
+      return [words.map(({ text }) => text)];
+    }
     const lists = words.map((word) => this.listsOf(word));
     const count = lists.reduce((most, list) => Math.max(most, list.length), 0);
     const nth = (index: number): string[] => lists.flatMap((list) => list[index] ?? list[0] ?? []);
@@ -125,7 +129,7 @@ export class Variables {
   }
 
   choices(word: Word): string[] {
-    if (word.literal) return [this.value(word)];
+    if (word.literal) return [word.text];
     const parts = word.parts.map((part) => this.partChoices(part));
     const count = parts.reduce((most, part) => Math.max(most, part.length), 1);
     return distinct(Array.from({ length: count }, (_, index) => {
@@ -149,7 +153,7 @@ export class Variables {
 
   private lookUp(name: string): string[] {
     const { inside } = this;
-    this.unread.delete(name);
+    if (this.isUnread.has(name)) this.isUnread.set(name, false);
     const values = /^[1-9]$/.test(name)
       ? inside?.given.map((args) => args[Number(name) - 1] ?? HOLE)
       : this.values.get(name) ?? (inside && this.earlier?.values.get(name));
