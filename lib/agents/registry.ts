@@ -1,10 +1,12 @@
 // The agent hosts. To add one, give it a folder beside this file and a row below.
 
 import type { Adapter } from "./calls.ts";
+import type { Live } from "./live.ts";
 
 /** Every command loads the rows, so what is more than a fact is imported on demand. */
 interface Agent {
   adapter(): Promise<Adapter>;
+  live(): Promise<Live>;
   /** What calls `handoff hook`, with the timeout in the host's own unit, and what it must print. */
   handoffHook: { events: string[]; matcher: string; timeout: number; reply?: string };
 }
@@ -15,6 +17,7 @@ export type AgentHost = "claude-code" | "codex" | "gemini";
 export const AGENTS: Record<AgentHost, Agent> = {
   "claude-code": {
     adapter: async () => (await import("./claude_code/adapter.ts")).CLAUDE_CODE,
+    live: async () => (await import("./claude_code/live.ts")).CLAUDE_CODE_LIVE,
     handoffHook: {
       events: ["PostToolUse", "PostToolUseFailure", "InstructionsLoaded"],
       matcher: "*",
@@ -23,10 +26,12 @@ export const AGENTS: Record<AgentHost, Agent> = {
   },
   codex: {
     adapter: async () => (await import("./codex/adapter.ts")).CODEX,
+    live: async () => (await import("./codex/live.ts")).CODEX_LIVE,
     handoffHook: { events: ["PostToolUse"], matcher: "*", timeout: 10 },
   },
   gemini: {
     adapter: async () => (await import("./gemini/adapter.ts")).GEMINI,
+    live: async () => (await import("./gemini/live.ts")).GEMINI_LIVE,
     handoffHook: { events: ["AfterTool"], matcher: ".*", timeout: 10_000, reply: "{}\n" },
   },
 };

@@ -1,0 +1,66 @@
+import type { Host } from "../../core/host.ts";
+import { MIB } from "../../core/limits.ts";
+import { readText } from "../../core/read.ts";
+import { type Json, objectOf, parseObject, stringOf, textOf } from "../fields.ts";
+import type { LiveDetails, ShellEnd, Subagent } from "../live.ts";
+
+const FAILURE_CODE = /^Exit code (\d+)(?:\n|$)/;
+/** A summary quotes the command, which could hold these words too, before it gives the code. */
+const SUMMARY_CODE = /exit code (\d+)[^"]{0,200}$/;
+
+/** Success carries no code. It is 0, unless the host has excused a 1, as from `grep` or `diff`. */
+function shellEnd(_: Host, payload: Json): ShellEnd {
+  if (payload.hook_event_name === "PostToolUseFailure") {
+    const error = textOf(payload.error), code = FAILURE_CODE.exec(error)?.[1];
+    const exit = code === undefined || payload.is_interrupt ? "cut-short" : Number(code);
+    return { exit, output: error.replace(FAILURE_CODE, "") };
+  }
+  const response = objectOf(payload.tool_response);
+  const output = textOf([response.stdout, response.stderr]);
+  const outputFile = stringOf(response.backgroundOutputPath ?? response.persistedOutputPath);
+  return { exit: exitOf(response), output, outputFile };
+}
+
+function exitOf(response: Json): ShellEnd["exit"] {
+  if (response.backgroundTaskId) return "running";
+  if (response.interrupted) return "cut-short";
+  if (response.exitMeaning || response.returnCodeInterpretation) return 1;
+  return typeof response.stdout === "string" ? 0 : "unknown";
+}
+
+function announcedEnds(text: string): Map<string, ShellEnd> {
+  const ends = new Map<string, ShellEnd>();
+  for (const notification of text.split("<task-notification>")) {
+    const field = (name: string): string | undefined => {
+      const start = notification.indexOf(`<${name}>`), end = notification.indexOf(`</${name}>`);
+      return start < 0 || end < start
+        ? undefined
+        : notification.slice(start + name.length + 2, end);
+    };
+    const call = field("tool-use-id"), status = field("status");
+    if (call === undefined || status === undefined) continue;
+    const code = SUMMARY_CODE.exec(field("summary") ?? "")?.[1];
+    const uncoded = status === "completed" ? "unknown" : "cut-short";
+    const exit = code === undefined ? uncoded : Number(code);
+    ends.set(call, { exit, output: "", outputFile: field("output-file") });
+  }
+  return ends;
+}
+
+/** The file beside a subagent's transcript names the call that started it. */
+function stopping(host: Host, payload: Json): Subagent[] {
+  const id = stringOf(payload.agent_id), transcript = stringOf(payload.agent_transcript_path);
+  if (id === undefined || transcript === undefined) return [];
+  const metaFile = transcript.replace(/(\.jsonl)?$/, ".meta.json");
+  const meta = host.stat(metaFile) && parseObject(readText(host, metaFile, MIB));
+  const key = stringOf(meta?.toolUseId) ?? id;
+  return [{ id, key, transcript, lastMessage: stringOf(payload.last_assistant_message) }];
+}
+
+export const CLAUDE_CODE_DETAILS: LiveDetails = {
+  shellEnd,
+  // Every call that ran is followed by an event, so this one was denied.
+  missingEnd: () => ({ exit: "never-ran", output: "" }),
+  announcedEnds,
+  stopping,
+};

@@ -1,0 +1,83 @@
+// What a host tells a hook while an agent works, in terms that are the same for every host.
+
+import type { Host } from "../core/host.ts";
+import type { Json } from "./fields.ts";
+
+/** How a shell call ended, as far as its host says. */
+export interface ShellEnd {
+  /**
+   * - A number is the exit code of the whole command line.
+   * - `unknown`: the host gives none.
+   * - `cut-short`: it was cancelled or killed.
+   * - `detached`: it runs on in the background, and no end will be reported.
+   * - `running`: it runs on, and its end will be reported.
+   * - `never-ran`: it was denied.
+   */
+  exit: number | "unknown" | "cut-short" | "detached" | "running" | "never-ran";
+  output: string;
+  /** A file in which the host keeps all of the output. */
+  outputFile?: string;
+}
+
+/** `call` joins the start of a tool call to its end. */
+export type Happening =
+  | { kind: "conversation-start" | "conversation-end" | "stop" | "subagent-stop" | "nothing" }
+  | { kind: "prompt"; text: string }
+  /** The host wakes the agent to say that background work has ended. It starts no new turn. */
+  | { kind: "wake-up"; text: string }
+  | { kind: "shell-start"; call: string; command: string; folder?: string }
+  | { kind: "shell-end"; call: string }
+  /** `key` is what the subagent will be known by. There is no `prompt` where the host hides it. */
+  | { kind: "delegate-start"; call: string; key: string; task: string; prompt?: string }
+  | { kind: "delegate-end"; call: string; subagent?: string; failed?: boolean }
+  /** The start of any other call that could change a file. */
+  | { kind: "edit" };
+
+/** A subagent that is trying to stop, or has stopped. */
+export interface Subagent {
+  id: string;
+  key: string;
+  transcript: string;
+  lastMessage?: string;
+  /** Tells its attempts to stop apart, where the payload does not say who is stopping. */
+  attempt?: string;
+}
+
+/** All that an event which needs no work may load. */
+export interface Live {
+  name: string;
+  /** Relative to the project. */
+  settingsFile: string;
+  /** Whether the host accepts comments in that file. */
+  allowsComments?: true;
+  /** The events to register. A tool event has the pattern of the tools that matter. */
+  events: Record<string, { matcher?: string; timeout: number }>;
+  /** What a person must still do before the hooks run. */
+  activation: string;
+  /** Holds the folder that the host was started in. */
+  projectVariable?: string;
+  /** The `decision` that keeps an agent from stopping. */
+  sendBack: "block" | "deny";
+  /** What to print when there is nothing to say. */
+  silence: string;
+  /** `undefined` for a known event that lacks what it must have. */
+  classify(payload: Json): Happening | undefined;
+  details(): Promise<LiveDetails>;
+}
+
+/** What takes parsing or reading, and is only asked about calls that are being recorded. */
+export interface LiveDetails {
+  /** From the payload of a `shell-end`. */
+  shellEnd(host: Host, payload: Json): ShellEnd | Promise<ShellEnd>;
+  /** For a call whose agent stops although no `shell-end` has come. */
+  missingEnd(host: Host, call: string, transcript: string | undefined): ShellEnd;
+  /** The ends that a `wake-up` reports, by call. */
+  announcedEnds?(text: string): Map<string, ShellEnd>;
+  /** Who may have sent a `subagent-stop`, the longest waiting first. */
+  stopping(host: Host, payload: Json): Subagent[];
+  /** After a `delegate-end`, on a host where a subagent can end without a `subagent-stop`. */
+  ended?(host: Host, payload: Json): Subagent[];
+}
+
+/** A hook may have to hash a large workspace. */
+export const HOOK_TIMEOUT_SECONDS = 300;

@@ -1,0 +1,114 @@
+// Whether a shell call runs a run's command, judged by the parsed words of both.
+
+import { basename } from "../../core/paths.ts";
+import { skipsTheRun } from "./extra_arguments.ts";
+import type { Step } from "./steps.ts";
+
+/** Where a step runs, against where the run's command would. */
+export type Place = "same" | "unsure" | "elsewhere";
+
+/** How a call runs a run's command. */
+export interface Match {
+  /** The arguments and assignments that the call adds. */
+  extra: string[];
+  /** Whether an exit code of 0, and any other, is the command's own. */
+  ownsSuccess: boolean;
+  ownsFailure: boolean;
+  inBackground: boolean;
+  /** It runs under `timeout`. */
+  isTimed: boolean;
+  /** Other programs run both before and after it, and so could make an edit and undo it. */
+  isEnclosed: boolean;
+}
+
+interface Surroundings {
+  /** The project's folder, which a call may spell out before a path. */
+  root: string;
+  placeOf(actual: string | undefined, expected: string | undefined): Place;
+}
+
+/** They change no file of their own accord, and succeed. */
+const HARMLESS = new Set("echo printf true : pwd date sleep".split(" "));
+const PYTHON = /^python[\d.]*$/;
+
+/** The last place in `call` where the steps of `run` follow each other. */
+export function matchRun(
+  call: readonly Step[],
+  run: readonly Step[],
+  surroundings: Surroundings,
+): Match | undefined {
+  for (let start = call.length - run.length; start >= 0 && run.length > 0; start--) {
+    const match = matchAt(call, run, start, surroundings);
+    if (match) return match;
+  }
+  return undefined;
+}
+
+function matchAt(
+  call: readonly Step[],
+  run: readonly Step[],
+  start: number,
+  { root, placeOf }: Surroundings,
+): Match | undefined {
+  const own = call.slice(start, start + run.length);
+  let extra: string[] = [], ownsSuccess = true;
+  for (const [index, expected] of run.entries()) {
+    const step = own[index], added = step && additions(step, expected, root);
+    if (!step || !added) return undefined;
+    const place = placeOf(step.folder, expected.folder);
+    if (place === "elsewhere") return undefined;
+    extra = extra.concat(added);
+    // A run whose own command has a pipe or a `;` has chosen which exit code counts.
+    const isLast = index === run.length - 1;
+    ownsSuccess &&= place === "same" && step.variable.every((word) =>
+      isWritten(word, step, expected)
+    ) &&
+      (step.sharesSuccess || (!isLast && !expected.sharesSuccess));
+  }
+  const matters = ({ words: [program = ""] }: Step): boolean => !HARMLESS.has(program);
+  const isFollowed = call.slice(start + run.length).some(matters);
+  return {
+    extra,
+    ownsSuccess,
+    ownsFailure: ownsSuccess && !isFollowed,
+    inBackground: own.some(({ inBackground }) => inBackground),
+    isTimed: own.some(({ lead }) => lead.includes("timeout")),
+    isEnclosed: isFollowed && call.slice(0, start).some(matters),
+  };
+}
+
+/** An argument of unknown value could be `--help`. A wrapper's, or one of the run's own, is fine. */
+function isWritten(word: string, step: Step, expected: Step): boolean {
+  const isValue = /^--?[\w-]+=|^-j/.test(word);
+  return isValue || step.lead.includes(word) || expected.words.includes(word);
+}
+
+/** What `step` has beyond `expected`. `undefined` if it lacks something, or would do no work. */
+function additions(step: Step, expected: Step, root: string): string[] | undefined {
+  const words = plainWords(step, root), wanted = plainWords(expected, root);
+  const [program = ""] = wanted;
+  const isSame = (word: string, at: number): boolean =>
+    word === words[at] || (at === 0 && word === basename(words[0] ?? ""));
+  if (!wanted.every(isSame) || !expected.lead.every((word) => step.lead.includes(word))) {
+    return undefined;
+  }
+  const lead = step.lead.filter((word) => !expected.lead.includes(word));
+  const added = words.slice(wanted.length);
+  if (skipsTheRun(program, added) || skipsTheRun("", lead)) return undefined;
+  return [...lead.filter((word) => /^\w+=/.test(word)), ...added];
+}
+
+/** Spells a path from the project's folder, and `python3 -m pytest` as `pytest`. */
+function plainWords({ words }: Step, root: string): string[] {
+  const isModule = PYTHON.test(basename(words[0] ?? "")) && words[1] === "-m";
+  return words.slice(isModule ? 2 : 0).map((word, at) => {
+    const path = word.startsWith(`${root}/`) ? `.${word.slice(root.length)}` : word;
+    const isBare = at > 0 || path.lastIndexOf("/") > 1;
+    return isBare ? path.replace(/^\.\//, "") : path;
+  });
+}
+
+/** Text that every call which matches `run` must hold, but for quoting. */
+export function telltales(run: readonly Step[], root: string): string[] {
+  return run.flatMap((step) => plainWords(step, root)).flatMap((word) => word.match(/\w+/g) ?? []);
+}
