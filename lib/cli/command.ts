@@ -83,6 +83,8 @@ export interface Command<S extends Options = Options, V = Values> {
   mcp: "always" | "all-tools" | "never";
   /** It changes nothing on disk. */
   readOnly?: true;
+  /** It may replace or remove what is stored, where other writers only add. */
+  replaces?: true;
   /** Imports its code when called, so that start-up pays for one command only. */
   run(values: V, context: Context): Promise<Outcome>;
   /**

@@ -42,7 +42,10 @@ export function commandHelp(command: Command): string {
   const margin = Math.max(...options.map(([key, option]) => spell(key, option).length)) + 2;
   const rows = options.flatMap(([key, option]) => {
     const choices = option.choices ? ` (${option.choices.join(", ")})` : "";
-    return wrap(option.help + choices, WIDTH - margin - 2)
+    const repeats = option.many && !option.positional && !option.greedy
+      ? ". Repeat the flag for each"
+      : "";
+    return wrap(option.help + choices + repeats, WIDTH - margin - 2)
       .map((line, index) => (index === 0 ? spell(key, option) : "").padEnd(margin) + line);
   });
   return paragraphs(
@@ -65,7 +68,8 @@ function listing(commands: readonly Command[]): string[] {
 
 function spell(key: string, option: Option): string {
   if (option.type === "switch") return flagOf(key);
-  const value = labelOf(key, option) + (option.many ? "..." : "");
+  const value = labelOf(key, option) +
+    (option.many && (option.positional || option.greedy) ? "..." : "");
   return option.positional ? value : `${flagOf(key)} ${value}`;
 }
 

@@ -6,7 +6,7 @@ import type { Host } from "../core/host.ts";
 import { createHost } from "../host/host.ts";
 import { IS_DENO_1 } from "../host/runtime.ts";
 import { renderVerify, type ReportFormat } from "../render/formats.ts";
-import { createStyle } from "../render/text.ts";
+import { createStyle, withoutWorkflowCommands } from "../render/text.ts";
 import type { VerifyReport } from "../verify/report.ts";
 import { type Options as Table, REPORT_FORMATS } from "./command.ts";
 import { COMMANDS } from "./table.ts";
@@ -25,7 +25,8 @@ export async function render(
   if (!Array.isArray(options.report?.items)) {
     throw new WaybillError("usage", "report is no report of verify", { remedy });
   }
-  return await renderVerify(options.report, options.format, createStyle(false));
+  const text = await renderVerify(options.report, options.format, createStyle(false));
+  return options.format === "text" ? withoutWorkflowCommands(text) : text;
 }
 
 /** Runs `operation` on the Deno host. Whatever it throws is a `WaybillError`. */

@@ -7,7 +7,7 @@ import { VERSION } from "../core/version.ts";
 import { type Content, toBytes } from "../core/write.ts";
 import { createHost } from "../host/host.ts";
 import { colourAllowed, runtimeName, stderr, stdout, type Stream } from "../host/terminal.ts";
-import { createStyle, printable, type Style } from "../render/text.ts";
+import { createStyle, printable, type Style, withoutWorkflowCommands } from "../render/text.ts";
 import { type Command, type Context, type ExitCode, type Format, formatsOf } from "./command.ts";
 import { jsonOutput } from "./json_output.ts";
 import { parseArguments } from "./parse.ts";
@@ -42,24 +42,23 @@ async function run(command: Command, args: readonly string[], host: Host): Promi
     return 0;
   }
   const own = Object.entries(given).filter(([key]) => Object.hasOwn(command.options, key));
-  const context: Context = { host, print: (text) => print(stdout, text) };
+  const named = command.outputFlag && typeof given.output === "string" ? given.output : "-";
+  const inputs = own.flatMap(([key, value]) => command.options[key]?.type === "path" ? value : []);
+  const file = named === "-" || named === "/dev/stdout"
+    ? undefined
+    : new (await import("../core/report_file.ts")).ReportFile(host, named, inputs.map(String));
+  const context: Context = { host: file?.host ?? host, print: (text) => print(stdout, text) };
   const outcome = await command.run(Object.fromEntries(own), context);
 
   // A format that only the command knows is its text.
   const format = formatsOf(command).find((known) => known === given.format) ??
     (given.format ? "text" : defaultFormat(command));
-  const named = command.outputFlag && typeof given.output === "string" ? given.output : "-";
-  const file = named === "-" || named === "/dev/stdout" ? undefined : named;
   let output: Content = "";
   if (format !== "json") {
-    output = await outcome.render(format, file ? createStyle(false) : styleFor(stdout));
+    const text = await outcome.render(format, file ? createStyle(false) : styleFor(stdout));
+    output = format === "text" ? withoutWorkflowCommands(text) : text;
   } else if (outcome.data !== undefined) output = jsonOutput(outcome.data);
-  if (file) {
-    const paths = own.filter(([key]) => command.options[key]?.type === "path").flatMap((
-      [, value],
-    ) => value);
-    (await import("./output_file.ts")).writeReport(host, file, output, paths.map(String));
-  }
+  file?.write(output);
   print(stdout, file ? "" : output);
   return outcome.exitCode;
 }
@@ -114,10 +113,9 @@ function wantsJson(command: Command | undefined, args: readonly string[]): boole
 
 function printError(error: WaybillError, json: object | false): void {
   const label = styleFor(stderr).bad("waybill:");
+  const text = `${label} ${printable(error.message)}.\n${printable(error.remedy)}.\n`;
   // A stream that cannot be written must not turn exit 2 into a crash.
-  attempt(() =>
-    print(stderr, `${label} ${printable(error.message)}.\n${printable(error.remedy)}.\n`)
-  );
+  attempt(() => print(stderr, withoutWorkflowCommands(text)));
   if (json) attempt(() => print(stdout, jsonOutput(json)));
 }
 
@@ -127,5 +125,5 @@ function styleFor(stream: Stream): Style {
 
 function print(stream: Stream, content: Content): void {
   progress.clear();
-  for (const bytes of toBytes(content)) stream.write(bytes);
+  stream.write(toBytes(content));
 }

@@ -13,17 +13,20 @@ interface Progress {
 }
 
 /** One self-replacing line, shown on a terminal only, and only once work has lasted a second. */
-export function createProgress(stream: Stream, now: () => number = Date.now): Progress {
+export function createProgress(
+  stream: Stream,
+  now: () => number = () => performance.now(),
+): Progress {
   let due = now() + QUIET_MS, shown = false;
   return {
     report(describe) {
       if (!stream.isTerminal || now() < due) return;
       due = now() + INTERVAL_MS;
       shown = true;
-      stream.write(utf8(CLEAR_LINE + printable(describe()).slice(0, 78)));
+      stream.write([utf8(CLEAR_LINE + printable(describe()).slice(0, 78))]);
     },
     clear() {
-      if (shown) stream.write(utf8(CLEAR_LINE));
+      if (shown) stream.write([utf8(CLEAR_LINE)]);
       shown = false;
     },
   };

@@ -87,22 +87,37 @@ export interface Line {
 
 /** Splits a stream into lines, and refuses one of more than `limit` characters. */
 export function* lines(source: Iterable<Uint8Array>, name: string, limit: number): Generator<Line> {
-  let pending = "", number = 1;
-  const extend = (text: string): void => {
-    pending += text;
-    if (pending.length <= limit) return;
-    throw pastLimit(`Line ${number} of ${quote(name)}`, formatSize(limit), WRONG_FILE);
-  };
+  for (const line of linesUpTo(source, limit)) {
+    if ("text" in line) yield line;
+    else throw pastLimit(`Line ${line.tooLong} of ${quote(name)}`, formatSize(limit), WRONG_FILE);
+  }
+}
+
+/** As `lines`, but gives the number of a line as soon as it is too long, and skips the rest of it. */
+export function* linesUpTo(
+  source: Iterable<Uint8Array>,
+  limit: number,
+): Generator<Line | { tooLong: number }> {
+  let pending: string | undefined = "", number = 1;
   for (const text of decodeChunks(source)) {
-    let from = 0;
-    for (let end = text.indexOf("\n"); end >= 0; end = text.indexOf("\n", from)) {
-      extend(text.slice(from, end));
-      const line = pending.endsWith("\r") ? pending.slice(0, -1) : pending;
+    for (let from = 0, end = 0;; from = end + 1) {
+      end = text.indexOf("\n", from);
+      if (pending !== undefined) pending += text.slice(from, end < 0 ? undefined : end);
+      if (pending !== undefined && pending.length > limit) {
+        pending = undefined;
+        yield { tooLong: number };
+      }
+      if (end < 0) break;
+      if (pending !== undefined) {
+        yield {
+          text: pending.endsWith("\r") ? pending.slice(0, -1) : pending,
+          number,
+          terminated: true,
+        };
+      }
       pending = "";
-      from = end + 1;
-      yield { text: line, number: number++, terminated: true };
+      number++;
     }
-    extend(text.slice(from));
   }
   if (pending) yield { text: pending, number, terminated: false };
 }

@@ -2,6 +2,7 @@ import type { Host } from "../core/host.ts";
 import { call } from "./errno.ts";
 import { append, create, lstat, open, remove, stat, syncDirectory, withLock } from "./files.ts";
 import { loadRuntime } from "./runtime.ts";
+import { whenReady } from "./waiting.ts";
 
 /** The Host of the running Deno. It needs read, write and env permission. */
 export async function createHost(progress: Host["progress"] = () => {}): Promise<Host> {
@@ -21,7 +22,8 @@ export async function createHost(progress: Host["progress"] = () => {}): Promise
     realPath: (path) => call("resolve", path, () => Deno.realPathSync(path)),
     open,
     stdin: {
-      read: (buffer) => call("read", "standard input", () => Deno.stdin.readSync(buffer) ?? 0),
+      read: (buffer) =>
+        call("read", "standard input", () => whenReady(() => Deno.stdin.readSync(buffer)) ?? 0),
     },
 
     create,

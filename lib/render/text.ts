@@ -29,19 +29,27 @@ export function createStyle(colour: boolean): Style {
 /** Controls, line separators, and the marks that reorder or hide the text around them. */
 const UNPRINTABLE =
   // deno-lint-ignore no-control-regex
-  /[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/g;
+  /[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff]/;
+
+/** Azure Pipelines and GitHub Actions obey `##[…]` wherever it stands in a log. */
+const ESCAPED = new RegExp(`${UNPRINTABLE.source}|(?<=#)#(?=(?:vso)?\\[)`, "g");
 
 /** Escapes every character that could move the cursor, start a line or disguise a name. */
 export function printable(text: string): string {
   return text.replace(
-    UNPRINTABLE,
+    ESCAPED,
     (char) => char === "\n" ? "\\n" : char === "\t" ? "\\t" : unicodeEscape(char),
   );
 }
 
 /** Escapes the same characters in JSON text, whose meaning does not change. */
 export function printableJson(json: string): string {
-  return json.replace(UNPRINTABLE, (char) => char === "\n" ? char : unicodeEscape(char));
+  return json.replace(ESCAPED, (char) => char === "\n" ? char : unicodeEscape(char));
+}
+
+/** GitHub Actions runs a line that starts with `::`. Only a finished text shows what starts a line. */
+export function withoutWorkflowCommands(text: string): string {
+  return text.replace(/^([^\S\n]*):(?=:)/gm, `$1${unicodeEscape(":")}`);
 }
 
 function unicodeEscape(char: string): string {

@@ -4,6 +4,7 @@ import { attempt, explain } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { formatJson } from "../core/json.ts";
 import { basename, dirname, join, normalize, resolve } from "../core/paths.ts";
+import { ReportFile } from "../core/report_file.ts";
 import type { Capability } from "./capability.ts";
 import { compareBasic } from "./drift/compare.ts";
 import { compareFolders, type FolderComparison } from "./drift/folder.ts";
@@ -15,7 +16,7 @@ import { allOf, type ExcludeOption, policyFor, strictnessOf } from "./settings.t
 import type { Skill } from "./sources/gathered.ts";
 import { isFolder, listFolder, type Listing, loadSkill } from "./sources/load.ts";
 import { type Baseline, readBaseline } from "./store/baseline.ts";
-import { defaultBaseline, REPORT_NAME, writeOutput } from "./store/files.ts";
+import { defaultBaseline, REPORT_NAME } from "./store/files.ts";
 import { EMPTY_LOCK, type Lock, readLock } from "./store/lock.ts";
 import { readReport } from "./store/report.ts";
 import { dayOf, RULES_VERSION } from "./store/snapshot.ts";
@@ -35,19 +36,26 @@ export function checkSkill(
   host: Host,
   options: CheckSkillOptions,
 ): SkillReport | SkillFolderReport {
-  const result = judgeSkill(host, options), path = normalize(options.path);
-  const inputs = [path, options.baseline ?? defaultBaseline(path, "skills" in result)];
-  const save = (file: string): void => writeOutput(host, file, formatJson(result), inputs);
-  if (options.report !== undefined) save(options.report);
-  else if (!("skills" in result)) {
-    // Nobody asked for this file, so a read-only checkout must not cost the verdict.
-    const failure = attempt(() => save(REPORT_NAME));
-    if (failure) {
-      const remedy = "Name another file with --report";
-      const message = `the report was not saved. ${explain({ message: failure.message, remedy })}`;
-      result.findings.push({ code: "report-not-saved", severity: "low", message });
-      result.notes.push(message);
-    }
+  const path = normalize(options.path);
+  const inputs = [path, options.baseline ?? defaultBaseline(path, isFolder(host, path))];
+  if (options.report !== undefined) {
+    const file = new ReportFile(host, options.report, inputs),
+      result = judgeSkill(file.host, options);
+    host.makeDirectory(dirname(resolve(host.cwd(), options.report)));
+    file.write(formatJson(result));
+    return result;
+  }
+  const result = judgeSkill(host, options);
+  if ("skills" in result) return result;
+  // Nobody asked for this file, so a read-only checkout must not cost the verdict.
+  const failure = attempt(() =>
+    new ReportFile(host, REPORT_NAME, inputs).write(formatJson(result))
+  );
+  if (failure) {
+    const remedy = "Name another file with --report";
+    const message = `the report was not saved. ${explain({ message: failure.message, remedy })}`;
+    result.findings.push({ code: "report-not-saved", severity: "low", message });
+    result.notes.push(message);
   }
   return result;
 }

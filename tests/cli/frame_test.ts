@@ -82,7 +82,7 @@ Deno.test("property: JSON printed in pieces is JSON.stringify's, with no raw con
 Deno.test("progress shows on a terminal only, and only after a second", () => {
   for (const isTerminal of [true, false]) {
     let written = "", now = 0;
-    const write = (bytes) => written += new TextDecoder().decode(bytes);
+    const write = ([bytes]) => written += new TextDecoder().decode(bytes);
     const progress = createProgress({ isTerminal, write }, () => now);
     progress.report(() => "early");
     now = 1001;

@@ -121,3 +121,26 @@ scratchTest("protocol errors have their codes, and the server goes on", async (s
   ]);
   deepEqual(replies[8], [{ jsonrpc: "2.0", id: "p", result: {} }]);
 });
+
+scratchTest(
+  "a line that is too long, or no request, gets an error without an id",
+  async (scratch) => {
+    const lines = ["x".repeat(17 * 2 ** 20), "not JSON", '{"id": null}', { method: "ping" }];
+    const replies = await converse(scratch, lines);
+    deepEqual(replies.map(({ id, error }) => [id, error?.code]), [
+      [undefined, -32600],
+      [undefined, -32700],
+      [undefined, -32600],
+      [3, undefined],
+    ]);
+    match(replies[0].error.message, /limit of 16 MiB/);
+  },
+);
+
+scratchTest("only the tools that may replace something are marked destructive", async (scratch) => {
+  const [, { result }] = await converse(scratch, [hello(), { method: "tools/list" }], [
+    "--all-tools",
+  ]);
+  const marked = result.tools.filter(({ annotations }) => annotations.destructiveHint !== false);
+  deepEqual(marked.map(({ name }) => name).sort(), ["pack", "skill_record"]);
+});

@@ -121,6 +121,7 @@ handoverTest("only a good signature by an allowed key opens a pack", async (proj
       [`ops ${other.line}`, other.sign(pack), /ssh-keygen -Y verify -f signers -I ops -n waybill/],
       [limited('namespaces="*,!way*"'), key.sign(pack), /does not allow it the namespace/],
       [limited('valid-before="20200101Z"'), key.sign(pack), /has expired/],
+      [limited('valid-before="20200101UTC"'), key.sign(pack), /has expired/],
       [limited('valid-after="29990101"'), key.sign(pack), /not valid yet/],
       [limited("cert-authority"), key.sign(pack), /certificate authority/],
       [`\n${limited("no-touch")}`, key.sign(pack), /line 2: the option "no-touch"/],

@@ -3,8 +3,8 @@
 import { quote } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { isObject } from "../../core/json.ts";
-import { MIB } from "../../core/limits.ts";
-import { chunks, lines } from "../../core/read.ts";
+import { formatSize, MIB } from "../../core/limits.ts";
+import { chunks, linesUpTo } from "../../core/read.ts";
 import { VERSION } from "../../core/version.ts";
 import { printableJson } from "../../render/text.ts";
 import type { Command, Context, Outcome } from "../command.ts";
@@ -30,11 +30,16 @@ function refusal(code: number, message: string, data?: Json): Answer {
   return { error: { code, message, data } };
 }
 
+const TOO_LONG = {
+  jsonrpc: "2.0",
+  ...refusal(INVALID_REQUEST, `The line is past the limit of ${formatSize(MAX_MESSAGE_LENGTH)}`),
+};
+
 /** Answers requests one at a time, in order, until standard input ends. */
 export async function serve({ host, print }: Context, allTools: boolean): Promise<Outcome> {
   const session = new Session(host, offeredTools(allTools));
-  for (const { text } of lines(chunks(host.stdin), "standard input", MAX_MESSAGE_LENGTH)) {
-    const reply = text.trim() ? await session.receive(text) : undefined;
+  for (const line of linesUpTo(chunks(host.stdin), MAX_MESSAGE_LENGTH)) {
+    const reply = "text" in line ? await session.receive(line.text) : TOO_LONG;
     if (reply) print(`${printableJson(JSON.stringify(reply))}\n`);
   }
   return { exitCode: 0, data: undefined, render: () => "" };
@@ -47,11 +52,12 @@ class Session {
   constructor(private readonly host: Host, private readonly tools: Map<string, Command>) {}
 
   async receive(text: string): Promise<Json | Json[] | undefined> {
+    if (!text.trim()) return undefined;
     let message: unknown;
     try {
       message = JSON.parse(text);
     } catch {
-      return { jsonrpc: "2.0", id: null, ...refusal(PARSE_ERROR, "The line is not JSON") };
+      return { jsonrpc: "2.0", ...refusal(PARSE_ERROR, "The line is not JSON") };
     }
     // Only this revision has batches.
     if (!Array.isArray(message) || this.#agreed !== "2025-03-26") return await this.#reply(message);
@@ -71,13 +77,13 @@ class Session {
     if (isNotification || (method === undefined && (result ?? error) !== undefined)) {
       return undefined;
     }
-    const hasId = typeof id === "string" || typeof id === "number";
+    const hasId = typeof id === "string" || Number.isInteger(id);
     const answer = !hasId || jsonrpc !== "2.0" || typeof method !== "string"
       ? refusal(INVALID_REQUEST, "This is not a JSON-RPC 2.0 request")
       : !isObject(params)
       ? refusal(INVALID_PARAMS, "params must be an object")
       : await this.#answer(method, params);
-    return { jsonrpc: "2.0", id: hasId ? id : null, ...answer };
+    return { jsonrpc: "2.0", ...hasId && { id }, ...answer };
   }
 
   async #answer(method: string, params: Json): Promise<Answer> {

@@ -38,7 +38,12 @@ export function describeTool(name: string, command: Command): Json {
       required: options.filter(([, option]) => option.required).map(([key]) => key),
       additionalProperties: false,
     },
-    annotations: { readOnlyHint: command.readOnly ?? false, openWorldHint: false },
+    annotations: {
+      readOnlyHint: command.readOnly ?? false,
+      // Codex cancels a tool that may destroy, where it cannot ask.
+      destructiveHint: command.replaces ?? false,
+      openWorldHint: false,
+    },
   };
 }
 

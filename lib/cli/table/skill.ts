@@ -53,6 +53,7 @@ const record = defineCommand({
     exclude: { ...EXCLUDE, help: `${EXCLUDE.help} (default: those in the lock)` },
   },
   mcp: "all-tools",
+  replaces: true,
   run: async (values, { host }) => (await import("../run/skill.ts")).record(host, values),
 });
 

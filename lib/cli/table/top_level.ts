@@ -56,6 +56,7 @@ const pack = defineCommand({
     },
     output: { type: "path", label: "FILE", required: true, help: "The .tar.gz to write" },
   },
+  replaces: true,
   mcp: "always",
   run: async (values, { host }) => (await import("../run/pack.ts")).runPack(host, values),
 });

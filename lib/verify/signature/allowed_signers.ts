@@ -62,7 +62,7 @@ function parseOptions(text: string, refuse: (problem: string) => Error): Restric
     else if (name === "namespaces" && value !== undefined) found.namespaces = value;
     else if ((name === "valid-after" || name === "valid-before") && value !== undefined) {
       const time = parseTime(value);
-      if (time === undefined) throw refuse(`${quote(value)} is not YYYYMMDD[HHMM[SS]][Z]`);
+      if (time === undefined) throw refuse(`${quote(value)} is not YYYYMMDD[HHMM[SS]][Z|UTC]`);
       found[name === "valid-after" ? "validAfter" : "validBefore"] = time;
     } else throw refuse(`the option ${quote(option)} is unknown, or its value lacks double quotes`);
   }
@@ -81,9 +81,9 @@ function splitOutsideQuotes(text: string, separator: RegExp): string[] {
   return [...words, text.slice(start)].filter(Boolean);
 }
 
-/** Local time, unless it ends in `Z`. */
+/** Local time, unless it ends in `Z` or `UTC`. */
 function parseTime(text: string): number | undefined {
-  const match = /^(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?(Z?)$/i.exec(text);
+  const match = /^(\d{4})(\d\d)(\d\d)(?:(\d\d)(\d\d)(\d\d)?)?(Z|UTC)?$/i.exec(text);
   if (!match) return undefined;
   const [, year, month, day, hour = "00", minute = "00", second = "00", zone] = match;
   const time = Date.parse(`${year}-${month}-${day}T${hour}:${minute}:${second}${zone ? "Z" : ""}`);
