@@ -6,7 +6,7 @@
  * to judge is returned that way. Otherwise, and for options of the wrong shape, the promise
  * rejects with a {@linkcode WaybillError}.
  *
- * It needs Deno 2, with `--allow-read --allow-write --allow-env`.
+ * It needs Deno 2.8.3 or later, with `--allow-read --allow-write --allow-env`.
  *
  * @module
  */

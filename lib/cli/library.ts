@@ -4,7 +4,7 @@
 import { asWaybillError, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { createHost } from "../host/host.ts";
-import { IS_DENO_1 } from "../host/runtime.ts";
+import { requireSoundDeno } from "../host/runtime.ts";
 import { renderVerify, type ReportFormat } from "../render/formats.ts";
 import { createStyle, withoutWorkflowCommands } from "../render/text.ts";
 import type { VerifyReport } from "../verify/report.ts";
@@ -35,11 +35,8 @@ export async function callAs<Options, Result>(
   options: Options,
   operation: (host: Host, options: Options) => Result | Promise<Result>,
 ): Promise<Result> {
-  if (IS_DENO_1) {
-    throw new WaybillError("unsupported", "The library needs Deno 2: Deno 1 overlooks some files", {
-      remedy: "Upgrade Deno, or use the waybill executable",
-    });
-  }
+  // Deno 1 is sound only inside the offline executable, which has FFI.
+  requireSoundDeno();
   try {
     const known = COMMANDS.find(({ name }) => name === commandName)?.options ?? {};
     checkValues(known, options, {

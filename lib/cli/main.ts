@@ -5,7 +5,7 @@ import type { Host } from "../core/host.ts";
 import { didYouMean } from "../core/suggest.ts";
 import { VERSION } from "../core/version.ts";
 import { type Content, toBytes } from "../core/write.ts";
-import { createHost } from "../host/host.ts";
+import { createHost, type Watcher } from "../host/host.ts";
 import { colourAllowed, runtimeName, stderr, stdout, type Stream } from "../host/terminal.ts";
 import { createStyle, printable, type Style, withoutWorkflowCommands } from "../render/text.ts";
 import { type Command, type Context, type ExitCode, type Format, formatsOf } from "./command.ts";
@@ -16,11 +16,19 @@ import { COMMANDS, findCommand, GROUPS } from "./table.ts";
 
 const progress = createProgress(stderr);
 
+const WATCHER: Watcher = {
+  progress: progress.report,
+  waitsFor(folder) {
+    const text = `waybill: Waiting for the lock on ${quote(folder)}, which another process holds.`;
+    attempt(() => print(stderr, `${printable(text)}\n`));
+  },
+};
+
 /** Runs one command line. Never throws: any failure, a bug included, is exit 2. */
 export async function main(args: readonly string[]): Promise<ExitCode> {
   const { command, rest } = findCommand(args);
   try {
-    if (command) return await run(command, rest, await createHost(progress.report));
+    if (command) return await run(command, rest, await createHost(WATCHER));
     print(stdout, await describeProgram(args));
     return 0;
   } catch (thrown) {

@@ -16,6 +16,14 @@ export interface FileStamp extends Omit<FileInfo, "device"> {
   ctime: number;
 }
 
+/** Room on disk that has no name, so the kernel frees it however the process ends. */
+export interface ScratchFile extends Disposable {
+  readonly size: number;
+  append(bytes: Uint8Array): void;
+  /** Returns all the bytes from `start` up to `end`. */
+  read(start: number, end: number): Uint8Array;
+}
+
 /** One streaming SHA-256. */
 export interface Hasher {
   update(bytes: Uint8Array): void;
@@ -67,8 +75,7 @@ export interface Host extends Files {
   append(path: string): Writer;
   /** Creates a folder and its missing parents. One that exists is fine. */
   makeDirectory(path: string): void;
-  /** Creates a private, empty folder, which the caller removes. */
-  makeTemporaryDirectory(): string;
+  createScratchFile(): ScratchFile;
   rename(from: string, to: string): void;
   /** Removes a file, a link or an empty folder; with `recursive`, a tree. Nothing there is fine. */
   remove(path: string, options?: { recursive: boolean }): void;

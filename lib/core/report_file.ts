@@ -23,7 +23,7 @@ const KEPT: readonly { path: RegExp; beside?: string }[] = [
 
 /** How a report starts, in each format. */
 const REPORT_OPENINGS: readonly RegExp[] = [
-  /^(?:PASS|REVIEW|DRIFT|INCOMPLETE)  |^(?:holds|differs|incomplete|Clean|Gaps|Incomplete|Unchecked): /,
+  /^(?:PASS|REVIEW|DRIFT|INCOMPLETE) {2}|^(?:holds|differs|incomplete|Clean|Gaps|Incomplete|Unchecked): /,
   /^## waybill: /,
   /^<!doctype html>\n<html lang="en"><head><meta charset="utf-8"><meta name="viewport"[^>]*><meta http-equiv/,
   /^\{\s+"\$schema": "[^"]*sarif/,

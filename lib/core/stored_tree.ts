@@ -4,11 +4,16 @@ import { HostError, quote } from "./errors.ts";
 import type { DirectoryEntry, FileInfo, Files, Reader } from "./files.ts";
 import { dirname, isWithin, join, relative, resolve } from "./paths.ts";
 
+/** A file's bytes, or anything that can give a stretch of them. It stops short at the end. */
+interface Content {
+  subarray(start: number, end: number): Uint8Array;
+}
+
 /** Content is asked for only when it is needed. */
 export type StoredNode =
   & { undecodable?: true }
   & (
-    | { kind: "file"; mode: number; size(): number; content(): Uint8Array }
+    | { kind: "file"; mode: number; size(): number; content(): Content }
     | { kind: "symlink"; target(): string }
     | { kind: "directory"; children(): ReadonlyMap<string, StoredNode> }
     | { kind: "other" }
@@ -86,7 +91,7 @@ export class StoredTree implements Files {
     if (node.kind !== "file") {
       throw this.#refusal(path, node.kind === "directory" ? "EISDIR" : "ESPECIAL");
     }
-    let content: Uint8Array | undefined, at = 0;
+    let content: Content | undefined, at = 0;
     return {
       info: this.#describe(found),
       read(buffer) {

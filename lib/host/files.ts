@@ -125,12 +125,19 @@ export function syncDirectory(path: string): void {
 /** The folders that this thread has locked. Locking one again would wait for ever. */
 const locked = new Set<string>();
 
-export function withLock<T>(path: string, work: () => T): T {
+export function isLocked(path: string): boolean {
+  using folder = openDirectory(path);
+  return !call("lock", path, () => folder.tryLockSync(true));
+}
+
+/** @param beforeWaiting Runs unless this thread has the lock already. */
+export function withLock<T>(path: string, work: () => T, beforeWaiting: () => void): T {
   const folder = openDirectory(path);
   try {
     const { dev, ino } = call("lock", path, () => folder.statSync());
     const identity = `${dev}:${ino}`;
     if (locked.has(identity)) return work();
+    beforeWaiting();
     call("lock", path, () => folder.lockSync(true));
     locked.add(identity);
     try {

@@ -2,6 +2,19 @@
 
 import type { Batch } from "./hash_batch.ts";
 
+/** Twice what a worker takes. */
+const SPARE_DESCRIPTORS = 16;
+
+/** A worker that starts without enough of them does not throw: the whole process panics. */
+function requireSpareDescriptors(folder: string): void {
+  const opened: Deno.FsFile[] = [];
+  try {
+    while (opened.length < SPARE_DESCRIPTORS) opened.push(Deno.openSync(folder));
+  } finally {
+    for (const each of opened) each.close();
+  }
+}
+
 export class Crew implements Disposable {
   /** How many were asked for, whether or not they started or still live. */
   hired = 0;
@@ -11,11 +24,16 @@ export class Crew implements Disposable {
 
   constructor(private readonly script: URL) {}
 
-  /** Starts one more worker on `batches`. This thread stands still meanwhile. */
-  hire(batches: Iterable<Batch>): void {
+  /**
+   * Starts one more worker on `batches`. This thread stands still meanwhile.
+   *
+   * @param folder Any that can be opened.
+   */
+  hire(batches: Iterable<Batch>, folder: string): void {
     this.hired++;
     let worker: Worker;
     try {
+      requireSpareDescriptors(folder);
       worker = new Worker(this.script.href, { type: "module" });
     } catch {
       return;

@@ -6,6 +6,7 @@
 import { attempt, quote, WaybillError } from "../core/errors.ts";
 import type { HashedFile, HashQueue, Host } from "../core/host.ts";
 import { formatCount, KIB, MIB } from "../core/limits.ts";
+import { dirname } from "../core/paths.ts";
 import { Batch, BATCH_SIZE } from "./hash_batch.ts";
 import { Crew } from "./hash_crew.ts";
 import { hashFile } from "./hash_file.ts";
@@ -28,6 +29,7 @@ export class SharedHashQueue implements HashQueue {
   readonly #open = new Map<Batch, number>();
   #filling: string[] = [];
   #added = 0;
+  #latest = ".";
   #bytesMet = 0;
   #filesMet = 0;
   readonly #crew: Crew;
@@ -44,6 +46,7 @@ export class SharedHashQueue implements HashQueue {
 
   add(path: string): number {
     const ticket = this.#added++;
+    this.#latest = path;
     if (this.#filling.push(path) < BATCH_SIZE) return ticket;
     this.#seal();
     // A walk that has come this far is taken to have as far to go.
@@ -96,7 +99,7 @@ export class SharedHashQueue implements HashQueue {
     while (
       crew.hired + 1 < this.#threads && crew.hired < this.#unclaimed() &&
       bytesLeft > 2 * (crew.hired + 1) * WORKER_COST
-    ) crew.hire(this.#open.keys());
+    ) crew.hire(this.#open.keys(), dirname(this.#latest));
   }
 
   #help(batch: Batch, first: number): void {

@@ -2,10 +2,20 @@ import type { Host } from "../core/host.ts";
 import { call } from "./errno.ts";
 import { append, create, lstat, open, remove, stat, syncDirectory, withLock } from "./files.ts";
 import { loadRuntime } from "./runtime.ts";
-import { whenReady } from "./waiting.ts";
+import { createScratchFile } from "./scratch_file.ts";
+import { lasts, whenReady } from "./waiting.ts";
+
+/** Whoever watches the work. The library has nobody. */
+export interface Watcher {
+  progress: Host["progress"];
+  /** Another process has held this folder's lock for a while, and the wait goes on. */
+  waitsFor(folder: string): void;
+}
+
+const PATIENCE_MS = 1000;
 
 /** The Host of the running Deno. It needs read, write and env permission. */
-export async function createHost(progress: Host["progress"] = () => {}): Promise<Host> {
+export async function createHost(watcher?: Watcher): Promise<Host> {
   const runtime = await loadRuntime();
   const host: Host = {
     cwd: () => call("find the current folder", ".", () => Deno.cwd()),
@@ -29,17 +39,19 @@ export async function createHost(progress: Host["progress"] = () => {}): Promise
     create,
     append,
     makeDirectory: (path) => call("create", path, () => Deno.mkdirSync(path, { recursive: true })),
-    makeTemporaryDirectory: () =>
-      call("create a folder in", "$TMPDIR", () => Deno.makeTempDirSync({ prefix: "waybill-" })),
+    createScratchFile,
     rename: (from, to) => call("write", to, () => Deno.renameSync(from, to)),
     remove,
     syncDirectory,
-    withLock,
+    withLock: (folder, work) =>
+      withLock(folder, work, () => {
+        if (watcher && lasts(() => runtime.isLocked(folder), PATIENCE_MS)) watcher.waitsFor(folder);
+      }),
 
     sha256: runtime.sha256,
     hashQueue: async () => new (await import("./hash_queue.ts")).SharedHashQueue(host),
     codecs: runtime.codecs,
-    progress,
+    progress: watcher?.progress ?? (() => {}),
   };
   return host;
 }

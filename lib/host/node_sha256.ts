@@ -11,12 +11,11 @@ interface NodeCrypto {
 /**
  * Streaming SHA-256 from `node:crypto`.
  *
- * That module doubles Deno 2's start-up time, so where it can be loaded synchronously, from 2.1
- * on, it waits for the first hash.
+ * That module doubles Deno 2's start-up time, so there it waits for the first hash.
  */
 export async function nodeSha256(): Promise<() => Hasher> {
   let crypto: NodeCrypto | undefined;
-  if (/^(1|2\.0)\./.test(Deno.version.deno)) crypto = await import("node:crypto");
+  if (Deno.version.deno.startsWith("1.")) crypto = await import("node:crypto");
   return () => {
     crypto ??= globalThis.process.getBuiltinModule("node:crypto");
     const hash = crypto.createHash("sha256");

@@ -2,20 +2,21 @@
 //
 // That Deno leaves names that are not UTF-8 out of a listing, panics on such a variable, gives no
 // ctime, and hashes at a quarter of the CPU's speed. The system's own libraries stand in, through
-// FFI. It also inflates without bound.
+// FFI. It also inflates without bound, and can only wait for a lock.
 
 import type { Codecs } from "../core/codecs.ts";
 import { WaybillError } from "../core/errors.ts";
 import type { DirectoryEntry, FileKind } from "../core/files.ts";
 import type { FileStamp, Hasher } from "../core/host.ts";
+import type { Abilities } from "./abilities.ts";
 import { call, errnoError } from "./errno.ts";
 import { lstat } from "./files.ts";
 import { nodeSha256 } from "./node_sha256.ts";
-import type { Runtime } from "./runtime.ts";
 
 const LIBC = {
   opendir: { parameters: ["buffer"], result: "pointer" },
   dirfd: { parameters: ["pointer"], result: "i32" },
+  flock: { parameters: ["i32", "i32"], result: "i32" },
   closedir: { parameters: ["pointer"], result: "i32" },
   // Through `syscall`, because glibc has had a wrapper only since 2.30.
   getdents64: { name: "syscall", parameters: ["isize", "isize", "buffer", "usize"], result: "i32" },
@@ -37,12 +38,13 @@ const LIBCRYPTO = {
 } as const;
 
 /** Each library is opened at its first use, as a hook needs neither. */
-export async function loadOfflineRuntime(): Promise<Runtime> {
+export async function loadOfflineRuntime(): Promise<Abilities> {
   const fallback = await nodeSha256();
   let libc: Libc | undefined, sha256: (() => Hasher) | undefined;
   return {
     list: (path) => list(libc ??= openLibc(), path),
     stamp: (path) => stamp(libc ??= openLibc(), path),
+    isLocked: (path) => isLocked(libc ??= openLibc(), path),
     codecs: loadCodecs,
     envNames: () => envNames(libc ??= openLibc()),
     sha256: () => (sha256 ??= libcryptoSha256() ?? fallback)(),
@@ -56,7 +58,10 @@ function openLibc(): Libc {
     throw new WaybillError(
       "unsupported",
       `Cannot run on Deno ${Deno.version.deno} without glibc and FFI: it would overlook some files`,
-      { cause, remedy: "Use Deno 2, or the executable from `tools/task compile --offline`" },
+      {
+        cause,
+        remedy: "Use Deno 2.8.3 or later, or the executable from `tools/task compile --offline`",
+      },
     );
   }
 }
@@ -160,6 +165,16 @@ async function loadCodecs(): Promise<Codecs> {
       return left[1] > 0 ? output.subarray(0, output.length - left[1]) : undefined;
     },
   };
+}
+
+const LOCK_EX = 2, LOCK_NB = 4;
+
+function isLocked(libc: Libc, path: string): boolean {
+  const folder = libc.opendir(encoder.encode(`${path}\0`));
+  if (folder === null) return false;
+  const isTaken = libc.flock(libc.dirfd(folder), LOCK_EX | LOCK_NB) !== 0;
+  libc.closedir(folder);
+  return isTaken;
 }
 
 function envNames(libc: Libc): string[] {

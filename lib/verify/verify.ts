@@ -1,7 +1,7 @@
 import { isGzip } from "../core/archive/gzip.ts";
 import { sha256Hex } from "../core/digest.ts";
 import { attempt, explain, quote, WaybillError } from "../core/errors.ts";
-import type { Host } from "../core/host.ts";
+import type { Host, ScratchFile } from "../core/host.ts";
 import { basename, join, normalize } from "../core/paths.ts";
 import { readBytes } from "../core/read.ts";
 import { STATE_FOLDER } from "../core/state_folder.ts";
@@ -28,14 +28,16 @@ interface Gathered {
   tasks: Task[];
   reasons: string[];
   packs: CheckedPack[];
-  /** Holds the unpacked packs. */
-  scratch?: string;
+  /** It sees the members of the packs that were opened. */
+  host: Host;
+  /** Holds those members. */
+  scratch?: ScratchFile;
 }
 
 /** One bad path makes the report `incomplete`, and hides no other path's items. */
 export async function verify(host: Host, options: VerifyOptions): Promise<VerifyReport> {
   const paths = [...new Set((options.paths?.length ? options.paths : ["."]).map(normalize))];
-  const gathered: Gathered = { tasks: [], reasons: [], packs: [] };
+  const gathered: Gathered = { tasks: [], reasons: [], packs: [], host };
   try {
     const folders: string[] = [];
     for (const path of paths) {
@@ -52,15 +54,14 @@ export async function verify(host: Host, options: VerifyOptions): Promise<Verify
       }
     }
     const { found, reasons: unsearched, dangling } = search(host, folders);
-    const judged = await judgeAll(host, [...gathered.tasks, ...found], options);
+    const judged = await judgeAll(gathered.host, [...gathered.tasks, ...found], options);
     const items = options.expect === undefined ? judged : acceptOnly(options.expect, judged);
     const reasons = [...gathered.reasons, ...unsearched];
     if (reasons.length === 0) reasons.push(...idleOptions(options, items));
     const report = summarize(host.cwd(), items, reasons, gathered.packs);
     return dangling.length > 0 ? { ...report, dangling } : report;
   } finally {
-    const { scratch } = gathered;
-    if (scratch) attempt(() => host.remove(scratch, { recursive: true }));
+    gathered.scratch?.[Symbol.dispose]();
   }
 }
 
@@ -117,9 +118,11 @@ async function openPack(
   const signer = options.allowedSigners === undefined
     ? null
     : await checkSignature(host, path, bytes, options.allowedSigners);
-  const folder = join(into.scratch ??= host.makeTemporaryDirectory(), crypto.randomUUID());
+  const folder = `/${crypto.randomUUID()}`, scratch = into.scratch ??= host.createScratchFile();
+  const unpacked = await unpack(into.host, { name: path, bytes }, scratch, folder);
+  into.host = unpacked.host;
   const root = options.workspace ?? ".";
-  for (const item of await unpack(host, bytes, folder, path)) {
+  for (const item of unpacked.items) {
     into.tasks.push({
       ...item,
       path: join(folder, item.path),

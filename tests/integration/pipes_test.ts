@@ -1,7 +1,7 @@
-// Pipes and locks as other programs leave them.
+// Pipes, locks and limits as other programs leave them.
 
-import { deepEqual, equal } from "../support/assert.ts";
-import { PROGRAM, scratchTest } from "../support/scratch.ts";
+import { deepEqual, equal, match } from "../support/assert.ts";
+import { EXECUTABLE, PROGRAM, scratchTest } from "../support/scratch.ts";
 
 /** Runs a program on non-blocking pipes: its input comes late, and its output is read slowly. */
 const SLOW_PEER = `
@@ -33,3 +33,20 @@ scratchTest(
     deepEqual(JSON.parse(replies[1]).result.structuredContent, JSON.parse(stdout));
   },
 );
+
+scratchTest("a wait for a lock says what it waits for, and then goes on", async (s) => {
+  s.write("src/a", "a");
+  const { stdout } = await s.sh(`
+    flock . sh -c 'touch held; until [ -s said ]; do sleep 0.1; done' &
+    until [ -e held ]; do sleep 0.1; done
+    waybill evidence begin --output r --scope s --command c 2>said`);
+  equal(JSON.parse(stdout).record_status, "open");
+  match(s.read("said"), new RegExp(`Waiting for the lock on "${s.dir}"`));
+});
+
+scratchTest("with few descriptors to spare, hashing does without workers", async (s) => {
+  await s.sh(`
+    mkdir src; truncate -s 300M src/a src/b
+    ulimit -n ${EXECUTABLE ? 18 : 32}
+    waybill evidence begin --output r --scope s --command c`);
+});

@@ -4,8 +4,14 @@ import { parseArguments } from "../../lib/cli/parse.ts";
 import { findCommand } from "../../lib/cli/table.ts";
 import { WaybillError } from "../../lib/core/errors.ts";
 import { createHost } from "../../lib/host/host.ts";
+import { BASE_ENV } from "./scratch.ts";
 
-export const REAL_HOST = await createHost();
+/** It has the variables of a child process, so that the tester's own ROS settings change nothing. */
+export const REAL_HOST = {
+  ...await createHost(),
+  env: (name) => BASE_ENV[name],
+  envNames: () => Object.keys(BASE_ENV),
+};
 
 /** Returns the exit code and what `--json` would print. An untyped error is thrown on. */
 export async function runInProcess(args: string[], { host = REAL_HOST, stdin = "" } = {}) {

@@ -1,12 +1,14 @@
-// Unpacks a pack into a private folder, and holds it to its index.
+// Opens a pack as a folder to read, and holds it to its index.
 
 import { gunzip } from "../../core/archive/gzip.ts";
 import { readTar } from "../../core/archive/read_tar.ts";
-import { HostError, quote } from "../../core/errors.ts";
-import type { Host, Writer } from "../../core/host.ts";
+import { quote } from "../../core/errors.ts";
+import type { Files } from "../../core/files.ts";
+import type { Host, ScratchFile } from "../../core/host.ts";
 import { formatCount } from "../../core/limits.ts";
-import { dirname, join } from "../../core/paths.ts";
+import { basename, dirname, join } from "../../core/paths.ts";
 import { readText } from "../../core/read.ts";
+import { type StoredNode, StoredTree } from "../../core/stored_tree.ts";
 import { recognizeRecord } from "../../evidence/record/recognize.ts";
 import { RECORD_FILES } from "../../evidence/record/model.ts";
 import { delegationFiles } from "../../handoff/folder.ts";
@@ -24,38 +26,42 @@ import {
 } from "./index.ts";
 
 interface Members {
-  /** The size and digest of each file. */
-  files: Map<string, { size: number; sha256: string }>;
+  /** Each file's digest, and where in the scratch file it lies. */
+  files: Map<string, { start: number; size: number; sha256: string }>;
   folders: string[];
 }
 
 /**
- * Writes only below `folder`, and only plain files, so that no member can lead elsewhere.
+ * Nothing gets a name on disk, so no member can lead elsewhere and no signal leaves one behind.
  *
- * @returns The pack's items, with paths relative to `folder`.
+ * @param folder The absolute path at which the members are to appear.
+ * @returns The pack's items, with paths relative to `folder`, and a host that sees them there.
  */
 export async function unpack(
-  host: Host,
-  bytes: Uint8Array,
+  disk: Host,
+  pack: { name: string; bytes: Uint8Array },
+  scratch: ScratchFile,
   folder: string,
-  name: string,
-): Promise<Found[]> {
-  const members = await extract(host, bytes, folder);
+): Promise<{ host: Host; items: Found[] }> {
+  const members = await extract(disk, pack.bytes, scratch);
+  const place = { top: folder, cwd: "/", source: quote(pack.name) };
+  const host = mount(disk, folder, new StoredTree(treeOf(members, scratch), place));
   if (!members.files.delete(INDEX_NAME)) {
     throw badPack(`it has no ${INDEX_NAME}, so it is no waybill pack`);
   }
   const text = readText(host, join(folder, INDEX_NAME), MAX_INDEX_SIZE);
-  const index = decodeIndex(text, join(name, INDEX_NAME));
+  const index = decodeIndex(text, join(pack.name, INDEX_NAME));
   requireMatch(index, members);
   requireAllJudged(host, folder, index);
-  return index.items.map(({ kind, path }) => {
+  const items = index.items.map(({ kind, path }): Found => {
     if (kind === "handoff") return { kind, path };
     const record = join(folder, path), entries = host.list(record);
     return { kind, path, scanKey: recognizeRecord(host, record, entries) ?? "" };
   });
+  return { host, items };
 }
 
-async function extract(host: Host, bytes: Uint8Array, folder: string): Promise<Members> {
+async function extract(host: Host, bytes: Uint8Array, scratch: ScratchFile): Promise<Members> {
   const members: Members = { files: new Map(), folders: [] };
   let total = 0;
   const tar = gunzip([bytes], badPack, { size: MAX_UNPACKED_SIZE, error: packTooLarge });
@@ -76,29 +82,49 @@ async function extract(host: Host, bytes: Uint8Array, folder: string): Promise<M
     }
     if (!isMemberName(name)) throw badPack(`the member ${quote(entry.name)} leaves the archive`);
     if (members.files.has(name)) throw badPack(`the member ${quote(name)} is there twice`);
-    using writer = createMember(host, folder, name);
-    const hasher = host.sha256();
+    const hasher = host.sha256(), start = scratch.size;
     for await (const piece of entry.content) {
       hasher.update(piece);
-      writer.write(piece);
+      scratch.append(piece);
       host.progress(() => `Unpacking ${name}`);
     }
-    members.files.set(name, { size: entry.size, sha256: hasher.digest() });
+    members.files.set(name, { start, size: entry.size, sha256: hasher.digest() });
   }
   return members;
 }
 
-function createMember(host: Host, folder: string, name: string): Writer {
-  try {
-    host.makeDirectory(dirname(join(folder, name)));
-    return host.create(join(folder, name));
-  } catch (error) {
-    const isNameAtFault = error instanceof HostError &&
-      ["EEXIST", "ENOTDIR", "ENAMETOOLONG"].includes(error.errno);
-    throw isNameAtFault
-      ? badPack(`the name ${quote(name)} is too long, or clashes with another`)
-      : error;
+function treeOf({ files }: Members, scratch: ScratchFile): StoredNode {
+  const root = new Map<string, StoredNode>(), folders = new Map([[".", root]]);
+  const add = (path: string, node: StoredNode): void => {
+    const parent = dirname(path), known = folders.get(parent);
+    const siblings = known ?? new Map<string, StoredNode>();
+    if (!known) {
+      folders.set(parent, siblings);
+      add(parent, { kind: "directory", children: () => siblings });
+    }
+    if (siblings.has(basename(path))) throw badPack(`the name ${quote(path)} clashes with another`);
+    siblings.set(basename(path), node);
+  };
+  for (const [path, { start, size }] of files) {
+    const subarray = (from: number, to: number): Uint8Array =>
+      scratch.read(start + Math.min(from, size), start + Math.min(to, size));
+    add(path, { kind: "file", mode: 0o644, size: () => size, content: () => ({ subarray }) });
   }
+  return { kind: "directory", children: () => root };
+}
+
+/** A host on which `files` stands in for all that is below `folder`. */
+function mount(host: Host, folder: string, files: Files): Host {
+  const at = (path: string): Files =>
+    path === folder || path.startsWith(`${folder}/`) ? files : host;
+  return {
+    ...host,
+    lstat: (path) => at(path).lstat(path),
+    stat: (path) => at(path).stat(path),
+    list: (path) => at(path).list(path),
+    realPath: (path) => at(path).realPath(path),
+    open: (path) => at(path).open(path),
+  };
 }
 
 function requireMatch({ items, files }: PackIndex, members: Members): void {
