@@ -142,5 +142,5 @@ scratchTest("only the tools that may replace something are marked destructive", 
     "--all-tools",
   ]);
   const marked = result.tools.filter(({ annotations }) => annotations.destructiveHint !== false);
-  deepEqual(marked.map(({ name }) => name).sort(), ["pack", "skill_record"]);
+  deepEqual(marked.map(({ name }) => name).sort(), ["pack", "skill_approve", "skill_record"]);
 });

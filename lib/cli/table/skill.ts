@@ -181,6 +181,7 @@ const approve = defineCommand({
     },
     baseline: { ...BASELINE, help: "The lock (default: waybill.lock in the folder)" },
   },
+  replaces: true,
   mcp: "all-tools",
   run: async (values, { host }) => (await import("../run/skill.ts")).approve(host, values),
 });
