@@ -74,7 +74,7 @@ export async function inspect(
     return await inspect(host, { ...flags, record });
   }
   if (run === undefined) {
-    throw new WaybillError("usage", "Missing DIR", {
+    throw new WaybillError("usage", "Missing record DIR", {
       remedy: "Name a record's folder, or a run of waybill.json with --run",
     });
   }

@@ -1,24 +1,32 @@
 // The sentences that every format of a verdict shares. They hold users' text unescaped.
 
 import { plural } from "../core/limits.ts";
-import {
-  type CheckedPack,
-  STATUSES,
-  type VerifyItem,
-  type VerifyReport,
-} from "../verify/report.ts";
+import { type CheckedPack, STATUSES } from "../verify/report.ts";
 import { evidenceParts } from "./evidence/rows.ts";
+import { inOneLine } from "./evidence/words.ts";
 import { handoffParts } from "./handoff/rows.ts";
+import { runParts } from "./project/run.ts";
+import type { Parts } from "./row.ts";
 import { skillParts } from "./skills/rows.ts";
+import { describeDate } from "./time.ts";
+import type { Item, Verdict } from "./verdict.ts";
 
-export const KIND_TITLES = { evidence: "Evidence", skill: "Skills", handoff: "Handoff" } as const;
+export const KIND_TITLES = {
+  run: "Run",
+  evidence: "Evidence",
+  skill: "Skills",
+  handoff: "Handoff",
+} as const;
+
+const MAX_LINKS = 10;
 
 export const HOLDS_CAVEAT =
   "Holds means that nothing differs from what was recorded. It does not make a claim true.";
 
 /** How many items have each status, and what must not be overlooked where all hold. */
-export function overview({ items, reasons }: VerifyReport): string {
-  const count = (wanted: (item: VerifyItem) => boolean): number => items.filter(wanted).length;
+export function overview({ items, reasons, overview }: Verdict): string {
+  if (overview !== undefined) return overview;
+  const count = (wanted: (item: Item) => boolean): number => items.filter(wanted).length;
   const [holds, differs, incomplete] = STATUSES.map((status) =>
     count((item) => item.status === status)
   );
@@ -35,11 +43,17 @@ export function overview({ items, reasons }: VerifyReport): string {
 }
 
 /** The worst first. Among those that hold, a declared failure comes first, so no cap hides it. */
-export function worstFirst(items: readonly VerifyItem[]): VerifyItem[] {
-  const weight = (item: VerifyItem): number =>
+export function worstFirst(items: readonly Item[]): Item[] {
+  const weight = (item: Item): number =>
     2 * STATUSES.indexOf(item.status) +
     (item.kind === "evidence" && item.report.declared.exit_code ? 1 : 0);
   return items.toSorted((a, b) => weight(b) - weight(a));
+}
+
+/** What is worth knowing, and alters no status. */
+export function notesOf({ notes = [], dangling = [] }: Verdict): string[] {
+  if (dangling.length === 0) return notes;
+  return [...notes, `Not searched, as these links lead nowhere: ${inOneLine(dangling, MAX_LINKS)}`];
 }
 
 export function signatureSentence({ signer }: CheckedPack): string {
@@ -49,11 +63,21 @@ export function signatureSentence({ signer }: CheckedPack): string {
 }
 
 /** One item's result in a few words. */
-export function headline(item: VerifyItem): string {
-  const parts = item.kind === "evidence"
-    ? evidenceParts(item)
-    : item.kind === "skill"
-    ? skillParts(item)
-    : handoffParts(item);
-  return parts.filter(Boolean).join("; ");
+export function headline(item: Item): string {
+  return partsOf(item).filter(Boolean).join("; ");
+}
+
+function partsOf(item: Item): Parts {
+  switch (item.kind) {
+    case "run":
+      return runParts(item);
+    case "evidence": {
+      const finished = item.report.observed.finished_at;
+      return [...evidenceParts(item), finished && `finished ${describeDate(finished)}`];
+    }
+    case "skill":
+      return skillParts(item);
+    case "handoff":
+      return handoffParts(item);
+  }
 }

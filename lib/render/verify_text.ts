@@ -1,10 +1,18 @@
 // A verdict for a terminal.
 
-import type { VerifyItem, VerifyReport, VerifyStatus } from "../verify/report.ts";
+import type { VerifyReport, VerifyStatus } from "../verify/report.ts";
 import { placeOf, type Row } from "./row.ts";
 import { coverageOf, rowsOf } from "./rows.ts";
-import { headline, HOLDS_CAVEAT, overview, signatureSentence, worstFirst } from "./summary.ts";
+import {
+  headline,
+  HOLDS_CAVEAT,
+  notesOf,
+  overview,
+  signatureSentence,
+  worstFirst,
+} from "./summary.ts";
 import { capped, indent, paragraphs, printable, type Style } from "./text.ts";
+import type { Item } from "./verdict.ts";
 
 const MAX_ITEMS = 100, MAX_ROWS = 20, MAX_FILES = 5;
 
@@ -18,20 +26,29 @@ export function verifyText(report: VerifyReport, style: Style): string {
   const blocks = capped(worstFirst(report.items), MAX_ITEMS, (item) => block(item, report, style));
   return paragraphs(
     [
-      `${paint(report.status, style)}: ${overview(report)}`,
+      `${paintStatus(report.status, style)}: ${overview(report)}`,
       ...indent(report.packs.map((pack) => printable(`${pack.path}: ${signatureSentence(pack)}`))),
       ...indent(capped(report.reasons, MAX_ROWS, printable)),
     ],
     ...blocks.map((text) => [text]),
+    notesOf(report).map((note) => style.dim(printable(note))),
     [NEXT[report.status]],
   );
 }
 
-function paint(status: VerifyStatus, style: Style): string {
+export function paintStatus(status: VerifyStatus, style: Style): string {
   return { holds: style.good, differs: style.warn, incomplete: style.bad }[status](status);
 }
 
-function block(item: VerifyItem, { directory }: VerifyReport, style: Style): string {
+function block(item: Item, { directory }: VerifyReport, style: Style): string {
+  return [
+    `${paintStatus(item.status, style)}  ${item.kind}  ${style.bold(printable(item.path))}`,
+    ...indent([printable(headline(item)), ...findingLines(item, directory, MAX_ROWS, style)]),
+    ...indent(coverageOf(item).map(([label, text]) => style.dim(printable(`· ${label}: ${text}`)))),
+  ].join("\n");
+}
+
+export function findingLines(item: Item, directory: string, most: number, style: Style): string[] {
   const line = (row: Row): string => {
     const text = printable(
       row.subject === undefined ? row.message : `${row.subject}: ${row.message}`,
@@ -40,9 +57,5 @@ function block(item: VerifyItem, { directory }: VerifyReport, style: Style): str
     return (row.level === "note" ? style.dim(`· ${text}`) : `- ${text}`) +
       (place ? style.dim(` at ${printable(place)}`) : "");
   };
-  return [
-    `${paint(item.status, style)}  ${item.kind}  ${style.bold(printable(item.path))}`,
-    ...indent([printable(headline(item)), ...capped(rowsOf(item, MAX_FILES), MAX_ROWS, line)]),
-    ...indent(coverageOf(item).map(([label, text]) => style.dim(printable(`· ${label}: ${text}`)))),
-  ].join("\n");
+  return capped(rowsOf(item, MAX_FILES), most, line);
 }

@@ -7,8 +7,10 @@ import type { HandoffReport } from "../handoff/audit/report.ts";
 import type { SkillFolderReport, SkillReport } from "../skills/types.ts";
 import type { Signer } from "./signature/check.ts";
 
-/** From the best to the worst, as the exit codes 0, 1 and 2. */
+/** From the best to the worst. */
 export const STATUSES = ["holds", "differs", "incomplete"] as const;
+
+export const EXIT_CODES = { holds: 0, differs: 1, incomplete: 2 } as const;
 
 /** `holds` says that nothing differs, never that a command or its tests went well. */
 export type VerifyStatus = typeof STATUSES[number];

@@ -1,11 +1,11 @@
 // A verdict as one HTML file, with no script and no request.
 
 import { VERSION } from "../../core/version.ts";
-import type { VerifyItem, VerifyReport } from "../../verify/report.ts";
 import {
   headline,
   HOLDS_CAVEAT,
   KIND_TITLES,
+  notesOf,
   overview,
   signatureSentence,
   worstFirst,
@@ -13,7 +13,9 @@ import {
 import { evidenceCard } from "../evidence/card.ts";
 import { handoffCard } from "../handoff/card.ts";
 import { type Child, code, list, Markup, tag, tagWith } from "./markup.ts";
+import { runCard } from "../project/card.ts";
 import { skillCard } from "../skills/card.ts";
+import type { Item, Verdict } from "../verdict.ts";
 import { STYLE } from "./style.ts";
 
 /** The policy holds even if a fault in escaping were to let markup through. */
@@ -25,9 +27,9 @@ const HEAD = new Markup(
 
 const VERDICTS = { holds: "Holds", differs: "Differs", incomplete: "Incomplete" } as const;
 
-export function htmlPage(report: VerifyReport): string {
-  const { status, packs, reasons } = report, items = worstFirst(report.items);
-  const limits = new Set(items.flatMap((item) => item.kind === "skill" ? [] : item.report.limits));
+export function htmlPage(report: Verdict): string {
+  const { status, packs, reasons, next } = report, items = worstFirst(report.items);
+  const limits = new Set(items.flatMap(limitsOf));
   const page = tagWith(
     "html",
     { lang: "en" },
@@ -41,6 +43,8 @@ export function htmlPage(report: VerifyReport): string {
         packs.map((pack) => tag("p.muted", code(pack.path), `: ${signatureSentence(pack)}.`)),
         list("ul.alerts", reasons, (reason) => reason),
         items.length > 1 && tag("nav", items.map(contentsRow)),
+        list("ul.plain.muted.notes", notesOf(report), (note) => note),
+        next && tag("p.next", tag("strong", "Next"), code(next)),
       ),
       tag("main", items.map((item, index) => card(item, index, report.directory))),
       tag(
@@ -54,11 +58,16 @@ export function htmlPage(report: VerifyReport): string {
   return `<!doctype html>\n${page.text}\n`;
 }
 
-function pill({ status }: VerifyItem): Child {
+function limitsOf(item: Item): string[] {
+  if (item.kind === "run") return item.run.report?.limits ?? [];
+  return item.kind === "skill" ? [] : item.report.limits;
+}
+
+function pill({ status }: Item): Child {
   return tag(`span.pill.${status}`, status);
 }
 
-function contentsRow(item: VerifyItem, index: number): Child {
+function contentsRow(item: Item, index: number): Child {
   return tagWith(
     "a",
     { href: `#item-${index}` },
@@ -68,7 +77,7 @@ function contentsRow(item: VerifyItem, index: number): Child {
   );
 }
 
-function card(item: VerifyItem, index: number, directory: string): Child {
+function card(item: Item, index: number, directory: string): Child {
   return tagWith(
     "article",
     { id: `item-${index}` },
@@ -78,10 +87,19 @@ function card(item: VerifyItem, index: number, directory: string): Child {
       pill(item),
     ),
     tag("p.muted", headline(item)),
-    item.kind === "evidence"
-      ? evidenceCard(item)
-      : item.kind === "skill"
-      ? skillCard(item, directory)
-      : handoffCard(item),
+    contentOf(item, directory),
   );
+}
+
+function contentOf(item: Item, directory: string): Child {
+  switch (item.kind) {
+    case "run":
+      return runCard(item);
+    case "evidence":
+      return evidenceCard(item);
+    case "skill":
+      return skillCard(item, directory);
+    case "handoff":
+      return handoffCard(item);
+  }
 }

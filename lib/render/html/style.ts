@@ -37,6 +37,11 @@ nav a{display:grid;grid-column:1/-1;grid-template-columns:subgrid;gap:0 .9rem;al
 nav a:hover code{text-decoration:underline}
 article>header{display:flex;gap:1rem;align-items:baseline;justify-content:space-between}
 article>section,.planes,.alerts{margin-top:1rem}
+.notes{margin-top:.6rem;font-size:.9rem}
+.next{display:flex;gap:.8rem;align-items:baseline;margin-top:.9rem;padding:.6rem .8rem;
+  border-radius:6px;background:var(--well)}
+.next strong{flex:none}
+.next code{user-select:all}
 footer{padding:.5rem 1.3rem;font-size:.85rem}
 footer ul{margin-bottom:.5rem;padding-left:1.1rem}
 

@@ -1,0 +1,28 @@
+// What the formats of a verdict show: that of `verify`, or that of `status` with its named runs.
+
+import type { RunStatus } from "../project/judge_run.ts";
+import type { VerifyItem, VerifyReport, VerifyStatus } from "../verify/report.ts";
+
+export interface RunItem {
+  kind: "run";
+  /** The run's name. */
+  path: string;
+  status: VerifyStatus;
+  run: RunStatus;
+  /** When it was judged. */
+  now: string;
+  /** The project file. */
+  file: string;
+}
+
+export type Item = VerifyItem | RunItem;
+
+export interface Verdict extends Omit<VerifyReport, "items"> {
+  items: Item[];
+  /** In place of a count of the items. */
+  overview?: string;
+  /** They alter no status. */
+  notes?: string[];
+  /** The command line to type next. */
+  next?: string | null;
+}
