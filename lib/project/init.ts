@@ -24,8 +24,8 @@ export interface HookChange {
 
 /** What `init` did. */
 export interface InitReport {
-  /** The project file. */
-  path: string;
+  /** The project file. Null where hooks were removed from a folder that has none. */
+  path: string | null;
   /** False if it was there already, and so was left as it is. */
   created: boolean;
   /** What the new file was written for. */

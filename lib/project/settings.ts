@@ -13,6 +13,7 @@ import {
 } from "../core/project_file.ts";
 import { readText } from "../core/read.ts";
 import { didYouMean } from "../core/suggest.ts";
+import { decodePolicy, type Policy } from "../skills/drift/policy.ts";
 import { decodeRun, type Run } from "./run_settings.ts";
 
 export const MAX_RUNS = 1000;
@@ -37,8 +38,8 @@ export interface Project {
   /** In the file's order, except that a run comes after the one that it follows. */
   runs: ReadonlyMap<string, Run>;
   gate: Gate;
-  /** Whether the file has a policy for skills, and so expects them to be recorded. */
-  guardsSkills: boolean;
+  /** A project with a policy for skills expects them to be recorded. */
+  skills?: Policy;
 }
 
 /** The project that holds the absolute folder `from`, if any does. */
@@ -102,8 +103,9 @@ export function salvageProject(
   }
   const gate = salvage(() => decodeGate(root?.get("gate").optional(), names)) ??
     decodeGate(undefined, names);
-  const guardsSkills = root?.get("skills").optional() !== undefined;
-  return { project: { folder: dirname(path), path, runs, gate, guardsSkills }, problems };
+  const policy = root?.get("skills").optional(),
+    skills = policy && salvage(() => decodePolicy(policy));
+  return { project: { folder: dirname(path), path, runs, gate, skills }, problems };
 }
 
 export function requireRun({ runs, path }: Project, name: string): Run {

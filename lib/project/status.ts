@@ -31,7 +31,7 @@ export interface Live {
   reasons: string[];
 }
 
-export type GatherLive = (host: Host, projectFolder: string) => Live | Promise<Live>;
+export type GatherLive = (host: Host, projectFolder: string) => Promise<Live>;
 
 /** Where a project stands. Paths are relative to `directory`. */
 export interface StatusReport {
@@ -55,7 +55,7 @@ export interface StatusReport {
 }
 
 /** Writes nothing. What cannot be read is a reason, and hides no other result. */
-export async function status(host: Host, gatherLive?: GatherLive): Promise<StatusReport> {
+export async function status(host: Host, gatherLive: GatherLive): Promise<StatusReport> {
   const report: StatusReport = {
     status: "incomplete",
     project: null,
@@ -90,7 +90,7 @@ export async function status(host: Host, gatherLive?: GatherLive): Promise<Statu
     await guard(async () => runs.set(name, await judge(name)));
   }
   const skills = await guard(() => judgeSkills(host, project));
-  const live = await guard(() => gatherLive?.(host, project.folder));
+  const live = await guard(() => gatherLive(host, project.folder));
 
   report.project = shownPath(host, path);
   report.runs = Object.fromEntries(runs);
@@ -98,7 +98,7 @@ export async function status(host: Host, gatherLive?: GatherLive): Promise<Statu
   report.delegations = live?.delegations ?? [];
   report.hooks = live?.hooks ?? [];
   report.reasons = [...problems.map(explain), ...failures, ...live?.reasons ?? []];
-  (project.guardsSkills ? report.reasons : report.notes).push(...skills?.doubts ?? []);
+  (project.skills ? report.reasons : report.notes).push(...skills?.doubts ?? []);
   const parts = [...runs.values(), ...report.skills, ...report.delegations];
   if (parts.length + report.reasons.length === 0) {
     report.reasons.push(`There is nothing to judge yet. Describe a run in ${PROJECT_FILE}.`);

@@ -1,12 +1,12 @@
 import { shellWord } from "../core/errors.ts";
 import { plural } from "../core/limits.ts";
-import type { PackReport } from "../verify/pack/pack.ts";
+import type { PackRunReport } from "../project/pack_run.ts";
 import { capped, columns, indent, paragraphs, printable, type Style } from "./text.ts";
 
 const MAX_LISTED = 20;
 
 export function packText(
-  { output, sha256, size, items, left_out }: PackReport,
+  { output, sha256, size, items, left_out, run }: PackRunReport,
   style: Style,
 ): string {
   const rows = columns(items.map(({ kind, path }) => [kind, printable(path)]));
@@ -17,6 +17,9 @@ export function packText(
       }`,
       ...indent([...capped(rows, MAX_LISTED, String), style.dim(`sha256:${sha256}`)]),
     ],
+    run && !run.applies
+      ? [style.warn(`${printable(run.record)} does not apply to the files as they are now.`)]
+      : [],
     left_out.length === 0 ? [] : [
       "Left out, as baselines and locks travel with their skills:",
       ...indent(capped(left_out, MAX_LISTED, printable)),

@@ -68,6 +68,20 @@ projectTest(
   },
 );
 
+projectTest("--fail-on and --allow-narrowing go to skills", async (project) => {
+  const skill = (tools) =>
+    project.write("skills/s/SKILL.md", `---\nname: s\nallowed-tools: ${tools}\n---\nHello.\n`);
+  skill("Read, Grep");
+  project.write("skills/s/sum.py", "print(1 + 1)\n");
+  await project.call("skill record skills");
+  skill("Read");
+  await project.call("verify skills", 1);
+  await project.call("verify skills --allow-narrowing");
+  project.write("skills/s/sum.py", "print(1 + 2)\n");
+  await project.call("verify skills --allow-narrowing");
+  await project.call("verify skills --allow-narrowing --fail-on review", 1);
+});
+
 projectTest("evidence tests answers for the worst test run of a pack", async (project) => {
   await ship(project, "a b:failure");
   equal((await project.call("evidence tests run.tar.gz", 1)).record, "run.tar.gz/test-1");

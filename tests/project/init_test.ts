@@ -53,3 +53,7 @@ projectTest("init never overwrites the file, sound or damaged", async (project) 
   match((await project.call("init", 2)).error.message, /line 1/);
   equal(project.read("waybill.json"), "{");
 });
+
+projectTest("--remove needs a host", async (project) => {
+  match((await project.call("init --remove", 2)).error.message, /--remove needs --host/);
+});

@@ -1,5 +1,6 @@
 // The commands that work on a project, which is a folder with a `waybill.json`.
 
+import { AGENT_HOSTS } from "../../agents/registry.ts";
 import { type Command, defineCommand, REPORT_FORMATS } from "../command.ts";
 
 export const RUN = {
@@ -14,11 +15,20 @@ const init = defineCommand({
   description: "Looks for a colcon workspace, a CMake or pytest project, and skills or plugins, " +
     "and writes waybill.json for what it finds. One that exists is never overwritten. With " +
     "--host, that host's test runs and delegations are then recorded as they happen.",
-  examples: ["waybill init"],
-  options: {},
+  examples: ["waybill init", "waybill init --host claude-code"],
+  options: {
+    host: {
+      type: "text",
+      label: "HOST",
+      many: true,
+      choices: AGENT_HOSTS,
+      help: "Merge waybill's hooks into this agent host's project settings",
+    },
+    remove: { type: "switch", help: "Take that host's hooks out again" },
+  },
   // An agent could take out the hooks that send it back.
   mcp: "never",
-  run: async (_values, { host }) => (await import("../run/init.ts")).runInit(host),
+  run: async (values, { host }) => (await import("../run/init.ts")).runInit(host, values),
 });
 
 const status = defineCommand({
@@ -88,8 +98,8 @@ const prune = defineCommand({
     dryRun: { type: "switch", help: "Say what would be removed, and remove nothing" },
   },
   jsonWhenPiped: true,
-  // It destroys evidence.
   mcp: "all-tools",
+  replaces: true,
   run: async (values, { host }) => (await import("../run/records.ts")).runPrune(host, values),
 });
 

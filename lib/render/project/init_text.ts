@@ -35,7 +35,7 @@ export function initText({ path, found, runs, hooks, next }: InitReport, style: 
     return [`run ${name}`, command, terms.filter(Boolean).join("; ")].map(printable);
   });
   return paragraphs(
-    [
+    path === null ? [] : [
       found
         ? `${style.good("written")}: ${printable(path)}${findings && `, for ${findings}`}`
         : `${style.bold("kept")}: ${printable(path)} was there already, and is unchanged`,
@@ -46,6 +46,9 @@ export function initText({ path, found, runs, hooks, next }: InitReport, style: 
       `Hooks for ${host}: ${CHANGES[change]} ${printable(path)}`,
       ...indent(todo.map(printable)),
     ]),
-    [found ? "Next: check the file and commit it, then" : "Next:", ...indent(next.map(printable))],
+    next.length === 0 ? [] : [
+      found ? "Next: check the file and commit it, then" : "Next:",
+      ...indent(next.map(printable)),
+    ],
   );
 }
