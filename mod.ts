@@ -12,13 +12,13 @@
  */
 
 import { callAs, render } from "./lib/cli/library.ts";
-import { begin, type BeginOptions } from "./lib/evidence/begin.ts";
+import type { BeginOptions } from "./lib/evidence/begin.ts";
 import { exportStatement, type InTotoStatement } from "./lib/evidence/export.ts";
-import { finish, type FinishOptions } from "./lib/evidence/finish.ts";
+import type { FinishOptions } from "./lib/evidence/finish.ts";
 import { exportRepos, type ReposFile } from "./lib/evidence/git/repos.ts";
-import { inspect, type InspectOptions } from "./lib/evidence/inspect.ts";
+import type { InspectOptions } from "./lib/evidence/inspect.ts";
 import type { EvidenceReport } from "./lib/evidence/judge/report.ts";
-import { tests, type TestsOptions, type TestsReport } from "./lib/evidence/tests.ts";
+import type { TestsOptions, TestsReport } from "./lib/evidence/tests.ts";
 import { attest, type Attestation, type AttestOptions } from "./lib/handoff/attest.ts";
 import { audit, type AuditOptions } from "./lib/handoff/audit.ts";
 import type { HandoffReport } from "./lib/handoff/audit/report.ts";
@@ -26,6 +26,19 @@ import { dispatch, type DispatchOptions, type HandoffRecord } from "./lib/handof
 import { observe, type ObserveOptions, type ObserveReport } from "./lib/handoff/observe.ts";
 import { type HookOptions, recordHook, recordHookFailure } from "./lib/handoff/hook.ts";
 import { type HookConfig, hookConfig } from "./lib/handoff/hook_config.ts";
+import { init, type InitOptions } from "./lib/hooks/init.ts";
+import { gatherLive } from "./lib/hooks/status.ts";
+import { diff, type DiffOptions, type DiffReport } from "./lib/project/diff.ts";
+import * as evidence from "./lib/project/evidence.ts";
+import type { InitReport } from "./lib/project/init.ts";
+import { list, type ListOptions, type ListReport } from "./lib/project/list.ts";
+import {
+  pack as writePack,
+  type PackRunOptions,
+  type PackRunReport,
+} from "./lib/project/pack_run.ts";
+import { prune, type PruneOptions, type PruneReport } from "./lib/project/prune.ts";
+import { status, type StatusReport } from "./lib/project/status.ts";
 import * as checking from "./lib/skills/check.ts";
 import { approveSkill as approve, type ApproveSkillOptions } from "./lib/skills/approve.ts";
 import { type DiffSkillOptions, diffVersions } from "./lib/skills/diff_revisions.ts";
@@ -39,7 +52,7 @@ import type {
   SkillReport,
   SkillScan,
 } from "./lib/skills/types.ts";
-import { pack as writePack, type PackOptions, type PackReport } from "./lib/verify/pack/pack.ts";
+import type { PackOptions, PackReport } from "./lib/verify/pack/pack.ts";
 import type { VerifyReport } from "./lib/verify/report.ts";
 import { verify as verifyPaths, type VerifyOptions } from "./lib/verify/verify.ts";
 
@@ -53,6 +66,32 @@ export type { RecordedSkill, RecordedSkillFolder, SkillFolderReport, SkillReport
 export type { Attestation, AttestOptions, AuditOptions, DispatchOptions, HandoffRecord };
 export type { HandoffReport, HookConfig, HookOptions, ObserveOptions, ObserveReport };
 export type { PackOptions, PackReport, VerifyOptions, VerifyReport };
+export type { DiffReport, InitReport, ListReport, PruneReport, StatusReport };
+
+/**
+ * Writes `waybill.json` for what the current folder holds. One that exists is left as it is.
+ *
+ * @example
+ * ```ts
+ * const { runs, next } = await initProject({ host: ["claude-code"] });
+ * ```
+ */
+export function initProject(options: InitOptions = {}): Promise<InitReport> {
+  return callAs("init", options, init);
+}
+
+/**
+ * Judges each named run, the skills, recent delegations and the hooks of the project that holds
+ * the current folder. It writes nothing.
+ *
+ * @example
+ * ```ts
+ * const { status, runs, next } = await projectStatus();
+ * ```
+ */
+export function projectStatus(options: Record<string, never> = {}): Promise<StatusReport> {
+  return callAs("status", options, (host) => status(host, gatherLive));
+}
 
 /**
  * Snapshots a workspace before a command runs, and writes an open record.
@@ -61,11 +100,14 @@ export type { PackOptions, PackReport, VerifyOptions, VerifyReport };
  *
  * @example
  * ```ts
+ * const { record } = await beginEvidence({ run: "test" });
  * await beginEvidence({ output: "evidence/run1", scope: "arm limits", command: "colcon test" });
  * ```
  */
-export function beginEvidence(options: BeginOptions): Promise<EvidenceReport> {
-  return callAs("evidence begin", options, begin);
+export function beginEvidence(
+  options: evidence.BeginRunOptions,
+): Promise<EvidenceReport & evidence.Located> {
+  return callAs("evidence begin", options, evidence.begin);
 }
 
 /**
@@ -83,8 +125,10 @@ export function beginEvidence(options: BeginOptions): Promise<EvidenceReport> {
  * });
  * ```
  */
-export function finishEvidence(options: FinishOptions): Promise<EvidenceReport> {
-  return callAs("evidence finish", options, finish);
+export function finishEvidence(
+  options: evidence.FinishRunOptions,
+): Promise<EvidenceReport & evidence.Located> {
+  return callAs("evidence finish", options, evidence.finish);
 }
 
 /**
@@ -98,8 +142,10 @@ export function finishEvidence(options: FinishOptions): Promise<EvidenceReport> 
  * if (report.record_status !== "consistent") console.log(report.observed);
  * ```
  */
-export function inspectEvidence(options: InspectOptions): Promise<EvidenceReport> {
-  return callAs("evidence inspect", options, inspect);
+export function inspectEvidence(
+  options: evidence.InspectRunOptions,
+): Promise<EvidenceReport & evidence.Located> {
+  return callAs("evidence inspect", options, evidence.inspect);
 }
 
 /**
@@ -110,8 +156,32 @@ export function inspectEvidence(options: InspectOptions): Promise<EvidenceReport
  * const { tests_status } = await inspectEvidenceTests({ record: "evidence/run1" });
  * ```
  */
-export function inspectEvidenceTests(options: TestsOptions): Promise<TestsReport> {
-  return callAs("evidence tests", options, tests);
+export function inspectEvidenceTests(
+  options: evidence.TestsRunOptions = {},
+): Promise<TestsReport & evidence.Located> {
+  return callAs("evidence tests", options, evidence.tests);
+}
+
+/** Lists the records of the named runs, and says of each whether it applies. */
+export function listEvidence(options: ListOptions = {}): Promise<ListReport> {
+  return callAs("evidence list", options, list);
+}
+
+/**
+ * Compares the tests, commits, files and settings of two finished records.
+ *
+ * @example
+ * ```ts
+ * const { tests } = await diffEvidence({ old: "test-3", new: "test-4" });
+ * ```
+ */
+export function diffEvidence(options: DiffOptions): Promise<DiffReport> {
+  return callAs("evidence diff", options, diff);
+}
+
+/** Removes old records of the named runs: never one that applies, or that a kept one follows. */
+export function pruneEvidence(options: PruneOptions = {}): Promise<PruneReport> {
+  return callAs("evidence prune", options, prune);
 }
 
 /**
@@ -301,12 +371,12 @@ export function verify(options: VerifyOptions = {}): Promise<VerifyReport> {
 }
 
 /** Puts records and delegation folders into one `.tar.gz`. The same input gives the same bytes. */
-export function pack(options: PackOptions): Promise<PackReport> {
+export function pack(options: PackRunOptions): Promise<PackRunReport> {
   return callAs("pack", options, writePack);
 }
 
 /**
- * Renders what {@linkcode verify} returned. Users' text stays text in every format.
+ * Renders what {@linkcode verify} or {@linkcode projectStatus} returned. Users' text stays text in every format.
  *
  * @example
  * ```ts
@@ -314,7 +384,7 @@ export function pack(options: PackOptions): Promise<PackReport> {
  * ```
  */
 export function renderReport(
-  options: { report: VerifyReport; format: "text" | "markdown" | "sarif" | "html" },
+  options: { report: VerifyReport | StatusReport; format: "text" | "markdown" | "sarif" | "html" },
 ): Promise<string> {
   return render(options);
 }

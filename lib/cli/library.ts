@@ -3,9 +3,11 @@
 
 import { asWaybillError, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
+import { isObject } from "../core/json.ts";
 import { createHost } from "../host/host.ts";
 import { requireSoundDeno } from "../host/runtime.ts";
-import { renderVerify, type ReportFormat } from "../render/formats.ts";
+import type { StatusReport } from "../project/status.ts";
+import { renderStatus, renderVerify, type ReportFormat } from "../render/formats.ts";
 import { createStyle, withoutWorkflowCommands } from "../render/text.ts";
 import type { VerifyReport } from "../verify/report.ts";
 import { type Options as Table, REPORT_FORMATS } from "./command.ts";
@@ -18,15 +20,18 @@ const RENDERING: Table = {
 
 /** Renders a verdict as `--format` would, without colour. */
 export async function render(
-  options: { report: VerifyReport; format: ReportFormat },
+  options: { report: VerifyReport | StatusReport; format: ReportFormat },
 ): Promise<string> {
-  const remedy = "Pass { report, format }, with the report that verify returned";
+  const remedy = "Pass { report, format }, with the report that verify or projectStatus returned";
   checkValues(RENDERING, { format: options?.format }, { name: (key) => key, remedy });
-  if (!Array.isArray(options.report?.items)) {
-    throw new WaybillError("usage", "report is no report of verify", { remedy });
+  const { report, format } = options, given: unknown = report, style = createStyle(false);
+  if (!isObject(given) || !(Array.isArray(given.items) || isObject(given.runs))) {
+    throw new WaybillError("usage", "report is no report of verify or status", { remedy });
   }
-  const text = await renderVerify(options.report, options.format, createStyle(false));
-  return options.format === "text" ? withoutWorkflowCommands(text) : text;
+  const text = "items" in report
+    ? await renderVerify(report, format, style)
+    : await renderStatus(report, format, style);
+  return format === "text" ? withoutWorkflowCommands(text) : text;
 }
 
 /** Runs `operation` on the Deno host. Whatever it throws is a `WaybillError`. */

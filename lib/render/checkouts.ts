@@ -39,7 +39,8 @@ export function byInterest(checkouts: readonly ObservedCheckout[]): ObservedChec
   return checkouts.toSorted((a, b) => interest(b) - interest(a));
 }
 
-function position(commit: string | null, branch: string | null): string {
+/** As in `1a2b3c4 (main)`. */
+export function position(commit: string | null, branch: string | null): string {
   const id = commit?.slice(0, SHORT_ID) ?? "no commit";
   return commit === null && branch === null ? id : `${id} (${branch ?? "detached"})`;
 }

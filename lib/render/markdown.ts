@@ -1,7 +1,6 @@
 // A verdict as a pull-request comment.
 
 import { plural } from "../core/limits.ts";
-import type { VerifyItem, VerifyReport } from "../verify/report.ts";
 import { code, prose } from "./markdown_text.ts";
 import { skillSection } from "./skills/markdown.ts";
 import { placeOf, type Row } from "./row.ts";
@@ -10,24 +9,29 @@ import {
   headline,
   HOLDS_CAVEAT,
   KIND_TITLES,
+  notesOf,
   overview,
   signatureSentence,
   worstFirst,
 } from "./summary.ts";
 import { capped } from "./text.ts";
+import type { Item, Verdict } from "./verdict.ts";
 
 /** GitHub refuses a comment of more than 65,536 characters. */
 const MAX_CHARACTERS = 60_000;
 const MAX_ROWS = 25, MAX_FILES = 10;
 
-export function markdown(report: VerifyReport): string {
+export function markdown(report: Verdict): string {
   const facts = [
     ...report.packs.map((pack) => `- ${code(pack.path)}: ${prose(signatureSentence(pack))}`),
-    ...report.reasons.map((reason) => `- ${prose(reason)}`),
+    ...[...report.reasons, ...notesOf(report)].map((text) => `- ${prose(text)}`),
+    ...report.next ? [`Next: ${code(report.next)}`] : [],
   ];
   const sections = worstFirst(report.items).map((item) => section(item, report.directory));
   const needsReader = report.status === "holds" &&
-    report.items.some((item) => "verdict" in item.report && item.report.verdict === "review");
+    report.items.some((item) =>
+      item.kind === "skill" && "verdict" in item.report && item.report.verdict === "review"
+    );
   const parts = [
     `## waybill: ${report.status}${needsReader ? ", with lines to read" : ""}`,
     `${overview(report)}.`,
@@ -46,7 +50,7 @@ export function markdown(report: VerifyReport): string {
     .join("").slice(0, -1);
 }
 
-function section(item: VerifyItem, directory: string): string[] {
+function section(item: Item, directory: string): string[] {
   if (item.kind === "skill") return skillSection(item, directory);
   const bullet = (row: Row): string => {
     const place = placeOf(row, directory);

@@ -6,20 +6,24 @@ import { join } from "../core/paths.ts";
 import { utf8 } from "../core/text.ts";
 import { VERSION } from "../core/version.ts";
 import { MANIFEST } from "../evidence/record/model.ts";
-import type { VerifyItem, VerifyReport } from "../verify/report.ts";
 import { type Row, shortPath } from "./row.ts";
 import { coverageOf, rowsOf } from "./rows.ts";
-import { headline, signatureSentence, worstFirst } from "./summary.ts";
+import { headline, notesOf, signatureSentence, worstFirst } from "./summary.ts";
 import { printable, printableJson, shorten } from "./text.ts";
+import type { Item, Verdict } from "./verdict.ts";
 
 /** GitHub keeps this many results of a run. */
 const MAX_RESULTS = 5000;
 const MAX_MESSAGE_LENGTH = 1000;
 
 type Json = Record<string, unknown>;
-type Family = VerifyItem["kind"] | "verify";
+type Family = Item["kind"] | "verify";
 
 const FAMILIES: Readonly<Record<Family, { about: string; help: string }>> = {
+  run: {
+    about: "A named run's record was compared with the workspace as it is now.",
+    help: "Mend what failed, or repeat the run. `waybill status` gives the command.",
+  },
   evidence: {
     about:
       "An evidence record was compared with the workspace and the environment as they are now.",
@@ -43,7 +47,7 @@ const FAMILIES: Readonly<Record<Family, { about: string; help: string }>> = {
 
 type Finding = Row & { family: Family; file: string };
 
-export async function sarif(report: VerifyReport): Promise<string> {
+export async function sarif(report: Verdict): Promise<string> {
   const findings = findingsOf(report);
   const rules = new Map(findings.map((finding) => [ruleId(finding), describeRule(finding)]));
   const repeats = new Map<string, number>(), results: Json[] = [];
@@ -83,8 +87,9 @@ export async function sarif(report: VerifyReport): Promise<string> {
           path: item.path,
           status: item.status,
           summary: headline(item),
-          ...item.kind === "evidence" && { coverage: Object.fromEntries(coverageOf(item)) },
+          ...coverageOf(item).length > 0 && { coverage: Object.fromEntries(coverageOf(item)) },
         })),
+        notes: notesOf(report),
         packs: report.packs.map((pack) => `${pack.path}: ${signatureSentence(pack)}`),
       },
     }],
@@ -92,7 +97,7 @@ export async function sarif(report: VerifyReport): Promise<string> {
 }
 
 /** GitHub shows no result without a location, so one that has no file points at its item. */
-function findingsOf({ items, reasons }: VerifyReport): Finding[] {
+function findingsOf({ items, reasons }: Verdict): Finding[] {
   const general = (rule: string, message: string): Finding => ({
     family: "verify",
     rule,
@@ -103,7 +108,11 @@ function findingsOf({ items, reasons }: VerifyReport): Finding[] {
   const all = [
     ...reasons.map((reason) => general("incomplete", reason)),
     ...worstFirst(items).flatMap((item) => {
-      const own = item.kind === "evidence" ? join(item.path, MANIFEST) : item.path;
+      const own = item.kind === "evidence"
+        ? join(item.path, MANIFEST)
+        : item.kind === "run"
+        ? item.file
+        : item.path;
       return rowsOf(item, Infinity)
         .map((row): Finding => ({ ...row, family: item.kind, file: row.file ?? own }));
     }),

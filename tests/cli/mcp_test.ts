@@ -35,6 +35,7 @@ scratchTest(
     const [some, all] = [await list(), await list(["--all-tools"])];
     const names = (tools) => tools.map(({ name }) => name);
     deepEqual(names(all).filter((name) => !names(some).includes(name)), [
+      "evidence_prune",
       "skill_record",
       "handoff_observe",
     ]);

@@ -1,10 +1,10 @@
 import { defineCommand, type Group } from "../command.ts";
+import { RECORD_KEEPING, RUN } from "./project.ts";
 
 const RECORD = {
   type: "path",
   label: "DIR",
   positional: true,
-  required: true,
   help: "The record's folder",
 } as const;
 
@@ -47,21 +47,27 @@ const begin = defineCommand({
   name: "evidence begin",
   summary: "Snapshot a workspace before a command runs",
   description: "Hashes the watched paths, notes the ROS settings in waybill's own environment, " +
-    "and writes an open record. waybill never runs the command: run it next, then finish the record.",
+    "and writes an open record. waybill never runs the command: run it next, then finish the record. " +
+    "Name a run of waybill.json, or else give --output, --scope and --command.",
   examples: [
+    "waybill evidence begin test",
     'waybill evidence begin --output evidence/run1 --scope "arm limits" --command "colcon test"',
     "waybill evidence begin --preset ros --follows evidence/build1 --output evidence/test1 " +
     '--scope arm --command "colcon test"',
   ],
   options: {
+    run: {
+      type: "text",
+      positional: true,
+      help: "A run of waybill.json, whose keys stand in for the flags that are not given",
+    },
     output: {
       type: "path",
       label: "DIR",
-      required: true,
       help: "A new folder for the record, outside the watched paths",
     },
-    scope: { type: "text", label: "TEXT", required: true, help: "What the run is meant to show" },
-    command: { type: "text", label: "TEXT", required: true, help: "The command that you will run" },
+    scope: { type: "text", label: "TEXT", help: "What the run is meant to show" },
+    command: { type: "text", label: "TEXT", help: "The command that you will run" },
     workspace: { type: "path", label: "DIR", help: "The workspace (default: the current folder)" },
     watch: {
       type: "path",
@@ -114,13 +120,16 @@ const finish = defineCommand({
   name: "evidence finish",
   summary: "Snapshot again, and store the command's log and declared result",
   description: "Closes an open record, once. Give --exit-code and --log, or --outcome if the " +
-    "command did not exit. The exit code is stored as a claim, and never changes the verdict.",
+    "command did not exit. The exit code is stored as a claim, and never changes the verdict. " +
+    "Without DIR it closes the open record of a named run, and --log is optional.",
   examples: [
+    "waybill evidence finish --exit-code 0",
     "waybill evidence finish evidence/run1 --exit-code 0 --log test.log --test-results build",
     "waybill evidence finish evidence/run1 --outcome timeout",
   ],
   options: {
     record: RECORD,
+    run: { ...RUN, help: "The run of waybill.json to finish, where several are open" },
     exitCode: { type: "integer", label: "CODE", range: [0, 255], help: "The command's exit code" },
     outcome: {
       type: "text",
@@ -156,7 +165,7 @@ const inspect = defineCommand({
     "waybill evidence inspect evidence/run1 --workspace ~/clone",
     "waybill evidence inspect evidence/build1 --only produced --map install=/opt/acme",
   ],
-  options: { record: RECORD, ...JUDGING },
+  options: { record: RECORD, run: RUN, ...JUDGING },
   jsonWhenPiped: true,
   mcp: "always",
   readOnly: true,
@@ -169,8 +178,19 @@ const tests = defineCommand({
   description: "Inspects a record finished with --test-results. Exits 0 when tests ran and none " +
     "failed, and 1 when one failed. Exits 2 when none ran, the run was cut short, a result " +
     "file is unreadable, the build is stale or the record is not consistent.",
-  examples: ["waybill evidence tests evidence/run1 --packages arm_driver arm_limits"],
-  options: { record: RECORD, ...COVERAGE, ...JUDGING },
+  examples: [
+    "waybill evidence tests",
+    "waybill evidence tests evidence/run1 --packages arm_driver arm_limits",
+  ],
+  options: {
+    record: {
+      ...RECORD,
+      help: "The record's folder, or a pack (default: the one run that reads results)",
+    },
+    run: RUN,
+    ...COVERAGE,
+    ...JUDGING,
+  },
   jsonWhenPiped: true,
   mcp: "always",
   readOnly: true,
@@ -188,7 +208,7 @@ const exportRecord = defineCommand({
     "waybill evidence export evidence/run1 --format repos > run1.repos",
   ],
   options: {
-    record: RECORD,
+    record: { ...RECORD, required: true },
     format: {
       type: "text",
       label: "FORMAT",
@@ -205,6 +225,6 @@ const exportRecord = defineCommand({
 export const EVIDENCE: Group = {
   name: "evidence",
   summary: 'Does "I ran the tests" still apply to this workspace?',
-  commands: [begin, finish, inspect, tests, exportRecord],
+  commands: [begin, finish, inspect, tests, ...RECORD_KEEPING, exportRecord],
   reportOf: async (error) => (await import("../../evidence/judge/report.ts")).refused(error),
 };
