@@ -7,7 +7,7 @@ import { PROJECT_FILE } from "../../core/project_file.ts";
 import { workspaceOf } from "../../project/flags.ts";
 import type { Run } from "../../project/run_settings.ts";
 import type { Project } from "../../project/settings.ts";
-import { type Match, matchRun, type Place } from "./match.ts";
+import { type Match, matchRun, type Place, telltales } from "./match.ts";
 import { stepsOf } from "./steps.ts";
 
 /** A folder that holds one of these is another checkout, or another project. */
@@ -34,6 +34,17 @@ export function recognizeRuns(
     if (match) found.set(run, match);
   }
   return found;
+}
+
+/** For each run, the words without which no call can be making it. */
+export function telltalesOf({ runs, folder }: Project): string[][] {
+  return Array.from(runs.values(), ({ command }) => telltales(stepsOf(command, folder), folder));
+}
+
+/** What a recorded command line added to its run's own command. */
+export function extraArguments(project: Project, run: Run, command: string): string[] {
+  const [call, own] = [stepsOf(command, project.folder), stepsOf(run.command, project.folder)];
+  return matchRun(call, own, { root: project.folder, placeOf: () => "same" })?.extra ?? [];
 }
 
 /** In a subfolder the same words may run all of the tests, some of them, or another script. */

@@ -1,0 +1,75 @@
+// Why a run does not vouch for a turn's changes, in the few lines that an agent needs to act on it.
+
+import { isWithin } from "../../core/paths.ts";
+import type { FileChange } from "../../evidence/judge/compare.ts";
+import type { EvidenceReport } from "../../evidence/judge/report.ts";
+import type { RunStatus } from "../../project/judge_run.ts";
+import type { Run } from "../../project/run_settings.ts";
+import type { Project } from "../../project/settings.ts";
+import { chosenPackages, narrowsTheRun } from "../runs/extra_arguments.ts";
+import { clipped, someOf } from "./wording.ts";
+
+export interface Shortfall {
+  /** Follows the run's name in a sentence. */
+  summary: string;
+  details: string[];
+  /** The run to repeat first, if that is one which it follows. */
+  next?: string | null;
+}
+
+const MAX_REASONS = 2;
+
+export function shortfallOf(
+  { summary, reasons, report, next }: RunStatus,
+  ofTurn: readonly FileChange[],
+  isRunning: boolean,
+): Shortfall {
+  const changes = report?.observed.details ?? [];
+  const list = (label: string, names: readonly string[]): string[] =>
+    names.length > 0 ? [`${label}: ${someOf(names)}`] : [];
+  const inPhase = (wanted: FileChange["phase"]): string[] =>
+    changes.filter(({ phase }) => phase === wanted).map(({ name }) => name);
+  const isOutdated = changes.length > 0;
+  const details = [
+    ...list("Changed since it ran", inPhase("since-finish")),
+    ...list("Changed while it ran", inPhase("between-snapshots")),
+    ...list("Changed", isOutdated ? [] : ofTurn.map(({ name }) => name)),
+    ...list("Failed", isOutdated ? [] : report?.observed.tests?.failures ?? []),
+    ...reasons.slice(0, MAX_REASONS).map(clipped),
+    ...isRunning ? ["A call that makes it has not ended yet. Waiting for that may be enough."] : [],
+  ];
+  return { summary: `does not hold: ${summary}`, details, next };
+}
+
+/** A record for which only some of the tests were asked for. */
+interface Part {
+  report: EvidenceReport;
+  /** The arguments that its command adds to the run's. */
+  extra: string[];
+}
+
+export async function partOf(
+  project: Project,
+  run: Run,
+  { report }: RunStatus,
+): Promise<Part | undefined> {
+  const command = report?.declared.command ?? run.command;
+  if (!report || command === run.command) return undefined;
+  const extra = (await import("../runs/recognize.ts")).extraArguments(project, run, command);
+  return narrowsTheRun(extra) ? { report, extra } : undefined;
+}
+
+/** The changed packages that colcon was neither told to take, nor ran a test of. */
+export function packagesLeftOut(
+  { report, extra }: Part,
+  changes: readonly FileChange[],
+): Shortfall | undefined {
+  const chosen = chosenPackages(extra), packages = report.observed.packages ?? [];
+  const missed = packages.filter(({ name, path, tests }) =>
+    chosen && !chosen.includes(name) && !tests?.total &&
+    changes.some((change) => isWithin(path, change.name))
+  );
+  if (missed.length === 0) return undefined;
+  const details = [`Changed, and not tested: ${someOf(missed.map(({ name }) => name))}`];
+  return { summary: "left out packages that changed", details };
+}

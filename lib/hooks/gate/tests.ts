@@ -1,0 +1,68 @@
+// The gate for the main agent: if its turn changed watched files, the run `gate.tests` must hold.
+
+import { quote } from "../../core/errors.ts";
+import { PROJECT_FILE } from "../../core/project_file.ts";
+import { createScanner } from "../../evidence/snapshot/scan.ts";
+import { judgeRun } from "../../project/judge_run.ts";
+import type { Run } from "../../project/run_settings.ts";
+import { type Project, requireRun } from "../../project/settings.ts";
+import type { Reply } from "../event.ts";
+import { lineageOf } from "../runs/lineage.ts";
+import { OPEN_CALLS } from "../runs/open_calls.ts";
+import { isProjectEdited, type Scene } from "../scene.ts";
+import { changesOfTurn, countSendingBack, MAIN_AGENT, TURN } from "../turn.ts";
+import { packagesLeftOut, partOf, type Shortfall, shortfallOf } from "./shortfall.ts";
+import { clipped } from "./wording.ts";
+
+/** The events at which a failure of waybill's own may have cost the agent its record. */
+const RECORDING_EVENTS = ["shell-start", "shell-end", "wake-up"];
+
+export async function gateTests(scene: Scene): Promise<Reply> {
+  const { tests } = scene.project.gate;
+  const reply = tests === undefined ? {} : await judgeTurn(scene, requireRun(scene.project, tests));
+  if (reply.sendBack || !isProjectEdited(scene)) return reply;
+  const edited =
+    `waybill: ${PROJECT_FILE} has changed. This conversation keeps to the one it began with.`;
+  return { tell: [...reply.tell ?? [], edited] };
+}
+
+async function judgeTurn(scene: Scene, run: Run): Promise<Reply> {
+  const { host, project, conversation } = scene, scanner = createScanner(host);
+  const only = sectionsOf(project, run);
+  const standing = await judgeRun(host, project, run.name, { scanner, only });
+  const part = standing.status === "holds" && await partOf(project, run, standing);
+  if (standing.status === "holds" && !part) return {};
+
+  const changes = await changesOfTurn(scene, scanner);
+  if (changes?.length === 0) return {};
+  if (!part) {
+    const isRunning = conversation.read(OPEN_CALLS).some(({ runs }) => runs.includes(run.name));
+    return holdBack(scene, run, shortfallOf(standing, changes ?? [], isRunning));
+  }
+  const shortfall = packagesLeftOut(part, changes ?? []);
+  if (shortfall) return holdBack(scene, run, shortfall);
+  const command = quote(clipped(part.report.declared.command ?? ""));
+  return { tell: [`waybill: the run ${quote(run.name)} holds, but was narrowed: ${command}.`] };
+}
+
+/** Sends the agent back or, where that would be once too often or unfair, tells the user. */
+function holdBack(scene: Scene, run: Run, { summary, details, next }: Shortfall): Reply {
+  const { project, conversation, health } = scene, { snapshot, began } = conversation.read(TURN);
+  const cause = snapshot === "taken" ? "files changed" : "files may have changed";
+  const problem = `${cause} in this turn, and the run ${quote(run.name)} ${summary}.`;
+  const lineage = lineageOf(project, run);
+  const commands = lineage.slice(lineage.findIndex(({ name }) => name === (next ?? run.name)))
+    .map(({ command }) => `  ${command}`);
+
+  const isFair = snapshot !== "none" && !health.hasFailedSince(began, RECORDING_EVENTS);
+  const opening = isFair && countSendingBack(scene, MAIN_AGENT);
+  if (!opening) return { tell: [`waybill: ${problem}`, ...details, "Still to run:", ...commands] };
+  const order = `Run this in ${quote(project.folder)}, with no pipe and nothing else in the call:`;
+  return { sendBack: [`${opening}: ${problem}`, ...details, order, ...commands] };
+}
+
+/** A hook does not see the shell's environment, so not even a person's record is judged by it. */
+function sectionsOf(project: Project, run: Run): Run["only"] {
+  const hasOutputs = lineageOf(project, run).some(({ produced }) => produced?.length);
+  return hasOutputs && (run.only?.includes("produced") ?? true) ? ["files", "produced"] : ["files"];
+}

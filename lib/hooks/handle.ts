@@ -1,0 +1,81 @@
+// Does the work that an event asks for. Each kind imports its own code, so that a stop loads no more
+// than the gate needs.
+
+import { WaybillError } from "../core/errors.ts";
+import { STATE_FOLDER } from "../core/state_folder.ts";
+import { DELEGATIONS } from "./delegations/notes.ts";
+import { isAction, type Reply } from "./event.ts";
+import { OPEN_CALLS } from "./runs/open_calls.ts";
+import { openConversation, projectOf, type Scene } from "./scene.ts";
+import { beginTurn, endConversation, isRetry, loseTurn } from "./turn.ts";
+
+const runs = () => import("./runs/record.ts");
+const delegations = () => import("./delegations/record.ts");
+
+export async function handle(start: Omit<Scene, "project">): Promise<Reply> {
+  const { host, conversation, health, event: { happening } } = start;
+  const hadState = health.isPrepared;
+  health.noteFiring();
+  const isNew = !conversation.exists && await openConversation(host, conversation);
+  const scene = { ...start, project: projectOf(host, conversation) };
+  if (isNew && happening.kind === "conversation-start") health.forgetFailures();
+  return health.whileBusy(happening.kind, async () => {
+    if (isNew) await joinLate(scene, hadState);
+    if (isAction(happening)) conversation.noteAction();
+    return await respond(scene) ?? {};
+  });
+}
+
+/** A conversation that is first heard of in mid-turn has just got its hooks, or lost its notes. */
+async function joinLate(scene: Scene, hadState: boolean): Promise<void> {
+  const { kind } = scene.event.happening;
+  if (kind === "conversation-start" || kind === "prompt") return;
+  // A snapshot that is taken at a stop would only hide what the turn has changed.
+  if (hadState) return kind === "stop" ? undefined : await beginTurn(scene);
+  loseTurn(scene);
+  const message =
+    `${STATE_FOLDER} was removed during a conversation, with all that it had recorded`;
+  scene.health.noteFailure(
+    "lost-notes",
+    new WaybillError("not-found", message, {
+      remedy: "Review that work, and start a new conversation",
+    }),
+  );
+}
+
+async function respond(scene: Scene): Promise<Reply | void> {
+  const { happening } = scene.event;
+  switch (happening.kind) {
+    case "prompt":
+      return isRetry(scene, happening.text) ? undefined : await beginTurn(scene);
+    case "shell-start":
+      return await (await runs()).beginCall(scene, happening);
+    case "shell-end":
+      return await (await runs()).endCall(scene, happening.call);
+    case "wake-up":
+      return await (await runs()).endAnnouncedCalls(scene, happening.text);
+    case "delegate-start":
+      return (await delegations()).beginDelegation(scene, happening);
+    case "delegate-end":
+      return await (await delegations()).endDelegatingCall(scene, happening);
+    case "subagent-stop":
+      if (scene.event.subagent !== undefined) await settleCalls(scene);
+      return await (await import("./gate/reading.ts")).gateReading(scene);
+    case "stop":
+      await settleCalls(scene);
+      await settleDelegations(scene);
+      return await (await import("./gate/tests.ts")).gateTests(scene);
+    case "conversation-end":
+      await settleCalls(scene);
+      return endConversation(scene);
+  }
+}
+
+async function settleCalls(scene: Scene): Promise<void> {
+  if (scene.conversation.read(OPEN_CALLS).length > 0) await (await runs()).settleCalls(scene);
+}
+
+async function settleDelegations(scene: Scene): Promise<void> {
+  if (scene.conversation.read(DELEGATIONS).every(({ started }) => started)) return;
+  (await delegations()).dropUnstarted(scene, ({ parent }) => parent === undefined);
+}

@@ -1,0 +1,98 @@
+// A turn runs from the user's prompt to the agent's stop. Its notes are the files as they were at its
+// start, and how often each agent has been sent back.
+
+import type { FileChange } from "../evidence/judge/compare.ts";
+import type { Scanner } from "../evidence/snapshot/scan.ts";
+import { workspaceOf } from "../project/flags.ts";
+import { requireRun } from "../project/settings.ts";
+import type { Notes } from "./conversation.ts";
+import { lineageOf } from "./runs/lineage.ts";
+import type { Scene } from "./scene.ts";
+
+/** Starts every reason, so that a host which resubmits one as a prompt starts no turn by it. */
+export const SENT_BACK = "waybill sent you back";
+export const MAIN_AGENT = "main";
+/** An open record, which is never finished. */
+const SNAPSHOT = "turn-start";
+
+interface Turn {
+  /** In milliseconds since the epoch. */
+  began: number;
+  /** `lost`: the state folder was removed while the agent worked. */
+  snapshot: "taken" | "none" | "lost";
+  /** An agent's id, once for each time that it was sent back. */
+  sentBack: string[];
+}
+
+export const TURN: Notes<Turn> = {
+  file: "turn.json",
+  decode: (field) => ({
+    began: field?.get("began").integer() ?? 0,
+    snapshot: field?.get("snapshot").oneOf(["taken", "none", "lost"]) ?? "none",
+    sentBack: field?.get("sentBack").strings() ?? [],
+  }),
+};
+
+export function isRetry({ conversation }: Scene, prompt: string): boolean {
+  return prompt.includes(SENT_BACK) && conversation.read(TURN).sentBack.includes(MAIN_AGENT);
+}
+
+export async function beginTurn(scene: Scene): Promise<void> {
+  const { host, conversation, project } = scene, output = conversation.path(SNAPSHOT);
+  // The last turn's snapshot stops counting first, in case this one cannot be taken.
+  conversation.write(TURN, { began: host.now().getTime(), snapshot: "none", sentBack: [] });
+  conversation.forgetActions();
+  host.remove(output, { recursive: true });
+  if (project.gate.tests === undefined) return;
+
+  const run = requireRun(project, project.gate.tests);
+  const { openRecord } = await import("../evidence/begin.ts");
+  // A build's outputs are no watched files, even where they lie among them.
+  const produced = lineageOf(project, run).flatMap((each) => each.produced ?? []);
+  const filesOnly = { produced, follows: undefined, git: undefined, testResults: undefined };
+  const workspace = workspaceOf(project, run);
+  await openRecord(host, { ...run, ...filesOnly, workspace, output, scope: SNAPSHOT }, "hook");
+  conversation.update(TURN, (turn) => turn.snapshot = "taken");
+}
+
+export function loseTurn({ host, conversation }: Scene): void {
+  conversation.write(TURN, { began: host.now().getTime(), snapshot: "lost", sentBack: [] });
+}
+
+/** The snapshot is most of a conversation's size, and a resumed one takes another. */
+export function endConversation({ host, conversation }: Scene): void {
+  host.remove(conversation.path(TURN.file));
+  host.remove(conversation.path(SNAPSHOT), { recursive: true });
+}
+
+/** `undefined` where there is no snapshot to compare with. */
+export async function changesOfTurn(
+  { host, conversation }: Scene,
+  scanner: Scanner,
+): Promise<FileChange[] | undefined> {
+  const { snapshot, began } = conversation.read(TURN);
+  if (snapshot !== "taken") return undefined;
+  const isBystander = conversation.lastAction() === undefined &&
+    conversation.others().some((other) => (other.lastAction() ?? 0) >= began);
+  if (isBystander) return [];
+  const { changedSinceBegin } = await import("../evidence/since_begin.ts");
+  return changedSinceBegin(host, { record: conversation.path(SNAPSHOT) }, scanner);
+}
+
+/**
+ * Counts one more sending back. The count is on disk before the agent hears of it, so no failure
+ * can make a loop.
+ *
+ * @returns The opening of the reason, or `undefined` once the agent must be let go.
+ */
+export function countSendingBack(
+  { conversation, project }: Scene,
+  agent: string,
+): string | undefined {
+  return conversation.update(TURN, ({ sentBack }) => {
+    const count = sentBack.filter((id) => id === agent).length + 1;
+    if (count > project.gate.sendBack) return undefined;
+    sentBack.push(agent);
+    return `${SENT_BACK} (${count} of ${project.gate.sendBack})`;
+  });
+}
