@@ -3,6 +3,7 @@
 import type { Command, Group } from "./command.ts";
 import { EVIDENCE } from "./table/evidence.ts";
 import { HANDOFF } from "./table/handoff.ts";
+import { HOOK } from "./table/hook.ts";
 import { SKILL } from "./table/skill.ts";
 import { TOP_LEVEL } from "./table/top_level.ts";
 
@@ -11,6 +12,7 @@ export const GROUPS: readonly Group[] = [EVIDENCE, SKILL, HANDOFF];
 export const COMMANDS: readonly Command[] = [
   ...GROUPS.flatMap((group) => group.commands),
   ...TOP_LEVEL,
+  HOOK,
 ];
 
 /** The command that a command line starts with, if any, and the words after its name. */
