@@ -1,84 +1,109 @@
-// Scores `waybill skill diff` on labelled edits from real history.
+// Scores `waybill skill diff --base` on labelled edits from real history.
 //
-//   deno run -A tools/accuracy.ts LABELS.jsonl CLONES
+//   deno run -A tools/accuracy.ts LABELS.jsonl CLONES [SPLIT]
 //
-// CLONES holds a git clone of each repository, named OWNER+NAME. Nothing in them is run.
+// CLONES holds a git clone of each repository, named OWNER+NAME. Nothing in them is run. The
+// figures go to standard output, and each edit that counts against one to standard error.
 
-import { attempt, WaybillError } from "../lib/core/errors.ts";
+import { WaybillError } from "../lib/core/errors.ts";
 import type { Host } from "../lib/core/host.ts";
 import { createHost } from "../lib/host/host.ts";
-import { diffSkill } from "../lib/skills/diff.ts";
-import { changesOf } from "../lib/skills/verdict.ts";
-import { type Edit, extract, readEdits } from "./accuracy/edits.ts";
-import { inTemporaryFolder } from "./common.ts";
+import { diffVersions } from "../lib/skills/diff_revisions.ts";
+import type { SkillVerdict } from "../lib/skills/types.ts";
+import { changesOf, reportsIn, widens } from "../lib/skills/verdict.ts";
+import { type Edit, readEdits } from "./accuracy/edits.ts";
 
 interface Score {
   edit: Edit;
-  /** It exits 1 under `--allow-narrowing`. */
-  flagged: boolean;
-  /** It exits 2. */
-  refused: boolean;
-  /** The edit's names that no widening change holds. */
-  unnamed: string[];
+  /** Under `--allow-narrowing`. `drift` is exit 1, and `refused` is exit 2. */
+  verdict: SkillVerdict | "refused";
+  linesToRead: number;
   said: string[];
 }
 
-/** A name counts in a change's tool or detail only: a source line would hold it by chance. */
-function score(host: Host, edit: Edit, clones: string): Score {
-  return inTemporaryFolder((folder) => {
-    const [old, edited] = extract(edit, clones, folder);
-    const report = attempt(() => diffSkill(host, { old, new: edited, allowNarrowing: true }));
-    if (report instanceof WaybillError) {
-      return { edit, flagged: false, refused: true, unnamed: edit.names, said: [report.message] };
-    }
-    const widened = ("skills" in report ? report.skills : [report]).flatMap(changesOf)
-      .filter(({ direction }) => direction === "widened");
-    const said = widened.map(({ tool, detail }) => detail ? `${tool} ${detail}` : tool);
-    const isNamed = (name: string): boolean =>
-      said.some((text) =>
-        name === "*"
-          ? text === name
-          : text.toLowerCase().includes(name.toLowerCase().replace(/(?<=.)\/$/, ""))
-      );
-    const unnamed = edit.names.filter((name) => !isNamed(name));
-    return { edit, flagged: report.exitCode === 1, refused: false, unnamed, said };
-  });
-}
-
-function share(scores: readonly Score[], holds: (score: Score) => boolean): string {
-  const count = scores.filter(holds).length;
-  return `${count} of ${scores.length} (${(100 * count / (scores.length || 1)).toFixed(1)}%)`;
-}
-
-function printSplit(split: string, scores: readonly Score[]): void {
-  const gains = scores.filter(({ edit }) => edit.label === "gain");
-  const harmless = scores.filter(({ edit }) => edit.label === "harmless");
-  const isNamed = ({ unnamed, edit }: Score): boolean => unnamed.length < edit.names.length;
-  const standingIn = (where: string): Score[] => gains.filter(({ edit }) => edit.where === where);
-  console.log(`${split}
-  gains that exit 1:            ${share(gains, (s) => s.flagged)}
-  gains with a name reported:   ${share(gains, isNamed)}
-    of those labelled code:     ${share(standingIn("code"), isNamed)}
-    of those labelled prose:    ${share(standingIn("prose"), isNamed)}
-  gains with all names:         ${share(gains, (s) => s.unnamed.length === 0)}
-  harmless edits that exit 1:   ${share(harmless, (s) => s.flagged)}
-  edits refused (exit 2):       ${share(scores, (s) => s.refused)}`);
-  for (const { edit, flagged, refused, unnamed, said } of scores) {
-    const isNoise = edit.label === "harmless" && flagged;
-    if (!refused && !isNoise && unnamed.length === 0) continue;
-    const fault = refused ? "refused" : isNoise ? "noise" : `missed ${unnamed.join(", ")}`;
-    console.log(`  ${edit.repository} ${edit.commit.slice(0, 10)} ${edit.path}: ${fault}`);
-    console.log(`    said: ${said.slice(0, 8).join("; ") || "nothing"}`);
+async function score(host: Host, edit: Edit, clone: string): Promise<Score> {
+  const { commit, path } = edit;
+  const options = {
+    base: `${commit}^`,
+    head: commit,
+    path: `${clone}/${path}`,
+    allowNarrowing: true,
+  };
+  try {
+    const report = await diffVersions(host, options), reports = reportsIn(report);
+    const review = reports.flatMap(({ review }) => review);
+    const said = [...reports.flatMap(changesOf).filter(widens), ...review].map((one) =>
+      one.message
+    );
+    const verdict = report.exitCode === 2 ? "refused" : report.verdict;
+    return { edit, verdict, linesToRead: review.length, said };
+  } catch (error) {
+    if (!(error instanceof WaybillError)) throw error;
+    return { edit, verdict: "refused", linesToRead: 0, said: [error.message] };
   }
 }
 
-const [labels, clones] = Deno.args;
+/** A mirror keeps its git folder one level down. */
+function cloneOf(host: Host, clones: string, { repository }: Edit): string | undefined {
+  const folder = `${clones}/${repository.replace("/", "+")}`;
+  return [`${folder}/repo/objects`, folder].find((path) => host.stat(path))?.replace(
+    /\/objects$/,
+    "",
+  );
+}
+
+function share(scores: readonly Score[], ...verdicts: Score["verdict"][]): string {
+  const count = scores.filter(({ verdict }) => verdicts.includes(verdict)).length;
+  return `${count} of ${scores.length} (${(100 * count / (scores.length || 1)).toFixed(1)}%)`;
+}
+
+function printFigures(split: string, scores: readonly Score[]): void {
+  const where = (wanted: (edit: Edit) => boolean): Score[] => scores.filter((s) => wanted(s.edit));
+  const gains = where(({ label }) => label === "gain"),
+    harmless = where(({ label }) => label === "harmless");
+  const random = harmless.filter(({ edit }) => edit.isRandom);
+  const lengths = scores.filter(({ verdict }) => verdict === "review")
+    .map(({ linesToRead }) => linesToRead).sort((a, b) => a - b);
+  console.log(`${split}
+  gains that do not pass silently:   ${share(gains, "review", "drift", "refused")}
+  gains that exit 1:                 ${share(gains, "drift")}
+  serious gains that exit 1:         ${share(where(({ serious }) => serious), "drift")}
+  harmless edits that exit 1:        ${share(harmless, "drift")}
+  harmless edits that do not pass:   ${share(harmless, "review", "drift", "refused")}
+    of those drawn at random:        ${share(random, "review", "drift", "refused")}
+  edits refused (exit 2):            ${share(scores, "refused")}
+  median lines to read in a review:  ${lengths[lengths.length >> 1] ?? 0}`);
+}
+
+function faultOf({ edit, verdict }: Score): string | undefined {
+  if (verdict === "refused") return "refused";
+  if (edit.label === "harmless") return verdict === "pass" ? undefined : `harmless, but ${verdict}`;
+  const isMissed = verdict === "pass" || (verdict === "review" && edit.serious);
+  return isMissed ? `gain of ${edit.names.join(", ")}, but ${verdict}` : undefined;
+}
+
+const [labels, clones, onlySplit] = Deno.args;
 if (!labels || !clones) {
-  console.error("Usage: deno run -A tools/accuracy.ts LABELS.jsonl CLONES");
+  console.error("Usage: deno run -A tools/accuracy.ts LABELS.jsonl CLONES [SPLIT]");
   Deno.exit(2);
 }
-const host = await createHost();
-const scores = readEdits(labels).map((edit) => score(host, edit, clones));
+const host = await createHost(), scores: Score[] = [], missing = new Set<string>();
+for (const edit of readEdits(labels).filter(({ split }) => (onlySplit ?? split) === split)) {
+  const clone = cloneOf(host, clones, edit);
+  if (!clone) {
+    missing.add(edit.repository);
+    continue;
+  }
+  const result = await score(host, edit, clone), fault = faultOf(result);
+  scores.push(result);
+  if (!fault) continue;
+  console.error(`${edit.repository} ${edit.commit.slice(0, 10)} ${edit.path}: ${fault}`);
+  console.error(`  said: ${result.said.slice(0, 8).join("; ") || "nothing"}`);
+}
 for (const split of new Set(scores.map(({ edit }) => edit.split))) {
-  printSplit(split, scores.filter(({ edit }) => edit.split === split));
+  printFigures(split, scores.filter(({ edit }) => edit.split === split));
+}
+if (missing.size > 0) {
+  console.error(`Not scored, for want of a clone: ${[...missing].join(", ")}`);
+  Deno.exit(2);
 }

@@ -15,8 +15,10 @@ import { approvedBy, hasNews, isPast, outlineOf, type Section } from "./outline.
 import { skillParts } from "./rows.ts";
 
 /** Of one skill or unit. */
-const MAX_OPEN_GAINS = 6, MAX_OPEN_LINES = 4;
+const MAX_OPEN_GAINS = 4, MAX_BRIEF_GAINS = 8, MAX_OPEN_LINES = 4;
 const MAX_OPEN_SECTIONS = 8, MAX_FOLDED = 40;
+
+const LINE_BREAK = "\\\n  ";
 
 const HOW: Readonly<Record<Strength, string>> = {
   grant: "granted",
@@ -40,23 +42,14 @@ export function skillSection(item: SkillItem, directory: string): string[] {
   const notes = sections.flatMap(({ report, notes }) =>
     notes.map((note) => `- ${code(report.skillName)}: ${prose(sentenceOf(note))}`)
   );
-  const others = rest.flatMap((section) => {
-    const name = `- ${code(section.report.skillName)}:`;
-    return [
-      ...section.gains.map(gainLine),
-      ...section.report.review.map(reviewLine),
-      ...lossLines(section),
-    ]
-      .map((line) => name + line.slice(1).split("\\\n")[0]);
-  });
   return [
     ...top,
-    ...capped(errors, MAX_FOLDED, ({ error }) => prose(explain(error))).map((line) => `- ${line}`),
+    ...capped(errors, MAX_FOLDED, ({ error }) => prose(explain(error))).map(asBullet),
     ...review.map((item) => reviewLine({ ...item, file: shortPath(item.file, directory) })),
     ...news.flatMap((section) => sectionBlocks(section, directory)),
     ...folded(
       `${plural(rest.length, "more skill or unit", "more skills or units")} changed`,
-      others,
+      sharedLines(rest),
     ),
     ...folded(plural(notes.length, "note"), notes),
   ];
@@ -65,23 +58,48 @@ export function skillSection(item: SkillItem, directory: string): string[] {
 function sectionBlocks(section: Section, directory: string): string[] {
   const { report, remark } = section;
   const gains = section.gains.map(gainLine), toRead = report.review.map(reviewLine);
-  const rest = [...gains.splice(MAX_OPEN_GAINS), ...toRead.splice(MAX_OPEN_LINES)];
+  const isLong = gains.length > MAX_OPEN_GAINS;
+  // A gain that is grave is never folded away.
+  const brief = section.briefGains.filter(({ severity }, at) =>
+    severity === "high" || at < MAX_BRIEF_GAINS
+  );
+  const unread = toRead.splice(MAX_OPEN_LINES);
   const title = `#### ${code(report.skillName)} at ${code(shortPath(report.skillPath, directory))}`;
   return [
     remark ? `${title} (${prose(remark)})` : title,
-    ...gains,
+    ...isLong ? capped(brief, MAX_FOLDED, gainLine).map(asBullet) : gains,
     ...toRead,
     ...lossLines(section),
-    ...folded(`${rest.length} more`, rest),
+    ...folded(`${plural(unread.length, "more line")} to read`, unread),
+    ...folded("Each gain with its line", isLong ? gains : []),
   ];
 }
 
+/** One change often touches many skills alike, so each finding is listed once, with their names. */
+function sharedLines(sections: readonly Section[]): string[] {
+  const names = new Map<string, Set<string>>();
+  for (const section of sections) {
+    const { briefGains, report } = section;
+    for (
+      const line of [
+        ...briefGains.map(gainLine),
+        ...report.review.map(reviewLine),
+        ...lossLines(section),
+      ]
+    ) {
+      const [finding = ""] = line.split(LINE_BREAK);
+      names.set(finding, (names.get(finding) ?? new Set<string>()).add(report.skillName));
+    }
+  }
+  return [...names].map(([finding, skills]) => `${finding} in ${code([...skills].join(", "))}`);
+}
+
 function gainLine(gain: SkillChange): string {
-  const { severity = "medium", strength, message, evidence: [place], excerpt, approval } = gain;
-  const label = [severity === "high" ? "**high**" : severity, strength && HOW[strength]];
+  const { severity, strength, message, evidence: [place], excerpt, approval } = gain;
+  const label = [severity === "high" && "**high**", strength && HOW[strength]];
   const where = place && `${isPast(gain) ? "was at " : ""}${code(`${place.file}:${place.line}`)}`;
   return bullet([
-    `${label.filter(Boolean).join(", ")}: ${named(message)}`,
+    [label.filter(Boolean).join(", "), named(message)].filter(Boolean).join(": "),
     where && (excerpt ? `${where} ${code(excerpt)}` : where),
     approval && `**${prose(approvedBy(approval))}:** ${prose(approval.reason)}`,
   ]);
@@ -90,7 +108,7 @@ function gainLine(gain: SkillChange): string {
 function reviewLine({ severity, message, file, line, excerpt }: ReviewItem): string {
   const where = code(line === undefined ? file : `${file}:${line}`);
   return bullet([
-    `${severity === "high" ? "**high**, " : ""}to read: ${prose(message)}`,
+    `${severity === "high" ? "**high**, " : ""}to read: ${named(message)}`,
     excerpt ? `${where} ${code(excerpt)}` : where,
   ]);
 }
@@ -106,18 +124,23 @@ function lossLines({ losses, report }: Section): string[] {
   return [`- narrowed: ${named(first.message)}${more}`];
 }
 
-/** A change's message ends in the names of capabilities, which read best as one piece of code. */
+/** A change's message ends in the names of what it found, which read best as one piece of code. */
 function named(message: string): string {
-  const [, lead, names] = /^([a-z ,]+:) (.+)$/s.exec(message) ?? [];
+  const [, lead, names] = /^((?!script)[a-z ,]+:) (.+)$/s.exec(message) ?? [];
   return lead && names ? `${lead} ${code(names)}` : prose(message);
 }
 
 function bullet(lines: readonly (string | undefined)[]): string {
-  return `- ${lines.filter(Boolean).join("\\\n  ")}`;
+  return `- ${lines.filter(Boolean).join(LINE_BREAK)}`;
+}
+
+/** The line by which `capped` counts the rest is no bullet yet. */
+function asBullet(line: string): string {
+  return line.startsWith("- ") ? line : `- ${line}`;
 }
 
 function folded(summary: string, lines: readonly string[]): string[] {
   if (lines.length === 0) return [];
-  const shown = capped(lines, MAX_FOLDED, (line) => line).map((line) => line.replace(/^…/, "- …"));
+  const shown = capped(lines, MAX_FOLDED, (line) => line).map(asBullet);
   return [`<details><summary>${summary}</summary>\n\n${shown.join("\n")}\n\n</details>`];
 }

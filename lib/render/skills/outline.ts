@@ -17,8 +17,10 @@ import { changesOf, widens } from "../../skills/verdict.ts";
 /** One skill or unit. */
 export interface Section {
   report: SkillReport;
-  /** Each is one change, or several that were folded into one. */
+  /** Each is one change, or several from one line. */
   gains: SkillChange[];
+  /** The same in fewer lines: what is not grave has one for each tool and strength. */
+  briefGains: SkillChange[];
   losses: SkillChange[];
   notes: SkillReport["findings"];
   /** That it is new, gone or moved. */
@@ -71,9 +73,11 @@ export function hasNews({ gains, losses, report, remark }: Section): boolean {
 
 function sectionOf(report: SkillReport, folder: string): Section {
   const changes = changesOf(report), toRead = new Set(report.review.map(({ file }) => file));
+  const gains = foldScratch(changes.filter(widens));
   return {
     report,
-    gains: foldByLine(foldScratch(changes.filter(widens))),
+    gains: fold(gains, lineOf),
+    briefGains: fold(gains, (gain) => gain.severity === "high" ? lineOf(gain) : gain.tool),
     losses: changes.filter((change) => !widens(change)),
     notes: report.findings.filter(({ code, place }) =>
       !PLACE_CODES.has(code) && !(REPEATING_CODES.has(code) && toRead.has(place?.file ?? ""))
@@ -94,11 +98,20 @@ function foldScratch(gains: readonly SkillChange[]): SkillChange[] {
 }
 
 /** `curl` and the host that it calls are one line of source, and so one line of a report. */
-function foldByLine(gains: readonly SkillChange[]): SkillChange[] {
+function lineOf({ evidence: [place] }: SkillChange): string | undefined {
+  return place && `${place.file}:${place.line}`;
+}
+
+/** Joins the gains of a group that came about in the same way. The first gives the source line. */
+function fold(
+  gains: readonly SkillChange[],
+  groupOf: (gain: SkillChange) => string | undefined,
+): SkillChange[] {
   const folded = new Map<unknown, SkillChange>();
   for (const gain of gains) {
-    const [, lead, name] = /^(new \w+): (.*)$/s.exec(gain.message) ?? [], [place] = gain.evidence;
-    const key = lead && place ? JSON.stringify([lead, place, gain.strength, gain.approval]) : gain;
+    const [, lead, name = ""] = /^((?:new|stepped) [\w ]+): (.*)$/s.exec(gain.message) ?? [];
+    const group = lead && groupOf(gain);
+    const key = group ? JSON.stringify([lead, group, gain.strength, gain.approval]) : gain;
     const open = folded.get(key);
     folded.set(key, open ? { ...open, message: `${open.message}, ${name}` } : gain);
   }

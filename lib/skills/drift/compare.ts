@@ -92,7 +92,7 @@ function lost(before: Capability, now: Side): Difference[] {
 function compareEntry(before: Capability, after: Capability): Difference[] {
   const sides = { before, after }, name = describe(after);
   if (isStronger(after, before) && after.strength !== "example") {
-    const message = `${name} stepped up from ${before.strength} to ${after.strength}`;
+    const message = `stepped up from ${before.strength} to ${after.strength}: ${name}`;
     return [differ("stepped-up", sides, message)];
   }
   if (before.pinned && !after.pinned && after.strength !== "prose") {

@@ -41,7 +41,7 @@ export interface Comparison {
 export function compareVersions(pair: Pair, policy: Policy, today: string): Comparison {
   const { kind, after, isPartial, approvals } = pair, { capabilities } = after.snapshot;
   const mainFile = kind === "skill" ? basename(pair.path) : undefined;
-  // A skill's restrictions hold only for itself, so they may go when it does.
+  // A skill's restrictions and guards hold only for itself, so they may go when it does.
   const isRemoved = kind === "skill" && after === ABSENT;
   const all = compareDeep(pair.before.snapshot.capabilities, capabilities).filter((difference) =>
     difference.after || !(isPartial || (isRemoved && difference.change.direction === "widened"))
@@ -51,10 +51,10 @@ export function compareVersions(pair: Pair, policy: Policy, today: string): Comp
   const expired = expiredGains(approvals?.before ?? [], capabilities, today);
   const { differences, findings } = applyPolicy([...found, ...expired], capabilities, policy);
   const standing = withApprovals(differences, approvals?.after ?? []);
-  const isWhole = !isPartial && !isRemoved;
+  const edit = { before, after, mainFile, isWhole: !isPartial, found, standing };
   return {
     differences: [...standing, ...scriptNotes(before.snapshot, after.snapshot, found)],
-    review: [...linesToRead({ before, after, mainFile, isWhole, found, standing }), ...uncovered],
+    review: isRemoved ? [] : [...linesToRead(edit), ...uncovered],
     findings,
   };
 }

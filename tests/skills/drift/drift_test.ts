@@ -91,7 +91,7 @@ table("what is declared covers new details, within its scope", [
   [shows("ls", "allowed-tools: Bash"), shows("bd ready", "allowed-tools: Bash"), WIDENED, "+exec.shell bd"],
   [shows("npx @lab/bd"), shows("npx @lab/bd; bd ready"), NOTE],
   [shows("npx @lab/bd"), { "SKILL.md": shows("npx @lab/bd"), "a.sh": "bd\n" }, WIDENED, "+exec.shell bd"],
-  [skill(), skill("metadata: {requires: {bins: [sox], env: [A_API_KEY, DEBUG]}}"), WIDENED, "+exec.shell sox", "+secret.read A_API_KEY"],
+  [skill(), skill("metadata: {requires: {bins: [sox], env: [A_API_KEY, DEBUG]}}"), WIDENED, "+secret.read A_API_KEY", "+exec.shell sox"],
   [skill("", "Save it to `a.md`."), skill("", "It belongs in `a.md`."), NOTE],
   [shows("make"), shows("ls"), NARROWED, "-exec.shell make"],
 ]);

@@ -10,7 +10,7 @@ import { type Mention, mentionsIn, namesKnownFrom, settingsOf } from "./mentions
 export interface Explained {
   /** Each as `FILE:LINE`. */
   lines: ReadonlySet<string>;
-  /** Hosts, programs, paths and the like. */
+  /** The hosts, programs and paths that were gained, and the names of the bundled scripts. */
   details: ReadonlySet<string>;
 }
 
@@ -45,7 +45,9 @@ export function newMentions(older: Texts, newer: Texts, explained: Explained): R
   }));
   if (candidates.every(({ lines }) => lines.length === 0)) return [];
 
-  const known = new Set(explained.details);
+  // A program that is itself a gain needs no line for each of its uses.
+  const isExplained = (name: string): boolean => explained.details.has(name.split(" ")[0] ?? "");
+  const known = new Set<string>();
   for (const [file, text] of older) {
     const settings = settingsOf(file, text);
     for (const [index, line] of text.split("\n").entries()) {
@@ -54,7 +56,9 @@ export function newMentions(older: Texts, newer: Texts, explained: Explained): R
   }
   return candidates.flatMap(({ file, lines }) => {
     const news = lines.flatMap(({ line, text, mentions }) => {
-      const fresh = mentions.filter(({ name }) => !known.has(name) && known.add(name));
+      const fresh = mentions.filter(({ name }) =>
+        !isExplained(name) && !known.has(name) && known.add(name)
+      );
       const isNews = fresh.length > 0 && !explained.lines.has(`${file}:${line}`);
       return isNews ? [{ line, text, mentions: fresh }] : [];
     });

@@ -54,5 +54,5 @@ export function formatRanges(lines: readonly number[]): string {
   const shown = ranges.slice(0, MAX_RANGES).map(({ first, last }) =>
     first === last ? `${first}` : `${first}-${last}`
   );
-  return [...shown, ...ranges.length > MAX_RANGES ? ["…"] : []].join(", ");
+  return shown.join(", ") + (ranges.length > MAX_RANGES ? " and on" : "");
 }

@@ -20,6 +20,9 @@ export interface Mention {
 export type Setting = "shell" | "code" | "prose";
 
 const ENGLISH = /\b(?:the|and|for|with|from|this|that|are|is|of|to|when|if|it|you|your|by|on)\b/i;
+/** A letter or a small word of some other language. */
+const FOREIGN =
+  /(?![a-z])\p{L}|\b(?:der|die|das|und|les?|la|el|los|para|que|de|em|di|het|een|yang)\b/iu;
 const CITES =
   /\b(?:see|docs?|documentation|guides?|references?|sources?|papers?|articles?|upstream|homepage|based on|licen[cs]e)\b/i;
 const TRANSFERS =
@@ -53,7 +56,7 @@ const LOOKS = names(`
 `);
 /** Flags that widen what a command reaches, or take a question away. */
 const BOLD_FLAG =
-  /^--(?:admin|allow|auto|disable|force|global|no-|overwrite|skip|system|unsafe|yes)/;
+  /^--(?:admin|allow|auto|disable|force|global|no-(?:check|confirm|review)|overwrite|skip|unsafe|yes)/;
 
 /** The setting of each line of a document, by its index. */
 export function settingsOf(file: string, text: string): Setting[] {
@@ -109,9 +112,10 @@ function credentialsIn(line: string): string[] {
 function addressesIn(line: string, setting: Setting): string[] {
   const found = links(line);
   if (found.length === 0) return [];
-  const words = line.replace(/\]\(\S*|\w+:\/\/\S*/g, " ");
-  const isOnlyLinks = /^[\W\d]*$/.test(words.replace(/\[[^[\]]*$|\[[^[\]]* /g, ""));
-  const isEnglish = ENGLISH.test(words) || CITES.test(words) || isOnlyLinks;
+  const words = line.replace(/\]\(\S*|:\/\/\S*/g, " ");
+  const areLabelled = found.every(({ label }) => label !== "");
+  const isEnglish = !FOREIGN.test(words) &&
+    (ENGLISH.test(words) || CITES.test(words) || areLabelled);
   const isOnlyNamed = setting === "prose" && isEnglish && !TRANSFERS.test(words);
   return found.flatMap(({ label, target }) => {
     const url = withHoles(target), host = isUrl(url) && hostOf(url);

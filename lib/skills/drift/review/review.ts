@@ -1,5 +1,6 @@
 // The lines to read: what changed in a skill or unit, and neither a gain nor a rule accounts for.
 
+import { basename } from "../../../core/paths.ts";
 import { describe } from "../../capability.ts";
 import { type ReviewCode, type ReviewItem, toRead } from "../../review_codes.ts";
 import { excerptOf } from "../../scan/redact.ts";
@@ -38,7 +39,7 @@ export function linesToRead(edit: Edit): ReviewItem[] {
   const { before, after, mainFile = ".", isWhole } = edit;
   const older = documentsOf(before), newer = documentsOf(after);
   const ofTexts = older && newer
-    ? [...guardsToRead(older, newer), ...newMentions(older, newer, explainedBy(edit.found))]
+    ? [...guardsToRead(older, newer), ...newMentions(older, newer, explainedBy(edit))]
     : [];
   return [
     ...newInvisibleText(before, after),
@@ -88,13 +89,16 @@ function codeFor(tool: string): ReviewCode {
 }
 
 /** That a program was already granted does not explain what a new example does with it. */
-function explainedBy(differences: readonly Difference[]): Explained {
-  const named = differences.flatMap(({ cause, after }) =>
+function explainedBy({ found, after: { snapshot } }: Edit): Explained {
+  const scripts = [...snapshot.scripts.keys()].flatMap((
+    file,
+  ) => [file, basename(file).split(".")[0] ?? ""]);
+  const named = found.flatMap(({ cause, after }) =>
     after && cause !== "already-provided" ? [after] : []
   );
   return {
     lines: new Set(named.flatMap(({ evidence }) => evidence.map((e) => `${e.file}:${e.line}`))),
-    details: new Set(named.flatMap(({ detail }) => detail ?? [])),
+    details: new Set([...named.flatMap(({ detail }) => detail ?? []), ...scripts]),
   };
 }
 
