@@ -3,7 +3,8 @@ import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { join, resolve } from "../core/paths.ts";
 import { replaceFiles } from "../core/write.ts";
-import { surveyInstalls } from "./colcon/installs.ts";
+import { findEditableInstalls } from "./colcon/editable.ts";
+import { findOrphans } from "./colcon/orphans.ts";
 import { findPackages } from "./colcon/packages.ts";
 import type { Change } from "./judge/compare.ts";
 import { changesBetween } from "./judge/differences.ts";
@@ -16,6 +17,7 @@ import {
   COLCON_IGNORE,
   type Ending,
   type EvidenceRecord,
+  type Findings,
   type Fingerprints,
   formatTime,
   LOG,
@@ -27,9 +29,10 @@ import { isFolder, requireResultFolder } from "./results/folders.ts";
 import type { StoredTests } from "./results/model.ts";
 import { capture, captureProduced } from "./snapshot/capture.ts";
 import type { Section } from "./snapshot/model.ts";
-import { createScanner } from "./snapshot/scan.ts";
+import { createScanner, type Scan } from "./snapshot/scan.ts";
 import { withOutputsOf } from "./snapshot/scope.ts";
 import { locateWorkspace } from "./snapshot/workspace.ts";
+import { tallyOf } from "./tally.ts";
 
 /** The options of `evidence finish`. Give `exitCode` and `log`, or else `outcome`. */
 export interface FinishOptions {
@@ -98,7 +101,7 @@ export function finish(
       },
     };
     const { changes, touched } = changesBetween({ ...open, ending });
-    const packages = findPackages(host, workspace, snapshot.entries());
+    const packages = findPackages(host, workspace, scan.outline());
     const { test_folders: _named, results_before: _listing, ...fromBegin } = open.findings;
     const isStreamed = open.version > 1;
     const record: EvidenceRecord = {
@@ -112,7 +115,7 @@ export function finish(
         log_tail: log.size > log.bytes.length ? { original_size: log.size } : undefined,
         tests,
         packages,
-        ...surveyInstalls(host, workspace, outputs ? [snapshot, outputs.snapshot] : [snapshot]),
+        ...surveyInstalls(host, workspace, outputs ? [scan, outputs.scan] : [scan]),
         fingerprints: isStreamed ? fingerprints(host, ending, changes, scope.portable) : undefined,
       },
     };
@@ -161,6 +164,15 @@ async function readTests(
     started,
     recordWritten,
   });
+}
+
+function surveyInstalls(host: Host, workspace: string, scans: readonly Scan[]): Findings {
+  const editable = findEditableInstalls(host, workspace, scans);
+  const orphans = findOrphans(host, workspace, scans);
+  return {
+    ...editable.length > 0 && { editable_installs: editable },
+    ...orphans.length > 0 && { orphans: tallyOf(orphans) },
+  };
 }
 
 function fingerprints(

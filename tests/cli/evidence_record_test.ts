@@ -3,6 +3,7 @@
 import { createHash } from "node:crypto";
 import { deepEqual, equal, match, ok } from "../support/assert.ts";
 import { changes, reasons, workspaceTest } from "../support/evidence.ts";
+import { eachRow } from "../support/table.ts";
 
 const sha256 = (content) => createHash("sha256").update(content).digest("hex");
 
@@ -150,24 +151,22 @@ workspaceTest("a refused finish leaves the record as it was", async (ws) => {
   const before = ws.read("rec/manifest.json");
   ws.write("big.log", new Uint8Array(16 * 2 ** 20 + 1));
   ws.write("ok.log", "");
-  for (
-    const [args, expected] of [
-      ["--exit-code 0", /needs --log/],
-      ["--log ok.log", /No result/],
-      ["--exit-code 0 --log ok.log --outcome timeout", /exclude each other/],
-      ["--exit-code 0 --log none.log", /none\.log.*no such file/],
-      ["--exit-code 0 --log ws", /it is a folder/],
-      ["--exit-code 0 --log big.log", /16 MiB.*--log-tail/],
-      ["--exit-code 0 --log ok.log --test-results biuld", /biuld.*not a directory/],
-    ]
-  ) {
+  await eachRow([
+    ["--exit-code 0", /needs --log/],
+    ["--log ok.log", /No result/],
+    ["--exit-code 0 --log ok.log --outcome timeout", /exclude each other/],
+    ["--exit-code 0 --log none.log", /none\.log.*no such file/],
+    ["--exit-code 0 --log ws", /it is a folder/],
+    ["--exit-code 0 --log big.log", /16 MiB.*--log-tail/],
+    ["--exit-code 0 --log ok.log --test-results biuld", /biuld.*not a directory/],
+  ], async ([args, expected]) => {
     const report = await ws.json(["evidence", "finish", "rec", ...args.split(" ")], { exit: 2 });
     match(reasons(report), expected);
     deepEqual([ws.read("rec/manifest.json"), ws.list("rec")], [before, [
       "COLCON_IGNORE",
       "manifest.json",
     ]]);
-  }
+  });
   await ws.finish();
   match(reasons(await ws.finish([], { exit: 2, code: 9 })), /already finished/);
   equal((await ws.inspect(0)).declared.exit_code, 0);
@@ -227,18 +226,16 @@ workspaceTest("a log may come from standard input, and a long one by its end", a
 
 workspaceTest("a command.log that the stored log replaces is kept", async (ws) => {
   const long = "x".repeat(16 * 2 ** 20 + 1);
-  for (
-    const [record, content, args, exit] of [
-      ["hung", "precious", ["--outcome=timeout"], 2],
-      ["long", long, ["--exit-code=0", "--log=long/command.log", "--log-tail"], 0],
-    ]
-  ) {
+  await eachRow([
+    ["hung", "precious", ["--outcome=timeout"], 2],
+    ["long", long, ["--exit-code=0", "--log=long/command.log", "--log-tail"], 0],
+  ], async ([record, content, args, exit]) => {
     await ws.begin([], { record });
     ws.write(`${record}/command.log`, content);
     await ws.run(["evidence", "finish", record, ...args], { exit });
     ok(ws.load(`${record}/manifest.json`).complete);
     ok(ws.read(`${record}/command-${sha256(content).slice(0, 12)}.log`) === content);
-  }
+  });
 });
 
 workspaceTest("--expect accepts one manifest only", async (ws) => {

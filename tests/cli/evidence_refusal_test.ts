@@ -3,6 +3,7 @@
 import { deepEqual, equal, match } from "../support/assert.ts";
 import { reasons, workspaceTest } from "../support/evidence.ts";
 import { asOrdinaryUser } from "../support/unprivileged.ts";
+import { eachRow } from "../support/table.ts";
 
 const BEGIN = ["evidence", "begin", "--workspace=ws", "--scope=s", "--command=c"];
 
@@ -13,16 +14,14 @@ workspaceTest("every entry that cannot be recorded is named, with the way out", 
     ln -s loop loop; ln -s ../../outside out; ln -s fifo special`);
   for (const report of [await ws.begin([], { exit: 2, record: "new/rec" }), await ws.inspect(2)]) {
     equal(report.observed.reasons.length, 6);
-    for (
-      const expected of [
-        /"src\/dangling": it is a link that leads to nothing.*--links record/,
-        /"src\/fifo": it is a FIFO.*--exclude/,
-        /"src\/folder": it is a link to a directory/,
-        /"src\/loop": it is a link that loops/,
-        /"src\/out": it is a link that leaves the workspace/,
-        /"src\/special": it is a link to a FIFO/,
-      ]
-    ) match(reasons(report), expected);
+    await eachRow([
+      /"src\/dangling": it is a link that leads to nothing.*--links record/,
+      /"src\/fifo": it is a FIFO.*--exclude/,
+      /"src\/folder": it is a link to a directory/,
+      /"src\/loop": it is a link that loops/,
+      /"src\/out": it is a link that leaves the workspace/,
+      /"src\/special": it is a link to a FIFO/,
+    ], (expected) => match(reasons(report), expected));
   }
   deepEqual(ws.list(), ["outside", "rec", "run.log", "ws"]);
 });
@@ -64,8 +63,8 @@ workspaceTest("begin refuses what would make a useless record, and writes nothin
   ws.link("ws/linked", "src");
   ws.link("into", "ws/src");
   ws.write("taken/keep", "mine");
-  for (
-    const [args, expected] of [
+  await eachRow(
+    [
       [["--output=taken"], /already exists/],
       [["--output=taken/keep/rec"], /not a folder|already exists/],
       [["--output=ws/src/rec"], /inside the watched path "src"/],
@@ -76,10 +75,15 @@ workspaceTest("begin refuses what would make a useless record, and writes nothin
       [["--output=rec", "--watch=scr"], /"scr".*no such path/],
       [["--output=rec", "--watch=linked/arm"], /"linked": it is a link above a watched path/],
       [["--output=rec", "--env=TOKEN=hunter2"], /"TOKEN=…" is not the name/],
+      [["--output=rec", "--produced=."], /holds the watched path "src"/],
+      [["--output=rec", "--produced=../out"], /produced path.*leaves the workspace/],
+      [["--output=ws/install/rec", "--produced=install"], /inside the watched path "install"/],
       [["--output=rec", "--exclude="], /names nothing/],
       [["--output=rec", "--follows=taken"], /no manifest\.json/],
-    ]
-  ) match(reasons(await ws.json([...BEGIN, ...args], { exit: 2 })), expected);
+    ],
+    async ([args, expected]) =>
+      match(reasons(await ws.json([...BEGIN, ...args], { exit: 2 })), expected),
+  );
   const blank = ["evidence", "begin", "--workspace=ws", "--output=rec", "--scope= ", "--command=c"];
   match(reasons(await ws.json(blank, { exit: 2 })), /--scope is blank/);
   deepEqual([ws.list(), ws.list("ws/src"), ws.list("taken")], [["into", "taken", "ws"], ["arm"], [
@@ -100,12 +104,10 @@ workspaceTest("an ordinary user is told what cannot be read or written", async (
     ["src/closed", "src/secret", "src/unsearchable/b"],
   );
   await ws.sh("chmod -R u+rwX ws; cd ws/src; rm -r closed unsearchable secret");
-  for (
-    const args of [
-      ["evidence", "finish", "open", "--outcome=timeout"],
-      [...BEGIN, "--output=open/new/rec"],
-    ]
-  ) match((await run(args, { exit: 2 })).stdout, /permission denied/);
+  await eachRow([
+    ["evidence", "finish", "open", "--outcome=timeout"],
+    [...BEGIN, "--output=open/new/rec"],
+  ], async (args) => match((await run(args, { exit: 2 })).stdout, /permission denied/));
   deepEqual(ws.list("open"), ["COLCON_IGNORE", "manifest.json"]);
   await run(["evidence", "inspect", "rec"], { exit: 0 });
 });

@@ -1,76 +1,12 @@
 // Whether tests really ran.
 
 import { deepEqual, match } from "../support/assert.ts";
-import { noteCodes, workspaceTest } from "../support/evidence.ts";
-
-const suite = (...cases) => `<testsuites><testsuite>${cases.join("")}</testsuite></testsuites>`;
-const OK = '<testcase classname="arm" name="ok"/>';
-const BAD = '<testcase classname="arm" name="bad"><failure>no</failure></testcase>';
-const SKIPPED = '<testcase name="hw"><skipped/></testcase>';
-
-const entry = (status, command = "/bin/true", said = "") =>
-  `<Test Status="${status}"><Name>t</Name><FullCommandLine>${command}</FullCommandLine>
-   <Results><NamedMeasurement name="Completion Status"><Value>${said}</Value></NamedMeasurement></Results></Test>`;
-const ctest = (folder, ...entries) => ({
-  [`${folder}/Testing/TAG`]: "run-2\nExperimental\n",
-  [`${folder}/Testing/run-1/Test.xml`]: `<Site><Testing>${entry("failed")}</Testing></Site>`,
-  [`${folder}/Testing/run-2/Test.xml`]: `<Site><Testing><TestList><Test>./t</Test></TestList>${
-    entries.join("")
-  }</Testing></Site>`,
-});
-const RUNNER = 'run_test.py "/moved/build/a/test_results/a/t.xml" "--package-name" "a"';
-const ament = (status, ...cases) => ({
-  ...ctest("a", entry(status, RUNNER)),
-  "a/test_results/a/t.xml": suite(...cases),
-});
-
-/** Files under `build`, then the exit code, and total, failed, skipped and unreadable. */
-const CASES = {
-  "good tests": [{ "a/pytest.xml": suite(OK, SKIPPED), "a/package.xml": "<package><" }, 0, [
-    2,
-    0,
-    1,
-    0,
-  ]],
-  "a failure": [{ "a/pytest.xml": suite(OK, BAD) }, 1, [2, 1, 0, 0]],
-  "no result": [{ "a/Makefile": "" }, 2, [0, 0, 0, 0]],
-  "only skips": [{ "a/pytest.xml": suite(SKIPPED) }, 2, [1, 0, 1, 0]],
-  "a dot-directory": [{ "a/.cache/x.xml": suite(BAD), "a/x.xml": suite(OK) }, 0, [1, 0, 0, 0]],
-  "a cut file": [{ "a/x.xml": suite(BAD), "b/x.xml": suite(OK).slice(0, -3) }, 2, [1, 1, 0, 1]],
-  "an empty file": [{ "a/x.xml": suite(OK), "b/x.xml": "" }, 2, [1, 0, 0, 1]],
-  "CTest's latest run": [ctest("a", entry("passed"), entry("notrun", "", "Disabled")), 0, [
-    2,
-    0,
-    1,
-    0,
-  ]],
-  "a test never built": [ctest("a", entry("notrun", "", "Unable to find executable: t")), 1, [
-    1,
-    1,
-    0,
-    0,
-  ]],
-  "a killed CTest": [{ "a/Testing/TAG": "run-1\n", "b/x.xml": suite(OK) }, 2, [1, 0, 0, 1]],
-  "ament, counted once": [ament("failed", OK, BAD), 1, [2, 1, 0, 0]],
-  "ament, crashing after its report": [ament("failed", OK), 1, [2, 1, 0, 0]],
-  "ament, all skipped": [ament("passed", SKIPPED), 2, [1, 0, 1, 0]],
-};
+import { BAD, noteCodes, OK, suite, workspaceTest } from "../support/evidence.ts";
 
 async function runTests(ws, files, more = ["--test-results", "ws/build"]) {
   await ws.begin();
   for (const [name, content] of Object.entries(files)) ws.write(`ws/build/${name}`, content);
   return await ws.finish(more);
-}
-
-for (const [name, [files, exit, counts]] of Object.entries(CASES)) {
-  workspaceTest(`test results: ${name}`, async (ws) => {
-    const finished = await runTests(ws, files);
-    const { tests } = (await ws.json(["evidence", "tests", "rec"], { exit })).observed;
-    deepEqual(tests, finished.observed.tests);
-    deepEqual([tests.total, tests.failed, tests.skipped, tests.unreadable.length], counts);
-    const contradicts = tests.failed > 0 || tests.total === tests.skipped;
-    deepEqual(noteCodes(finished), contradicts ? ["exit-code-contradicts-tests"] : []);
-  });
 }
 
 workspaceTest("results from before begin are set apart, and none is counted twice", async (ws) => {

@@ -1,4 +1,4 @@
-import { compileExcludes } from "../../lib/core/excludes.ts";
+import { compileExcludes, trimExcludes } from "../../lib/core/excludes.ts";
 import { compileGlob } from "../../lib/core/glob.ts";
 import { sha256Hex } from "../../lib/core/digest.ts";
 import { ctestCases } from "../../lib/evidence/results/ctest.ts";
@@ -7,6 +7,7 @@ import { readXml } from "../../lib/evidence/results/xml.ts";
 import { decodeXml } from "../../lib/evidence/results/xml_input.ts";
 import { renderReport, verify } from "../../mod.ts";
 import { equal, ok } from "../support/assert.ts";
+import { Bench } from "../support/evidence.ts";
 import { fuzzTest } from "../support/fuzz.ts";
 import { REAL_HOST } from "../support/in_process.ts";
 import { REPOSITORY } from "../support/scratch.ts";
@@ -17,7 +18,7 @@ fuzzTest("globs and excludes", () => ({
   samples: ["src/**/*.[ch]pp", "!/build/", "\\#*#", "[!a-z]?/**"],
   run(_, text) {
     compileGlob(text)("src/a/b.hpp");
-    compileExcludes([text])("src/a/b.hpp", "b.hpp", false);
+    compileExcludes(trimExcludes([text]))("src/a/b.hpp", "b.hpp", false);
   },
 }));
 
@@ -26,6 +27,8 @@ fuzzTest("JUnit and CTest XML", () => ({
     `<?xml version="1.0" encoding="UTF-8"?><!DOCTYPE a [<!ENTITY e "x">]><testsuites><testsuite>
      <testcase name="a&amp;&#233;&e;"><failure><![CDATA[<x>]]></failure></testcase><!-- c --></testsuite></testsuites>`,
     `<Site><Testing><Test Status='notrun'><Name>t</Name><FullCommandLine>a b.xml</FullCommandLine></Test></Testing></Site>`,
+    `<testsuites failures="2"><testsuite tests="2" skipped="1" errors="1"><error>e</error><testcase/>
+     <testcase name="t" status="notrun"><skipped message="m"/><system-out>o</system-out></testcase></testsuite></testsuites>`,
   ],
   run: (
     input,
@@ -33,8 +36,36 @@ fuzzTest("JUnit and CTest XML", () => ({
   ) => [...(text.includes("Site") ? ctestCases : junitCases)(readXml(decodeXml([input], true)))],
 }));
 
+fuzzTest("what colcon leaves in a workspace", () => {
+  const files = [
+    ...["src/arm/package.xml", "build/a/CMakeCache.txt", "build/a/colcon_build.rc"],
+    ...["build/a/install_manifest.txt", "install/a/a.egg-link"],
+  ];
+  return {
+    samples: [
+      "<package><!-- c --><name>a</name></package>",
+      "CMAKE_HOME_DIRECTORY:INTERNAL=/ws/src/arm\n",
+      "/ws/install/a/share/a/x\n../..\n",
+      "test failures\n",
+    ],
+    async run(input) {
+      using bench = new Bench();
+      for (const file of files) bench.write(`ws/${file}`, input);
+      equal((await bench.cycle("built", { produced: ["install"] })).record_status, "consistent");
+      const options = { follows: bench.path("built"), testResults: ["build"] };
+      const report = await bench.cycle("rec", options, { "build/a/colcon_test.rc": input });
+      equal(report.record_status, "consistent");
+    },
+  };
+}, 100);
+
 for (
-  const [version, file] of [[1, "manifest.json"], [2, "manifest.json"], [2, "snapshot-after.jsonl"]]
+  const [version, file] of [
+    [1, "manifest.json"],
+    [2, "manifest.json"],
+    [2, "snapshot-after.jsonl"],
+    [3, "manifest.json"],
+  ]
 ) {
   fuzzTest(`${file} of a version ${version} record, through every renderer`, async (scratch) => {
     await scratch.exec(["cp", "-R", `${FROZEN}/format-${version}`, "rec"], { exit: 0 });

@@ -31,7 +31,7 @@ export function sourceFolders<Built extends { folder: string }>(
   const claim = (path: string, built: Built): void =>
     void owners.set(path, [...owners.get(path) ?? [], built]);
   const named = new Map(
-    findPackages(host, roots[0], sources.entries())
+    findPackages(host, roots[0], sources.outline())
       .filter(({ ignored }) => !ignored).map(({ name, path }) => [name, path]),
   );
   for (const path of named.values()) owners.set(path, []);
@@ -39,7 +39,7 @@ export function sourceFolders<Built extends { folder: string }>(
   const folders = new Set<string>(),
     pythonProjects: string[] = [],
     hidden = new Map<string, true>();
-  for (const { path } of sources.entries()) {
+  for (const { path } of sources.outline()) {
     folders.add(dirname(path));
     if (basename(path) === "setup.py") pythonProjects.push(dirname(path));
     if (isIgnoreMarker(path)) hidden.set(dirname(path), true);

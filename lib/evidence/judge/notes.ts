@@ -70,7 +70,7 @@ export function notesFor(
     [
       "orphaned-install",
       orphans &&
-      `The source of the installed ${describeTally(orphans)} is gone. colcon never removes what ` +
+      `No source seems to be left for ${describeTally(orphans)}. colcon never removes what ` +
         "it installed: delete the package's build and install folders, and build it again.",
     ],
   ];

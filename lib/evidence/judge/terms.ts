@@ -2,6 +2,7 @@
 
 import { quote, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
+import { formatCount, pastLimit } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { isWithin, normalize, resolve } from "../../core/paths.ts";
 import type { EvidenceRecord } from "../record/model.ts";
@@ -32,6 +33,8 @@ export interface Terms {
   /** In the order of the paths below them. Empty where the workspace is judged as a whole. */
   mappings: Mapping[];
 }
+
+const MAX_MAPPINGS = 1000;
 
 const WHY_LACKING: Readonly<Record<Section, string>> = {
   files: "it watches none there",
@@ -111,6 +114,13 @@ export function reaches(scope: Scope, section: Section, folder: string): boolean
 }
 
 function parseMappings(host: Host, workspace: string, texts: readonly string[]): Mapping[] {
+  if (texts.length > MAX_MAPPINGS) {
+    throw pastLimit(
+      "The number of mapped folders",
+      formatCount(MAX_MAPPINGS),
+      "Map a folder above them",
+    );
+  }
   const mappings = texts.map((text) => {
     const split = text.indexOf("="), local = text.slice(split + 1);
     if (split < 1 || !local) {

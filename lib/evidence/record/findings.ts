@@ -120,6 +120,7 @@ function decodeResultFile(field: Field): ResultFile {
     skipped: field.get("skipped").integer(0, total - failed),
     failures: field.get("failures").strings(),
     ...ifPresent(field, "messages", (messages) => messages.strings()),
+    ...ifPresent(field, "unnamed", (count) => count.integer()),
     ...ifPresent(field, "ok_names", (names) => names.string()),
     ...ifPresent(field, "skipped_names", (names) => names.string()),
   };

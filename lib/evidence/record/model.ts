@@ -90,7 +90,7 @@ export interface Findings {
   /** Absent where another tool, or an earlier waybill, finished the record. */
   packages?: Package[];
   editable_installs?: EditableInstall[];
-  /** Installed links whose source is gone. */
+  /** Installed files that no source accounts for. */
   orphans?: Tally;
   fingerprints?: Fingerprints;
 }

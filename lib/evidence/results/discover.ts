@@ -57,7 +57,7 @@ export function discover(
   const search = (top: string, folder: string, real: string, packageFolder: string): void => {
     if (visited.has(real)) return;
     visited.add(real);
-    const entries = host.list(folder).sort((a, b) => byCodePoint(a.name, b.name));
+    const entries = host.list(folder);
     if ((seen += entries.length) > MAX_ENTRIES) {
       const remedy = "Name the packages' own folders with --test-results";
       throw pastLimit(
@@ -68,7 +68,9 @@ export function discover(
     }
     host.progress(() => `Looking for test results: ${formatCount(seen)} entries`);
     const isPackage = folder === top && entries.some(({ name }) => name === BUILD_RESULT);
-    for (const entry of entries) {
+    for (
+      const entry of entries.filter(mayLeadToResult).sort((a, b) => byCodePoint(a.name, b.name))
+    ) {
       const { name } = entry, path = join(folder, name);
       guard(path, () => {
         const kind = kindThroughLink(host, path, entry);
@@ -106,10 +108,14 @@ export function discover(
   return { ...found, candidates: found.candidates.filter((file) => !isRunAgain(file)) };
 }
 
+/** Most of a build folder is object files. */
+function mayLeadToResult({ name, kind }: DirectoryEntry): boolean {
+  return kind !== "file" || /\.xml$/i.test(name) || name === TEST_RESULT || name === "TAG";
+}
+
 /** `undefined` for a link that dangles or loops. */
 function kindThroughLink(host: Host, path: string, entry: DirectoryEntry): string | undefined {
   if (entry.undecodable) {
-    if (entry.kind === "file" && !/\.xml$/i.test(entry.name)) return undefined;
     throw new WaybillError("unsupported", "its name is not UTF-8", { remedy: "Rename it" });
   }
   return entry.kind === "symlink" ? statThroughLink(host, path)?.kind : entry.kind;

@@ -23,6 +23,8 @@ export interface ResultFile extends TestCounts {
   /** The other tests' names, each ended by a newline. One string is far quicker to read back. */
   ok_names?: string;
   skipped_names?: string;
+  /** How many names were left out. */
+  unnamed?: number;
 }
 
 /** A file that keeps the run from counting as good, although it shows no failing test. */

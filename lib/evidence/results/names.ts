@@ -21,12 +21,13 @@ export class NameKeeper {
   keep(cases: readonly TestCase[]): Stored {
     const counts = { ok: 0, failed: 0, skipped: 0 }, names = { ok: "", skipped: "" };
     const failures: string[] = [], messages: string[] = [];
+    let unnamed = 0;
     for (const { name: fullName, state, message = "", count = 1 } of cases) {
       if (state === "unsettled") continue;
       counts[state] += count;
       const name = fullName.slice(0, MAX_NAME_LENGTH).replaceAll("\n", " ") || "(unnamed)";
-      if (!this.#fits(state, name)) continue;
-      if (state === "failed") {
+      if (!this.#fits(state, name)) unnamed++;
+      else if (state === "failed") {
         failures.push(name);
         messages.push(this.#fits("messages", message) ? message : "");
       } else names[state] += `${name}\n`;
@@ -41,6 +42,7 @@ export class NameKeeper {
       ...messages.length > 0 && { messages },
       ...names.ok && { ok_names: names.ok },
       ...names.skipped && { skipped_names: names.skipped },
+      ...unnamed > 0 && { unnamed },
     });
   }
 

@@ -79,10 +79,8 @@ export function testOutcomes({ files }: StoredTests): { tests: NamedTest[]; comp
       namesOf(file, outcome).map((name) => ({ package: file.package, name, outcome }))
     )
   );
-  // Failures are not counted here, as one name may stand for several in a suite's counts.
-  const complete = files.every((file) =>
-    namesOf(file, "ok").length + namesOf(file, "skipped").length === file.total - file.failed &&
-    (file.failed === 0 || file.failures.length > 0)
+  const complete = files.every(({ unnamed, total, failed, ok_names, skipped_names }) =>
+    !unnamed && (total === failed || (ok_names ?? skipped_names) !== undefined)
   );
   return { tests, complete };
 }

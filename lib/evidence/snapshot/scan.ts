@@ -9,10 +9,14 @@ import type { Scope } from "./scope.ts";
 import { type Entry, MAX_ENTRIES } from "./model.ts";
 import { type Visitor, walk } from "./walk.ts";
 
+type Outline = Pick<Entry, "path" | "kind" | "leadsTo">;
+
 export interface Scan {
   entries(): Iterable<Entry>;
   /** The paths of the files and links. */
   leaves(): Iterable<string>;
+  /** The same without digests, which is much quicker. */
+  outline(): Iterable<Outline>;
   /** The entries that have a digest. */
   readonly fileCount: number;
   /** The resolved path of each directory that a link led to, by the link's path. */
@@ -131,6 +135,15 @@ class EntryTable implements Visitor, Scan {
   *leaves(): Generator<string> {
     for (const [index, fact] of this.#facts.entries()) {
       if (fact >= 0 || this.#links.has(index)) yield this.#pathAt(index);
+    }
+  }
+
+  *outline(): Generator<Outline> {
+    for (let index = 0; index < this.#facts.length; index++) {
+      const path = this.#pathAt(index), leadsTo = this.#links.get(index)?.leadsTo;
+      if (leadsTo) {
+        yield { path, kind: "symlink", leadsTo: leadsTo === "file" ? undefined : leadsTo };
+      } else yield { path, kind: (this.#facts[index] ?? 0) < 0 ? "directory" : "file" };
     }
   }
 

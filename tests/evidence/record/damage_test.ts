@@ -4,11 +4,13 @@ import { beginEvidence, finishEvidence, inspectEvidence } from "../../../mod.ts"
 import { deepEqual, equal, match, notEqual } from "../../support/assert.ts";
 import { reasons, workspaceTest } from "../../support/evidence.ts";
 import { Random } from "../../support/random.ts";
+import { eachRow } from "../../support/table.ts";
 
-const VERSIONS = { 1: {}, 2: { links: "record" } };
+const VERSIONS = { 1: {}, 2: { links: "record" }, 3: { produced: ["install"] } };
 
 async function record(ws, options, folder = "rec") {
   const record = ws.path(folder);
+  ws.write("ws/install/arm/node", "built\n");
   await beginEvidence({
     workspace: ws.path("ws"),
     output: record,
@@ -32,15 +34,15 @@ for (const [version, options] of Object.entries(VERSIONS)) {
   workspaceTest(`version ${version}: a wrong type in any field is incomplete`, async (ws) => {
     await record(ws, options);
     const whole = ws.read("rec/manifest.json");
-    for (const path of fieldsOf(JSON.parse(whole))) {
+    await eachRow(fieldsOf(JSON.parse(whole)), async (path) => {
       ws.write("rec/manifest.json", whole);
       ws.editManifest((top) =>
         path.slice(0, -1).reduce((at, key) => at[key], top)[path.at(-1)] = 0.5
       );
       const report = await inspectEvidence({ record: ws.path("rec") });
-      equal(report.record_status, "incomplete", path.join("."));
+      equal(report.record_status, "incomplete");
       match(reasons(report), new RegExp(`manifest\\.json.*${path[0]}`));
-    }
+    });
   });
 
   workspaceTest(
@@ -114,27 +116,25 @@ for (const [version, options] of Object.entries(VERSIONS)) {
 workspaceTest("a manifest that evidence.py would misjudge is refused", async (ws) => {
   await record(ws, {});
   const whole = ws.read("rec/manifest.json"), file = "src/arm/node.py";
-  for (
-    const [edit, expected] of [
-      [(m) => m.record_version = 4, /version 4.*newer waybill/],
-      [(m) => m.after.files[file].size = 1, /unknown key "size"/],
-      [(m) => m.after.environment.HOME = "/", /unknown key "HOME"/],
-      [(m) => delete m.after.environment.ROS_DISTRO, /ROS_DISTRO is missing/],
-      [(m) => m.after.files.srcs = m.after.files.src, /outside the watched paths/],
-      [(m) => m.after.files["src/../x"] = m.after.files.src, /not plain and relative/],
-      [(m) => m.watch = ["src", "src"], /sorted and unique/],
-      [(m) => m.result_declared.log_source = null, /log_source must be/],
-      [(m) => m.watch = [], /watch is empty/],
-      [(m) => m.watch = ["/etc"], /inside the workspace/],
-      [(m) => m.result_declared.exit_code = 256, /from 0 to 255/],
-      [(m) => m.result_declared.outcome = "timeout", /must be null/],
-    ]
-  ) {
+  await eachRow([
+    [(m) => m.record_version = 4, /version 4.*newer waybill/],
+    [(m) => m.after.files[file].size = 1, /unknown key "size"/],
+    [(m) => m.after.environment.HOME = "/", /unknown key "HOME"/],
+    [(m) => delete m.after.environment.ROS_DISTRO, /ROS_DISTRO is missing/],
+    [(m) => m.after.files.srcs = m.after.files.src, /outside the watched paths/],
+    [(m) => m.after.files["src/../x"] = m.after.files.src, /not plain and relative/],
+    [(m) => m.watch = ["src", "src"], /sorted and unique/],
+    [(m) => m.result_declared.log_source = null, /log_source must be/],
+    [(m) => m.watch = [], /watch is empty/],
+    [(m) => m.watch = ["/etc"], /inside the workspace/],
+    [(m) => m.result_declared.exit_code = 256, /from 0 to 255/],
+    [(m) => m.result_declared.outcome = "timeout", /must be null/],
+  ], async ([edit, expected]) => {
     ws.write("rec/manifest.json", whole);
     ws.editManifest(edit);
     const report = await inspectEvidence({ record: ws.path("rec") });
     match(reasons(report), expected);
     equal(report.declared.command, "c");
     notEqual(report.record_digest, null);
-  }
+  });
 });

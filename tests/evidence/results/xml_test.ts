@@ -4,6 +4,7 @@ import { readXml } from "../../../lib/evidence/results/xml.ts";
 import { decodeXml } from "../../../lib/evidence/results/xml_input.ts";
 import { deepEqual, equal, throws } from "../../support/assert.ts";
 import { Random } from "../../support/random.ts";
+import { eachRow } from "../../support/table.ts";
 
 const cases = (bytes) => [...junitCases(readXml(decodeXml([Buffer.from(bytes)], true)))];
 const named = (name, head = "") => `${head}<testsuite><testcase name="${name}"/></testsuite>`;
@@ -23,18 +24,16 @@ Deno.test("JUnit: a test's state comes from its own children", () => {
   ]);
 });
 
-Deno.test("XML is decoded as its BOM or declaration says", () => {
+Deno.test("XML is decoded as its BOM or declaration says", async () => {
   const declared = (encoding) => named("é", `<?xml version="1.0" encoding="${encoding}"?>\r\n`);
-  for (
-    const bytes of [
-      Buffer.from(`\ufeff${declared("UTF-8")}`),
-      Buffer.from(declared("ISO-8859-1"), "latin1"),
-      Buffer.from(`\ufeff${declared("UTF-16")}`, "utf16le"),
-      Buffer.from(`\ufeff${declared("UTF-8")}`, "utf16le").swap16(),
-      Buffer.from(declared("UTF-16"), "utf16le"),
-      Buffer.from(declared("utf-16")),
-    ]
-  ) equal(cases(bytes)[0].name, "é");
+  await eachRow([
+    Buffer.from(`\ufeff${declared("UTF-8")}`),
+    Buffer.from(declared("ISO-8859-1"), "latin1"),
+    Buffer.from(`\ufeff${declared("UTF-16")}`, "utf16le"),
+    Buffer.from(`\ufeff${declared("UTF-8")}`, "utf16le").swap16(),
+    Buffer.from(declared("UTF-16"), "utf16le"),
+    Buffer.from(declared("utf-16")),
+  ], (bytes) => equal(cases(bytes)[0].name, "é"));
   throws(() => cases(Buffer.from(named("é"), "latin1")), /do not fit its encoding/);
   throws(() => cases(declared("EBCDIC")), /EBCDIC is not known/);
 });
@@ -45,20 +44,18 @@ Deno.test("a DTD's entities are never expanded", () => {
   throws(() => cases(`${doctype}<testsuite><testcase>&e;</testcase></testsuite>`), /not XML's own/);
 });
 
-Deno.test("malformed XML is refused with its line", () => {
-  for (
-    const [text, expected] of [
-      ["<a>\n<b>\n</a> ", /line 3: the end tag "a"/],
-      ["<a/><a/>", /more after the root/],
-      ["oops<a/>", /before the root/],
-      ['<a b="1" b="2"/>', /repeated/],
-      ["<a b=1/>", /no quotes/],
-      ['<a b="<"/>', /bare </],
-      ["<a>R&D</a>", /bare &/],
-      ["<a>\0\0</a>", /control character/],
-      ["<a>".repeat(201) + " ", /200 levels/],
-    ]
-  ) throws(() => cases(text), expected);
+Deno.test("malformed XML is refused with its line", async () => {
+  await eachRow([
+    ["<a>\n<b>\n</a> ", /line 3: the end tag "a"/],
+    ["<a/><a/>", /more after the root/],
+    ["oops<a/>", /before the root/],
+    ['<a b="1" b="2"/>', /repeated/],
+    ["<a b=1/>", /no quotes/],
+    ['<a b="<"/>', /bare </],
+    ["<a>R&D</a>", /bare &/],
+    ["<a>\0\0</a>", /control character/],
+    ["<a>".repeat(201) + " ", /200 levels/],
+  ], ([text, expected]) => throws(() => cases(text), expected));
 });
 
 Deno.test("property: chunking changes nothing, and every cut is refused", () => {

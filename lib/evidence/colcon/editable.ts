@@ -1,4 +1,4 @@
-// Where an installed tree is not what it seems: it runs code from elsewhere, or outlives a source.
+// Finds the installed files that make Python run code from elsewhere.
 
 import { attempt, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
@@ -6,46 +6,34 @@ import { KIB } from "../../core/limits.ts";
 import { sortedUnique } from "../../core/order.ts";
 import { basename, dirname, join, resolve } from "../../core/paths.ts";
 import { readText } from "../../core/read.ts";
-import type { Findings } from "../record/model.ts";
-import type { Snapshot } from "../snapshot/model.ts";
+import type { EditableInstall } from "../record/model.ts";
+import type { Scan } from "../snapshot/scan.ts";
 import { storedPath } from "../snapshot/workspace.ts";
-import { tallyOf } from "../tally.ts";
 
 /** More than any workspace has Python packages. The first ones are enough for a note. */
 const MAX_EDITABLE_INSTALLS = 2000;
 const MAX_POINTER_SIZE = 64 * KIB;
 
-export function surveyInstalls(
+export function findEditableInstalls(
   host: Host,
   workspace: string,
-  snapshots: readonly Snapshot[],
-): Pick<Findings, "editable_installs" | "orphans"> {
-  const pointers: string[] = [], orphans: string[] = [];
-  for (const snapshot of snapshots) {
-    for (const { path, leadsTo } of snapshot.entries()) {
-      if (isEditablePointer(path)) pointers.push(path);
-      else if (leadsTo === "nothing" && isInstalled(path)) orphans.push(path);
-    }
+  scans: readonly Scan[],
+): EditableInstall[] {
+  const pointers: string[] = [];
+  for (const scan of scans) {
+    for (const { path } of scan.outline()) if (isEditablePointer(path)) pointers.push(path);
   }
-  const editable = pointers.slice(0, MAX_EDITABLE_INSTALLS).map((path) => {
+  return pointers.slice(0, MAX_EDITABLE_INSTALLS).map((path) => {
     const code = attempt(() => codeBehind(host, join(workspace, path)));
     const found = code instanceof WaybillError ? [] : code;
     return { path, code: found.map((place) => storedPath(workspace, place)) };
   });
-  return {
-    ...editable.length > 0 && { editable_installs: editable },
-    ...orphans.length > 0 && { orphans: tallyOf(orphans) },
-  };
 }
 
 /** What `--symlink-install` and `pip install -e` leave in place of a Python package. */
 function isEditablePointer(path: string): boolean {
   return path.endsWith(".egg-link") ||
     (path.endsWith(".pth") && basename(path).startsWith("__editable__"));
-}
-
-function isInstalled(path: string): boolean {
-  return dirname(path).split("/").some((folder) => folder.startsWith("install"));
 }
 
 /** The first line names a folder. colcon fills that one with links to the package's sources. */

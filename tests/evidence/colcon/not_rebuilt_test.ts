@@ -1,0 +1,80 @@
+// A partial build. The package `arm` was built an hour ago, and the followed build builds `nav`.
+
+import { deepEqual } from "../../support/assert.ts";
+import { benchTable } from "../../support/evidence.ts";
+
+const edit = (bench) => bench.write("ws/src/arm/node.py", "RATE = 20\n");
+
+/** How `arm` is known, by the name of its build folder and the files that tell. */
+const KNOWN_BY = {
+  manifest: ["driver", () => ({ "src/arm/package.xml": "<package><name>driver</name></package>" })],
+  cmake: [
+    "Driver",
+    (ws) => ({ "build/Driver/CMakeCache.txt": `CMAKE_HOME_DIRECTORY:INTERNAL=${ws}/src/arm\n` }),
+  ],
+  folder: ["arm", () => ({})],
+  python: [
+    "py-arm",
+    () => ({ "src/arm/setup.py": "", "build/py-arm/colcon_command_prefix_setup_py.sh": "" }),
+  ],
+};
+
+const CASES = [
+  ...Object.keys(KNOWN_BY).flatMap((way) => [
+    [way, "nothing", () => {}, false],
+    [way, "an edit", edit, true],
+  ]),
+  ["manifest", "a new file", (bench) => bench.write("ws/src/arm/new.py", ""), true],
+  ["manifest", "a deleted file", (bench) => bench.remove("ws/src/arm/node.py"), true],
+  ["manifest", "a cache", (bench) => bench.write("ws/src/arm/__pycache__/node.pyc", ""), false],
+  ["manifest", "a file in no package", (bench) => bench.write("ws/src/README", ""), false],
+  [
+    "manifest",
+    "a failed build",
+    (bench) => bench.write("ws/build/driver/colcon_build.rc", "2\n"),
+    true,
+  ],
+  [
+    "manifest",
+    "an edit, never built",
+    (bench) => [edit(bench), bench.remove("ws/build/driver")],
+    false,
+  ],
+  [
+    "cmake",
+    "an edit, hidden from colcon",
+    (bench) => [edit(bench), bench.write("ws/src/arm/COLCON_IGNORE", "")],
+    false,
+  ],
+];
+
+benchTable(
+  "a package that the build left out is stale once it changes",
+  CASES,
+  async (bench, row) => {
+    const [way, , change, isStale] = row, [name, files] = KNOWN_BY[way];
+    bench.addPackage("src/nav");
+    for (const [path, text] of Object.entries(files(bench.path("ws")))) {
+      bench.write(
+        `ws/${path}`,
+        text,
+      );
+    }
+    for (const entry of [...bench.list("ws/src/arm"), "."]) {
+      bench.date(
+        `ws/src/arm/${entry}`,
+        -7200,
+      );
+    }
+    bench.write(`ws/build/${name}/colcon_build.rc`, "0\n");
+    bench.date(`ws/build/${name}/colcon_build.rc`, -3600);
+    change(bench);
+
+    await bench.cycle("built", {}, { "build/nav/colcon_build.rc": "0\n" });
+    // The record vouches for the content of what it built, so a later date there means nothing.
+    bench.date("ws/src/nav/package.xml", 60);
+    const { observed } = await bench.open("rec", { follows: bench.path("built") });
+    deepEqual(observed.follows.not_rebuilt?.examples, isStale ? [name] : undefined);
+    deepEqual(observed.notes.map(({ code }) => code), isStale ? ["stale-build"] : []);
+  },
+);
