@@ -1,17 +1,16 @@
-import { quote, WaybillError } from "../core/errors.ts";
-import { compileExcludes, isExcludedBelow } from "../core/excludes.ts";
+import { WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
-import { sortedUnique } from "../core/order.ts";
-import { isWithin, join, relative, resolve } from "../core/paths.ts";
+import { isWithin, resolve } from "../core/paths.ts";
 import { createFolder, requireAbsent } from "../core/write.ts";
 import { type EvidenceReport, incomplete, judge, type Known } from "./judge/report.ts";
 import { settleTerms } from "./judge/terms.ts";
-import { COLCON_IGNORE, type EvidenceRecord, type Findings, formatTime } from "./record/model.ts";
+import { COLCON_IGNORE, type EvidenceRecord, formatTime } from "./record/model.ts";
 import { layOut } from "./record/write.ts";
-import { findResultFolder, isFolder, usualResultFolders } from "./results/folders.ts";
+import { resultsBefore } from "./results/run.ts";
 import { capture, captureProduced } from "./snapshot/capture.ts";
 import { ENVIRONMENT_SEMANTICS } from "./snapshot/environment.ts";
 import { STORE } from "./snapshot/excludes.ts";
+import { requirePresent, requireUnwatched } from "./snapshot/places.ts";
 import { reasonsFor } from "./snapshot/refusal.ts";
 import { createScanner } from "./snapshot/scan.ts";
 import { buildScope, producedScope, type Scope, type ScopeOptions } from "./snapshot/scope.ts";
@@ -21,7 +20,6 @@ import {
   normalizePaths,
   type Roots,
   splitAtMissing,
-  storedPath,
 } from "./snapshot/workspace.ts";
 
 /** The options of `evidence begin`. */
@@ -71,7 +69,7 @@ export async function begin(
 }
 
 /**
- * As `begin`, but throws where that reports `incomplete`. The code is `conflict` if the output exists.
+ * As `begin`, but throws where that reports `incomplete`: with `conflict` if the output exists.
  *
  * @param known Receives what is learnt on the way.
  */
@@ -82,19 +80,11 @@ export async function openRecord(
   known: Known = { declared: {} },
 ): Promise<EvidenceReport> {
   const started = host.now();
-  for (const key of ["scope", "command"] as const) {
-    if (options[key].trim()) continue;
-    throw new WaybillError("usage", `--${key} is blank`, {
-      remedy: "Say what will run and what it is meant to show; the record is read by others",
-    });
-  }
+  requireStatements(options);
   const roots = locateWorkspace(host, options.workspace ?? "."), [workspace] = roots;
   const following = options.follows === undefined ? undefined : await import("./judge/follows.ts");
   const build = following?.readBuild(host, options.follows ?? "");
-  const chosen = scopeFor(host, roots, options, origin, build?.scope);
-  const scope = options.gitignore
-    ? await (await import("./git/ignores.ts")).withIgnores(host, workspace, chosen)
-    : chosen;
+  const scope = await scopeFor(host, roots, options, origin, build?.scope);
   Object.assign(known, { watch: scope.watch, exclude: scope.exclude });
   requirePresent(host, workspace, scope.watch);
 
@@ -147,82 +137,29 @@ export async function openRecord(
   });
 }
 
-function scopeFor(
+function requireStatements(options: BeginOptions): void {
+  const blank = (["scope", "command"] as const).find((key) => !options[key].trim());
+  if (!blank) return;
+  throw new WaybillError("usage", `--${blank} is blank`, {
+    remedy: "Say what will run and what it is meant to show; the record is read by others",
+  });
+}
+
+async function scopeFor(
   host: Host,
   roots: Roots,
   options: BeginOptions,
   origin: Origin | undefined,
   build: Scope | undefined,
-): Scope {
-  const watch = normalizePaths(
-    host,
-    roots,
-    options.watch?.length ? options.watch : ["src"],
-    "watched",
-  );
+): Promise<Scope> {
+  const watched = options.watch?.length ? options.watch : ["src"];
+  const watch = normalizePaths(host, roots, watched, "watched");
   const produced = normalizePaths(host, roots, options.produced ?? [], "produced");
   const exclude = options.exclude?.map((pattern) => anchorInWorkspace(pattern, roots));
-  const scope = buildScope({ watch, produced }, { ...options, exclude }, build);
-  return { ...scope, seesEnvironment: origin !== "hook" };
-}
-
-/** Lists the folders that were named and the usual ones, as `finish` may be the first to name any. */
-async function resultsBefore(
-  host: Host,
-  workspace: string,
-  { watch }: Scope,
-  testResults: readonly string[] = [],
-): Promise<Pick<Findings, "test_folders" | "results_before">> {
-  const named = testResults.map((folder) =>
-    findResultFolder(host, folder, workspace) ?? resolve(workspace, folder)
-  );
-  const folders = sortedUnique(
-    [join(workspace, "build"), ...usualResultFolders(host, workspace), ...named]
-      .map((folder) => isFolder(host, folder) ? host.realPath(folder) : folder),
-  );
-  const present = folders.filter((folder) => isFolder(host, folder));
-  const files = present.length === 0
-    ? {}
-    : (await import("./results/listing.ts")).listResults(host, present, workspace, watch);
-  const stored = (paths: string[]): string[] => paths.map((path) => storedPath(workspace, path));
-  return {
-    test_folders: named.length > 0 ? stored(named) : undefined,
-    results_before: files && { folders: stored(folders), files },
+  const scope = {
+    ...buildScope({ watch, produced }, { ...options, exclude }, build),
+    seesEnvironment: origin !== "hook",
   };
-}
-
-function requirePresent(host: Host, workspace: string, watch: readonly string[]): void {
-  const missing = watch.filter((path) => !host.lstat(join(workspace, path)));
-  if (missing.length === 0) return;
-  const message = `Cannot watch ${missing.slice(0, 20).map(quote).join(", ")}: ` +
-    `the workspace ${quote(workspace)} has no such path`;
-  throw new WaybillError("not-found", message, {
-    remedy: "Check --workspace, or name the paths with --watch, relative to the workspace",
-  });
-}
-
-/**
- * A record inside what it watches would differ from itself for ever.
- *
- * @param firstNew The topmost folder that writing the record creates, resolved.
- * @param folders Resolved folders, by the workspace-relative path at which the scan sees them.
- */
-function requireUnwatched(
-  output: string,
-  firstNew: string,
-  scope: Scope,
-  folders: readonly (readonly [seenAt: string, real: string])[],
-): void {
-  const isExcluded = compileExcludes([...scope.exclude, STORE]);
-  const reaches = (root: string, path: string): boolean =>
-    isWithin(root, path) && !isExcludedBelow(isExcluded, root, path, true);
-  for (const [seenAt, real] of folders) {
-    if (!isWithin(real, firstNew)) continue;
-    const root = scope.watch.find((root) => reaches(root, join(seenAt, relative(real, firstNew))));
-    if (root === undefined) continue;
-    const message = `The record ${quote(output)} would lie inside the watched path ${quote(root)}`;
-    throw new WaybillError("usage", message, {
-      remedy: "Choose an --output outside it, or --exclude the folder that holds records",
-    });
-  }
+  if (!options.gitignore) return scope;
+  return await (await import("./git/ignores.ts")).withIgnores(host, roots[0], scope);
 }

@@ -1,8 +1,8 @@
 import { sha256Hex } from "../core/digest.ts";
 import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
-import { join, resolve } from "../core/paths.ts";
-import { replaceFiles } from "../core/write.ts";
+import { resolve } from "../core/paths.ts";
+import { type FileToWrite, replaceFiles } from "../core/write.ts";
 import { findEditableInstalls } from "./colcon/editable.ts";
 import { findOrphans } from "./colcon/orphans.ts";
 import { findPackages } from "./colcon/packages.ts";
@@ -14,7 +14,7 @@ import { type EvidenceReport, judge } from "./judge/report.ts";
 import { settleTerms } from "./judge/terms.ts";
 import { keepDisplacedLog, logOfText, takeLog } from "./record/log.ts";
 import {
-  COLCON_IGNORE,
+  type DeclaredResult,
   type Ending,
   type EvidenceRecord,
   type Findings,
@@ -25,8 +25,7 @@ import {
 import { withRecord } from "./record/open.ts";
 import { readManifestBytes } from "./record/read.ts";
 import { layOut } from "./record/write.ts";
-import { isFolder, requireResultFolder } from "./results/folders.ts";
-import type { StoredTests } from "./results/model.ts";
+import { resultsAfter } from "./results/run.ts";
 import { capture, captureProduced } from "./snapshot/capture.ts";
 import type { Section } from "./snapshot/model.ts";
 import { createScanner, type Scan } from "./snapshot/scan.ts";
@@ -72,7 +71,6 @@ export function finish(
   return withRecord(host, options, async (begun) => {
     if (!extras.exitUnknown) requireOneResult(options, extras);
     if (begun.ending) throw alreadyFinished(options.record);
-    const folder = resolve(host.cwd(), options.record);
     const build = extras.follows === undefined ? undefined : readBuild(host, extras.follows);
     const scope = build ? withOutputsOf(build.scope, begun.scope) : begun.scope;
     const open = { ...begun, scope };
@@ -84,7 +82,7 @@ export function finish(
     const logSha256 = sha256Hex(host, log.bytes);
 
     const [workspace] = locateWorkspace(host, open.roots[0]);
-    const tests = await readTests(host, open, folder, workspace, options.testResults);
+    const tests = await resultsAfter(host, open, options.record, workspace, options.testResults);
     const roots = [workspace, ...open.roots.filter((root) => root !== workspace)] as const;
     const scanner = createScanner(host);
     const { snapshot, scan } = await capture(host, scanner, roots, scope);
@@ -94,11 +92,7 @@ export function finish(
       produced: outputs?.snapshot,
       finishedAt: formatTime(host.now()),
       logSha256,
-      result: {
-        outcome: extras.exitUnknown ? "unknown" : options.outcome ?? "exited",
-        exit_code: extras.exitUnknown ? null : options.exitCode ?? null,
-        log_source: log.source,
-      },
+      result: { ...declaredOutcome(options, extras), log_source: log.source },
     };
     const { changes, touched } = changesBetween({ ...open, ending });
     const packages = findPackages(host, workspace, scan.outline());
@@ -120,14 +114,7 @@ export function finish(
       },
     };
     const layout = layOut(host, record, scan.fileCount, isStreamed);
-    // The scan ran without the lock, so of two that race, the second finds the manifest replaced.
-    host.withLock(folder, () => {
-      if (readManifestBytes(host, folder).digest !== open.digest) {
-        throw alreadyFinished(options.record);
-      }
-      keepDisplacedLog(host, folder, logSha256);
-      replaceFiles(host, folder, [{ name: LOG, content: log.bytes }, ...layout.files]);
-    });
+    commit(host, options.record, open.digest, { ...log, sha256: logSha256 }, layout.files);
     const filesHashed = scan.fileCount + (outputs?.scan.fileCount ?? 0);
     return judge({
       record,
@@ -141,29 +128,29 @@ export function finish(
   });
 }
 
-/** A folder that only `begin` named may be missing, as after a failed build. It holds no result. */
-async function readTests(
+/** The scan ran without the lock, so of two that race, the second finds the manifest replaced. */
+function commit(
   host: Host,
-  open: EvidenceRecord,
-  recordFolder: string,
-  workspace: string,
-  named: readonly string[] = [],
-): Promise<StoredTests | undefined> {
-  const { test_folders: fromBegin, results_before: listing } = open.findings;
-  const folders = named.length > 0
-    ? named.map((folder) => requireResultFolder(host, folder, workspace))
-    : fromBegin?.map((folder) => resolve(workspace, folder)).filter((path) => isFolder(host, path));
-  if (!folders) return undefined;
-  const started = Date.parse(open.startedAt);
-  const recordWritten = host.stat(join(recordFolder, COLCON_IGNORE))?.mtime ?? started + 1;
-  const { gatherResults } = await import("./results/gather.ts");
-  const tops = folders.map((folder) => host.realPath(folder));
-  return gatherResults(host, tops, open.scope.watch, {
-    workspace,
-    listing,
-    started,
-    recordWritten,
+  record: string,
+  openDigest: string,
+  log: { bytes: Uint8Array; sha256: string },
+  files: readonly FileToWrite[],
+): void {
+  const folder = resolve(host.cwd(), record);
+  host.withLock(folder, () => {
+    if (readManifestBytes(host, folder).digest !== openDigest) throw alreadyFinished(record);
+    keepDisplacedLog(host, folder, log.sha256);
+    replaceFiles(host, folder, [{ name: LOG, content: log.bytes }, ...files]);
   });
+}
+
+function declaredOutcome(
+  { outcome = "exited", exitCode }: FinishOptions,
+  { exitUnknown }: FinishExtras,
+): Omit<DeclaredResult, "log_source"> {
+  return exitUnknown
+    ? { outcome: "unknown", exit_code: null }
+    : { outcome, exit_code: exitCode ?? null };
 }
 
 function surveyInstalls(host: Host, workspace: string, scans: readonly Scan[]): Findings {

@@ -1,7 +1,7 @@
 // Whether tests really ran.
 
 import { deepEqual, match } from "../support/assert.ts";
-import { BAD, noteCodes, OK, suite, workspaceTest } from "../support/evidence.ts";
+import { BAD, OK, suite, workspaceTest } from "../support/evidence.ts";
 
 async function runTests(ws, files, more = ["--test-results", "ws/build"]) {
   await ws.begin();

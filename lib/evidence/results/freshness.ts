@@ -3,10 +3,10 @@
 // Robots boot in 1970 and step their clocks, so a date alone cannot say. What `begin` listed comes
 // first: a file that is as it was then is old, whatever its date.
 
-import type { FileInfo } from "../../core/files.ts";
+import type { Host } from "../../core/host.ts";
 import { isWithin, resolve } from "../../core/paths.ts";
 import { storedPath } from "../snapshot/workspace.ts";
-import { type ResultListing, stampOf } from "./model.ts";
+import type { ResultListing } from "./model.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 /** How far ahead a file server's clock may be. */
@@ -34,15 +34,31 @@ export interface RunStart {
  */
 export type Age = "new" | "old" | "backdated" | "probably-old" | "undatable";
 
+export interface Stamped {
+  /** The same by whatever links the file is reached. */
+  key: string;
+  /** Differs once the file is written again, even with the same bytes and whatever the clock says. */
+  stamp: string;
+  mtime: number;
+}
+
+/** A link that dangles stands for itself. `undefined` if nothing is there. */
+export function stampOf(host: Host, workspace: string, path: string): Stamped | undefined {
+  const target = host.stat(path), info = target ?? host.lstat(path);
+  if (!info) return undefined;
+  const key = storedPath(workspace, target ? host.realPath(path) : path);
+  return { key, stamp: `${info.mtime} ${info.size}`, mtime: info.mtime };
+}
+
 export function isListed({ listing, workspace }: RunStart, path: string): boolean {
   return listing?.folders.some((folder) => isWithin(resolve(workspace, folder), path)) ?? false;
 }
 
-export function ageOf(run: RunStart, path: string, info: FileInfo, now: number): Age {
-  const { listing, workspace, started, recordWritten } = run, { mtime } = info;
+export function ageOf(run: RunStart, path: string, file: Stamped, now: number): Age {
+  const { listing, started, recordWritten } = run, { mtime } = file;
   const clockWentBack = now < started;
   if (isListed(run, path)) {
-    if (listing?.files[storedPath(workspace, path)] === stampOf(info)) return "old";
+    if (listing?.files[file.key] === file.stamp) return "old";
     const isDatedInRun = mtime > started || mtime >= recordWritten;
     return isDatedInRun || (clockWentBack && mtime <= now + CLOCK_SKEW_MS) ? "new" : "backdated";
   }

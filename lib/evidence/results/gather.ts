@@ -8,7 +8,7 @@ import { basename } from "../../core/paths.ts";
 import { storedPath } from "../snapshot/workspace.ts";
 import { tallyOf } from "../tally.ts";
 import { type Candidate, discover, MAX_RESULT_FILES } from "./discover.ts";
-import { type Age, ageOf, isListed, type RunStart } from "./freshness.ts";
+import { type Age, ageOf, isListed, type RunStart, stampOf } from "./freshness.ts";
 import { MAX_MESSAGE_LENGTH, type StoredTests } from "./model.ts";
 import { NameKeeper } from "./names.ts";
 import { mayBeJunit, readResult, type Result } from "./read.ts";
@@ -147,10 +147,10 @@ class Collector {
     this.#tests.unreadable.push({ path: this.#stored(path), reason, unsettled: true });
   }
 
-  /** A link that dangles has its own age, and what is not there at all is no news. */
+  /** What is not there is no news. */
   #age(path: string): Age {
-    const info = this.host.stat(path) ?? this.host.lstat(path);
-    return info ? ageOf(this.run, path, info, this.host.now().getTime()) : "old";
+    const file = stampOf(this.host, this.run.workspace, path);
+    return file ? ageOf(this.run, path, file, this.host.now().getTime()) : "old";
   }
 
   #stored(path: string): string {

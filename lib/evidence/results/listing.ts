@@ -3,9 +3,9 @@
 
 import { attempt, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
-import { storedPath } from "../snapshot/workspace.ts";
 import { discover, MAX_RESULT_FILES } from "./discover.ts";
-import { type ResultListing, stampOf } from "./model.ts";
+import { stampOf } from "./freshness.ts";
+import type { ResultListing } from "./model.ts";
 
 /**
  * @param tops Resolved folders that exist.
@@ -23,8 +23,7 @@ export function listResults(
     [path, announcedBy ?? []].flat()
   );
   return Object.fromEntries(paths.flatMap((path) => {
-    const info = attempt(() => host.stat(path) ?? host.lstat(path));
-    if (!info || info instanceof WaybillError) return [];
-    return [[storedPath(workspace, path), stampOf(info)]];
+    const file = attempt(() => stampOf(host, workspace, path));
+    return !file || file instanceof WaybillError ? [] : [[file.key, file.stamp]];
   }));
 }

@@ -1,6 +1,5 @@
 // Test results as a record stores them. They are observations, kept apart from the exit code.
 
-import type { FileInfo } from "../../core/files.ts";
 import type { Tally } from "../tally.ts";
 
 /** `failed` includes errors. Those that ran are `total - skipped`. */
@@ -54,13 +53,8 @@ export interface StoredTests {
 export interface ResultListing {
   /** The folders that were searched, or that did not exist. */
   folders: string[];
-  /** Each file's {@linkcode stampOf}, by its path. */
+  /** Each file's date and size, by its resolved path. */
   files: Record<string, string>;
-}
-
-/** Differs once a file is written again, even with the same bytes and whatever the clock says. */
-export function stampOf({ mtime, size }: FileInfo): string {
-  return `${mtime} ${size}`;
 }
 
 export type TestOutcome = "ok" | "failed" | "skipped";

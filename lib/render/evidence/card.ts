@@ -13,8 +13,10 @@ import { changeTrees } from "./tree.ts";
 import { describeCounts, messageLines } from "./words.ts";
 
 export function evidenceCard({ report }: EvidenceItem): Child {
-  const { declared, observed } = report, place = placeFacts(observed);
+  const { declared, observed } = report;
   const reasons = [...observed.reasons, ..."tests_reasons" in report ? report.tests_reasons : []];
+  const place = Object.entries(placeFacts(observed))
+    .map(([label, text]) => [label.charAt(0).toUpperCase() + label.slice(1), code(text)]);
   const result = declared.outcome === "exited"
     ? `exit code ${declared.exit_code}`
     : declared.outcome;
@@ -46,10 +48,7 @@ export function evidenceCard({ report }: EvidenceItem): Child {
         "section.observed",
         tag("h3", "Observed ", tag("small", "by waybill")),
         facts({
-          Workspace: code(place.workspace),
-          Watched: place.watched,
-          Excluded: place.excluded,
-          "Not judged": place["not judged"],
+          ...Object.fromEntries(place),
           Finished: observed.finished_at?.replace(/T(\d\d:\d\d)[\d:.]*(\+00:00|Z)$/, " $1 UTC"),
           Log: observed.log_tail && "only its end is stored",
           Digest: code(report.record_digest),

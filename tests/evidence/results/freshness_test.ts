@@ -85,6 +85,16 @@ benchTable("a result's age does not rest on the clock", CASES, async (bench, [, 
   deepEqual([report.record_status, report.tests_status], ["consistent", status]);
 });
 
+benchTest("an old result stays old by whichever link it is reached", async (bench) => {
+  bench.write("ws/reports/a/r.xml", suite(OK));
+  bench.link("ws/build/a/test_results", "../../reports/a");
+  bench.clockError = BOOTED_IN_1970;
+  await bench.open();
+  bench.clockError = 0;
+  await bench.close("rec", { testResults: ["reports"] });
+  deepEqual((await bench.judge()).observed.tests.stale, ["reports/a/r.xml"]);
+});
+
 benchTest("a record that another tool began goes by dates, and says so", async (bench) => {
   bench.write("ws/build/a/r.xml", suite(BAD));
   bench.date("ws/build/a/r.xml", -2 * DAY);

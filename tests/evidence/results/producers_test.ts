@@ -2,7 +2,15 @@
 
 import { deepEqual, equal, match, ok } from "../../support/assert.ts";
 import { testOutcomes } from "../../../lib/evidence/results/summary.ts";
-import { BAD, benchTable, benchTest, OK, SKIPPED, suite } from "../../support/evidence.ts";
+import {
+  BAD,
+  benchTable,
+  benchTest,
+  noteCodes,
+  OK,
+  SKIPPED,
+  suite,
+} from "../../support/evidence.ts";
 
 const RESULTS = { testResults: ["build"] };
 const inBuild = (files) =>
@@ -135,6 +143,14 @@ benchTable("a failed command never has no failures", [
   bench.write("ws/build/a/r.xml", suite(test));
   await bench.close("rec", { exitCode });
   equal((await bench.judge()).tests_status, status);
+});
+
+benchTable("a declared 0 gets a note where the results say otherwise", [
+  [OK, []],
+  [BAD, ["exit-code-contradicts-tests"]],
+  [SKIPPED, ["exit-code-contradicts-tests"]],
+], async (bench, [test, notes]) => {
+  deepEqual(noteCodes(await bench.cycle("rec", RESULTS, inBuild(junit("", test)))), notes);
 });
 
 benchTable("a failure keeps its message", [
