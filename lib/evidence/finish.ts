@@ -145,12 +145,12 @@ function commit(
 }
 
 function declaredOutcome(
-  { outcome = "exited", exitCode }: FinishOptions,
+  { outcome, exitCode }: FinishOptions,
   { exitUnknown }: FinishExtras,
 ): Omit<DeclaredResult, "log_source"> {
   return exitUnknown
     ? { outcome: "unknown", exit_code: null }
-    : { outcome, exit_code: exitCode ?? null };
+    : { outcome: outcome ?? "exited", exit_code: exitCode ?? null };
 }
 
 function surveyInstalls(host: Host, workspace: string, scans: readonly Scan[]): Findings {
