@@ -9,15 +9,15 @@ const env = { ROS_DISTRO: "jazzy", FLEET_TOKEN: "example" };
 
 /** The tree that the fixtures were recorded in, with its modes, which git does not keep. */
 const PLANT = `cp -R '${FIXTURES}/workspace/src' '${FIXTURES}/handoff/project/.' .
-  find src -type f -exec chmod 644 {} +; find src -type d -exec chmod 755 {} +`;
+  cp -R src/arm_limits/config install; find src -type f -exec chmod 644 {} +; find src -type d -exec chmod 755 {} +`;
 
-for (const version of [1, 2]) {
+for (const version of [1, 2, 3]) {
   scratchTest(`a frozen evidence record of version ${version} opens whole`, async (scratch) => {
     await scratch.sh(PLANT);
     const args = ["evidence", "tests", `${FIXTURES}/evidence/format-${version}`, "--workspace=."];
     const { declared, observed } = await scratch.json(args, { exit: 0, env });
     deepEqual([declared.scope, declared.exit_code, observed.tests.total], ["arm limits", 0, 3]);
-    equal(observed.follows?.declared.exit_code, version === 2 ? 0 : undefined);
+    equal(observed.follows?.declared.exit_code, version > 1 ? 0 : undefined);
     scratch.write("src/arm_limits/config/limits.yaml", "");
     deepEqual((await scratch.json(args, { exit: 2, env })).observed.changes, [
       "since-finish:files:src/arm_limits/config/limits.yaml",
