@@ -8,8 +8,17 @@ import { type Placed, scalarValue, type TreeNode } from "./tree.ts";
 export class TreeField {
   constructor(readonly node: TreeNode, readonly path: string, readonly key = "") {}
 
+  /** What a scalar stands for. A list or a map has none. */
+  get value(): string | number | boolean | null | undefined {
+    return this.node.kind === "scalar" ? scalarValue(this.node) : undefined;
+  }
+
   get isNull(): boolean {
-    return this.node.kind === "scalar" && scalarValue(this.node) === null;
+    return this.value === null;
+  }
+
+  renamed(key: string): TreeField {
+    return new TreeField(this.node, this.path, key);
   }
 
   wrong(expected: string): WaybillError {
@@ -48,6 +57,20 @@ export class TreeField {
     return this.node.items.map((node, at) => new TreeField(node, this.path, `${this.key}[${at}]`));
   }
 
+  /** A list's items, or else the one value that stands in its place. */
+  oneOrMany(): TreeField[] {
+    return this.node.kind === "list" ? this.items() : [this];
+  }
+
+  /** Every single value at any depth, as it is written. */
+  leaves(): Placed[] {
+    if (this.node.kind === "scalar") return [this.scalar()];
+    const inner = this.node.kind === "list"
+      ? this.items()
+      : this.members().map(([, member]) => member);
+    return inner.flatMap((field) => field.leaves());
+  }
+
   /** Any single value, as it is written. */
   scalar(): Placed {
     if (this.node.kind !== "scalar") throw this.wrong("text");
@@ -55,13 +78,12 @@ export class TreeField {
   }
 
   text(expected = "text"): Placed {
-    const isText = this.node.kind === "scalar" && typeof scalarValue(this.node) === "string";
-    if (!isText) throw this.wrong(expected);
+    if (typeof this.value !== "string") throw this.wrong(expected);
     return this.scalar();
   }
 
   boolean(): Placed<boolean> {
-    const value = this.node.kind === "scalar" ? scalarValue(this.node) : undefined;
+    const { value } = this;
     if (typeof value !== "boolean") throw this.wrong("true or false, without quotes");
     return { value, line: this.node.line };
   }

@@ -1,6 +1,7 @@
 // Permission rules, such as `Bash(git add *)`: their one spelling, and which contains which.
 
-import { scopeContains } from "./scope.ts";
+import { pathRuleContains } from "./scope.ts";
+import { toolSetCovers } from "./tool_sets.ts";
 
 export interface Rule {
   tool: string;
@@ -30,7 +31,7 @@ export function splitRules(
       if (depth < 0) return undefined;
       if (depth > 0 || !/[\s,]/.test(char)) written += char;
       else if (written) {
-        for (const rule of expand(parseRule(written))) rules.push({ value: rule, line });
+        for (const rule of expandRule(written)) rules.push({ value: rule, line });
         written = "";
       }
     }
@@ -38,7 +39,9 @@ export function splitRules(
   return depth === 0 ? rules : undefined;
 }
 
-function expand({ tool, detail }: Rule): Rule[] {
+/** One rule, or one for each name where it lists several, as `Agent(a, b)` does. */
+export function expandRule(written: string): Rule[] {
+  const { tool, detail } = parseRule(written);
   if (!detail || !LIST_TOOLS.has(tool)) return [{ tool, detail }];
   return detail.split(",").map((name) => ({ tool, detail: name.trim() }));
 }
@@ -60,7 +63,7 @@ export function formatRule({ tool, detail }: Rule): string {
 }
 
 /** Matches with `*` as the only wildcard. A `*` in the text is then matched by nothing narrower. */
-function starMatches(pattern: string, text: string): boolean {
+export function starMatches(pattern: string, text: string): boolean {
   if (!pattern.includes("*")) return pattern === text;
   const [first = "", ...rest] = pattern.split("*"), last = rest.pop() ?? "";
   if (!text.startsWith(first)) return false;
@@ -73,11 +76,33 @@ function starMatches(pattern: string, text: string): boolean {
   return text.length - last.length >= at && text.endsWith(last);
 }
 
-/** Whether `outer` allows everything that `inner` does. */
-export function ruleContains(outer: Rule, inner: Rule): boolean {
-  if (!starMatches(outer.tool, inner.tool)) return false;
-  if (outer.detail === undefined || inner.detail === undefined) return outer.detail === undefined;
-  if (PATH_TOOLS.has(outer.tool)) return scopeContains(outer.detail, inner.detail);
+/** Only a leading `*.` and a bare `*` cross a dot. */
+function domainContains(outer: string, inner: string): boolean {
+  const [wide = [], narrow = []] = [outer, inner].map((rule) =>
+    rule.replace(/^domain:|\.$/g, "").split(".")
+  );
+  const coversSubdomains = wide[0] === "*";
+  if (coversSubdomains ? narrow.length < wide.length : narrow.length !== wide.length) return false;
+  const offset = narrow.length - wide.length;
+  return wide.every((label, at) => starMatches(label, narrow[offset + at] ?? ""));
+}
+
+/** Whether a wildcard in the tool's name makes Claude Code skip the rule where it would approve. */
+export function approvesNothing({ tool }: Rule): boolean {
+  return tool.includes("*") && !/^mcp__[^*]+__/.test(tool);
+}
+
+/**
+ * Whether `outer` matches everything that `inner` does.
+ *
+ * @param restrict Both rules deny or ask, in which some paths reach further.
+ */
+export function ruleContains(outer: Rule, inner: Rule, restrict = false): boolean {
+  if (!starMatches(outer.tool, inner.tool) && !toolSetCovers(outer.tool, inner.tool)) return false;
+  if (outer.detail === undefined || outer.detail === "domain:*") return true;
+  if (inner.detail === undefined) return false;
+  if (PATH_TOOLS.has(outer.tool)) return pathRuleContains(outer.detail, inner.detail, restrict);
+  if (outer.detail.startsWith("domain:")) return domainContains(outer.detail, inner.detail);
   // `ls *` allows a bare `ls` too.
   return starMatches(outer.detail, inner.detail) ||
     (outer.detail.endsWith(" *") && starMatches(outer.detail.slice(0, -2), inner.detail));

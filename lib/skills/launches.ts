@@ -1,18 +1,40 @@
-// The one decoder of hooks and MCP servers, in whatever syntax they are written.
+// The one decoder of hooks, servers and other commands that a host starts, in any syntax.
 
 import { attempt, WaybillError } from "../core/errors.ts";
+import { names } from "../core/names.ts";
 import type { Placed } from "../core/tree.ts";
-import type { TreeField } from "../core/tree_field.ts";
+import { TreeField } from "../core/tree_field.ts";
 
-/** Something that the host starts by itself: a hook or an MCP server. */
+/** Something that the host starts by itself. */
 export interface Launch {
+  /** The kind of capability that it is. */
+  tool: "hook" | "mcpServers" | "host.command";
+  /** A hook's event, a server's name, or the setting that holds a command. */
+  label: string;
+  line: number;
   command?: Placed;
   args: string[];
+  /** Commands for one shell or system, and those that make a server's headers. */
+  otherCommands: (Placed & { isPowerShell: boolean })[];
   url?: Placed;
-  /** The values of `env` and `headers`, which may expand a secret. */
-  settings: Placed[];
+  /** The members of `env` and `headers`, whose values may expand a secret. */
+  settings: (Placed & { name: string })[];
+  /** The variables that it is handed by name. */
+  variables: Placed[];
   prompt?: Placed;
+  /** What a hook calls where it starts no program: an MCP tool, a prompt or an agent. */
+  calls?: string;
+  /** The keys that say none of the above, such as `matcher`, with those of a hook's group. */
+  rest: [name: string, field: TreeField][];
 }
+
+const OTHER_COMMANDS = "bash powershell windows linux osx commandWindows headersHelper";
+const VARIABLES = "env_vars env_http_headers bearer_token_env_var allowedEnvVars";
+const SETTINGS = "env environment headers http_headers";
+const URLS = "url httpUrl serverUrl";
+const DECODED = names(
+  `type command args prompt server tool hooks ${OTHER_COMMANDS} ${VARIABLES} ${SETTINGS} ${URLS}`,
+);
 
 /** Collects launches. One that is malformed goes to `problems`, and hides no other. */
 export class Launches {
@@ -20,16 +42,19 @@ export class Launches {
   readonly serverNames: Placed[] = [];
   readonly problems: WaybillError[] = [];
 
-  /** A map of events, each with a list of hooks, or of groups of hooks. */
+  /** A map of events. */
   addHooks(events: TreeField): void {
-    this.each(() => events.members(), ([, event]) => {
-      this.each(() => event.isNull ? [] : event.items(), (group) => {
-        this.each(() => group.get("hooks")?.items() ?? [group], (hook) => {
-          const { command, url, prompt } = this.add(hook);
-          // A hook that calls an MCP tool starts nothing of its own.
-          if (command || url || prompt || hook.get("server")) return;
-          throw hook.wrong("a hook with a command, a url or a prompt");
-        });
+    this.each(() => events.members(), ([name, event]) => this.addEvent(name, event));
+  }
+
+  /** A list of hooks, or of groups of hooks. */
+  addEvent(name: string, event: TreeField): void {
+    this.each(() => event.isNull ? [] : event.items(), (group) => {
+      this.each(() => group.get("hooks")?.items() ?? [group], (hook) => {
+        const launch = this.add(hook, "hook", name);
+        if (hook !== group) launch.rest.push(...restOf(group));
+        if (launch.command || launch.url || launch.calls || launch.otherCommands[0]) return;
+        throw hook.wrong("a hook with a command, a url or a prompt");
       });
     });
   }
@@ -37,30 +62,58 @@ export class Launches {
   /** Servers are named in a list, or defined in a map, or both. */
   addServers(servers: TreeField): void {
     this.each(() => servers.node.kind === "list" ? servers.items() : [servers], (item) => {
-      if (item.node.kind === "scalar") {
-        const { value, line } = item.text("a server's name or definition");
-        for (const name of value.match(/[^\s,]+/g) ?? []) {
-          this.serverNames.push({ value: name, line });
-        }
-        return;
+      if (item.node.kind !== "scalar") {
+        return this.each(() => item.members(), ([name, server]) => this.addServer(name, server));
       }
-      this.each(() => item.members(), ([name, server]) => {
-        this.serverNames.push({ value: name, line: server.node.line });
-        if (!server.isNull) this.add(server);
-      });
+      const { value, line } = item.text("a server's name or definition");
+      for (const name of value.match(/[^\s,]+/g) ?? []) {
+        this.serverNames.push({ value: name, line });
+      }
     });
   }
 
+  /** A server that is switched off gives nothing, so switching it on is a gain. */
+  addServer(name: string, server: TreeField): void {
+    if (isSwitchedOff(server)) return;
+    this.serverNames.push({ value: name, line: server.node.line });
+    if (!server.isNull) this.add(server.renamed(`mcpServers.${name}`), "mcpServers", name);
+  }
+
+  /** A command as a string, as a list of words, or in a map. It throws if that is malformed. */
+  addCommand(label: string, field: TreeField): void {
+    if (field.node.kind !== "map") {
+      const { node, path, key } = field, entries = new Map([["command", node]]);
+      this.add(
+        new TreeField({ kind: "map", entries, line: node.line }, path, key),
+        "host.command",
+        label,
+      );
+    } else if (!isSwitchedOff(field)) this.add(field, "host.command", label);
+  }
+
   /** One hook or server. It throws if that is malformed. */
-  add(field: TreeField): Launch {
+  add(field: TreeField, tool: Launch["tool"] = "hook", label = ""): Launch {
     if (field.node.kind !== "map") throw field.wrong("a map of keys and values");
-    const launch = {
-      command: field.get("command")?.scalar(),
-      args: field.get("args")?.items().map((item) => item.scalar().value) ?? [],
-      url: field.get("url")?.scalar(),
-      settings: [...field.all("env"), ...field.all("headers")]
-        .flatMap((map) => map.members().map(([, member]) => member.scalar())),
+    const under = (keys: string): TreeField[] => keys.split(" ").flatMap((key) => field.all(key));
+    const [command, ...args] = [field.get("command"), field.get("args")].flatMap(wordsOf);
+    const launch: Launch = {
+      tool,
+      label,
+      line: command?.line ?? field.node.line,
+      command,
+      args: args.map(({ value }) => value),
+      otherCommands: under(OTHER_COMMANDS).map((other) => ({
+        ...textOf(other),
+        isPowerShell: /(?:powershell|windows)$/i.test(other.key),
+      })),
+      url: under(URLS).map(textOf)[0],
+      settings: under(SETTINGS).flatMap((map) =>
+        map.members().map(([name, member]) => ({ name, ...textOf(member) }))
+      ),
+      variables: under(VARIABLES).flatMap((list) => list.leaves()),
       prompt: field.get("prompt")?.scalar(),
+      calls: callOf(field),
+      rest: restOf(field),
     };
     this.found.push(launch);
     return launch;
@@ -75,4 +128,32 @@ export class Launches {
     if (!(result instanceof WaybillError)) return result;
     this.problems.push(result);
   }
+}
+
+/** A value with each host's way to write a separator or a variable respelt as a shell's. */
+function textOf(field: TreeField): Placed {
+  const { value, line } = field.scalar();
+  const respelt = value.replace(/\$\{(?:\/|pathSeparator)\}/g, "/")
+    .replace(/\$?\{(?:env:|user_config\.)(\w+)\}/g, "${$1}");
+  return { value: respelt, line };
+}
+
+function wordsOf(field: TreeField | undefined): Placed[] {
+  return (field?.oneOrMany() ?? []).map(textOf);
+}
+
+function callOf(hook: TreeField): string | undefined {
+  const [server, tool, type] = ["server", "tool", "type"].map((key) =>
+    hook.get(key)?.scalar().value
+  );
+  if (server) return `mcp__${server}__${tool ?? "*"}`;
+  return hook.get("prompt") && (type === "agent" ? "agent" : "prompt");
+}
+
+function restOf(field: TreeField): Launch["rest"] {
+  return field.members().filter(([name]) => !DECODED.has(name));
+}
+
+function isSwitchedOff(field: TreeField): boolean {
+  return field.get("enabled")?.value === false || field.get("disabled")?.value === true;
 }

@@ -28,3 +28,21 @@ export function scopeContains(outer: string, inner: string): boolean {
   const fewest = narrow.replace(/(?<=^|\/)\*\*\//g, "");
   return globMatches(wide, sample.join("/")) && globMatches(wide, fewest);
 }
+
+/**
+ * The glob that the path in a rule such as `Edit(src/**)` stands for. As in a `.gitignore`, a bare
+ * name matches at any depth. `/x` starts at the project, and only `//x` at the root.
+ */
+function globOfPathRule(path: string, restricts: boolean): string {
+  if (path.startsWith("/")) return path.startsWith("//") ? path.slice(1) : `.${path}`;
+  const glob = normalize(path);
+  // In a rule that denies or asks, `name/**` is as bare as `name`.
+  const name = restricts ? glob.replace(/\/\*\*$/, "") : glob;
+  return name.includes("/") || anchorOf(glob) !== "" || name === "**" ? glob : `**/${glob}`;
+}
+
+/** Whether one rule's path covers another's. A rule covers all that is below what it matches. */
+export function pathRuleContains(outer: string, inner: string, restrict: boolean): boolean {
+  const wide = globOfPathRule(outer, restrict), narrow = globOfPathRule(inner, restrict);
+  return scopeContains(wide, narrow) || scopeContains(`${wide}/**`, narrow);
+}

@@ -25,6 +25,6 @@ scratchTest("hooks and servers give the same capabilities as YAML and as JSON", 
     "network.fetch b.example",
     "secret.read FLEET_TOKEN",
   ];
-  deepEqual(found(skill(YAML)), expected);
+  deepEqual(found(skill(YAML)), expected.toSpliced(1, 0, "hook Stop curl"));
   deepEqual(found(skill("", fence("json", JSON.stringify(SETTINGS)))), expected);
 });

@@ -2,7 +2,7 @@
 
 import { quote } from "../errors.ts";
 import type { TreeScalar } from "../tree.ts";
-import type { Cursor } from "./cursor.ts";
+import type { Cursor } from "../cursor.ts";
 
 export const QUOTE_IT = "Put the whole value in quotes";
 
@@ -26,7 +26,6 @@ const ESCAPES = new Map(Object.entries({
   L: "\u2028",
   P: "\u2029",
 }));
-const UNSUPPORTED = new Map([["&", "anchors"], ["*", "aliases"], ["!", "tags"]]);
 
 /** The text of a line up to a comment; in a flow collection, also up to its punctuation. */
 const PLAIN_LINE = /(?:[^\n#]|(?<![ \t\n])#)*/y;
@@ -44,24 +43,22 @@ function indentAfter(breaks: string): number {
 
 /** Refuses what cannot start a plain scalar. */
 export function requirePlainStart(cursor: Cursor): void {
-  const feature = cursor.peek(/\?(?=\s|$)/y) ? "complex keys" : UNSUPPORTED.get(cursor.char);
-  if (feature) throw cursor.unsupported(feature);
-  if (!cursor.peek(/[@`%,\]}|>]|[-:](?=\s|$)/y)) return;
+  if (!cursor.peek(/[@`%,\]}|>&*!]|[-:?](?=\s|$)/y)) return;
   throw cursor.invalid(`a YAML value cannot start with ${quote(cursor.char)}`, QUOTE_IT);
 }
 
-/**
- * Reads a plain scalar, which goes on over the lines indented more than `indent`.
- *
- * @param onColon Called for a line that holds `: `, which YAML forbids. Absent in a flow collection.
- */
-export function readPlain(cursor: Cursor, indent: number, onColon?: () => void): TreeScalar {
+/** Reads a plain scalar, which goes on over the lines indented more than `indent`. */
+export function readPlain(cursor: Cursor, indent: number, within: "block" | "flow"): TreeScalar {
+  requirePlainStart(cursor);
   const { line } = cursor;
   let text = "", gap = "";
   for (;;) {
-    const piece = cursor.take(onColon ? PLAIN_LINE : PLAIN_FLOW_LINE)?.trimEnd();
+    const piece = cursor.take(within === "block" ? PLAIN_LINE : PLAIN_FLOW_LINE)?.trimEnd();
     if (!piece) break;
-    if (/:(?:[ \t]|$)/.test(piece)) onColon?.();
+    if (/:(?:[ \t]|$)/.test(piece)) {
+      const remedy = `${QUOTE_IT}, or check the indentation`;
+      throw cursor.invalid('an unquoted YAML value holds ": "', remedy);
+    }
     text += gap + piece;
     const breaks = cursor.peek(LINE_BREAKS);
     if (!breaks || indentAfter(breaks) <= indent) break;

@@ -1,22 +1,26 @@
-// The files that come with a skill: which can be scanned, and which can only be hashed.
+// The files that come with a skill or a unit: which can be scanned, and which can only be hashed.
 
 import { sha256Hex } from "../../core/digest.ts";
-import { quote, type WaybillError } from "../../core/errors.ts";
+import { attempt, quote, WaybillError } from "../../core/errors.ts";
 import type { Files } from "../../core/files.ts";
 import type { Host } from "../../core/host.ts";
 import { malformed } from "../../core/json.ts";
 import { formatSize, pastLimit } from "../../core/limits.ts";
-import { isWithin, join, normalize, relative, resolve } from "../../core/paths.ts";
-import { chunks, readBytes } from "../../core/read.ts";
+import { names } from "../../core/names.ts";
+import { basename, isWithin, join, normalize, relative, resolve } from "../../core/paths.ts";
+import { chunks, readBytes, readText } from "../../core/read.ts";
 import { decodeAny } from "../../core/text.ts";
 import type { Placed } from "../../core/tree.ts";
+import { isStaging } from "../../core/write.ts";
+import type { RulesVersion } from "../capability.ts";
 import type { SkillFinding } from "../types.ts";
 import { MAX_SKILL_TEXT_SIZE, MAX_TEXT_SIZE } from "../limits.ts";
 import { classifyFile, type FileClass, mayMatter } from "../scan/file_classes.ts";
 import type { Language } from "../scan/scan.ts";
-import { walk } from "./walk.ts";
+import { isAppleDouble, walk } from "./walk.ts";
 
 const HEAD_SIZE = 256;
+const NO_SCRIPT = names("markdown yaml json toml html");
 
 /** Where skills are read from, which need not be the disk. */
 export type Source = Files & Pick<Host, "sha256" | "progress">;
@@ -30,6 +34,9 @@ export interface BundledFile {
   text: string;
   /** Of text, after its encoding and line ends are normalised. A document has none. */
   sha256?: string;
+  /** The host starts it unasked, itself or through another script. */
+  isAuto?: boolean;
+  since?: RulesVersion;
 }
 
 /** Whether a bundled file is there to be read or copied, rather than run. */
@@ -39,14 +46,16 @@ export function isDocument(language: BundledFile["language"]): boolean {
 
 export class Bundle {
   readonly files = new Map<string, BundledFile>();
+  /** The SHA-256 of each piece of code that is not read, such as bytecode. */
+  readonly unread = new Map<string, string>();
   readonly findings: SkillFinding[] = [];
   private size = 0;
 
   /** @param main The name of the skill's own file, which is not part of its bundle. */
   constructor(
-    private readonly source: Source,
-    private readonly folder: string,
-    private readonly main: string,
+    readonly source: Source,
+    readonly folder: string,
+    private readonly main = "",
   ) {}
 
   /** Adds every file of the folder. One that cannot be read makes the whole skill unreadable. */
@@ -55,12 +64,18 @@ export class Bundle {
       folder: (_, entries) => {
         for (const { path, kind } of entries) {
           if (kind === "directory" || path === this.main) continue;
-          if (kind === "file" || mayMatter(path)) this.add(path);
-          else this.unread(`${path} is a broken link or a special file, and was not read`);
+          if (isAppleDouble(this.source, join(this.folder, path))) {
+            this.note(`${path} holds macOS's file attributes, and was not read`);
+          } else if (kind === "file" || mayMatter(path)) this.add(path);
+          else this.note(`${path} is a broken link or a special file, and was not read`);
         }
       },
       skipped: (path) => {
-        if (!/(?:^|\/)\.git$/.test(path)) this.unread(`${path}/ was not scanned`);
+        if (basename(path) !== ".git") this.note(`${path}/ was not scanned`);
+        if (basename(path) !== "__pycache__") return;
+        for (const { name, kind } of this.source.list(join(this.folder, path))) {
+          if (kind === "file") this.unread.set(join(path, name), this.digestOf(join(path, name)));
+        }
       },
       failed: (_, error) => {
         throw error;
@@ -86,47 +101,102 @@ export class Bundle {
     return { file: value, text: this.add(file, true)?.text ?? "" };
   }
 
-  private unread(message: string): void {
+  /**
+   * Adds a script that something names.
+   *
+   * @param isRun It is run whatever its name says. Otherwise a page or data is passed over.
+   * @returns The script, unless it was here already or is none.
+   */
+  addNamed(file: string, isRun: boolean, isAuto: boolean): BundledFile | undefined {
+    if (this.files.has(file) || file === this.main) return undefined;
+    const named = this.classify(file),
+      isCode = named && named !== "unread" && !NO_SCRIPT.has(named);
+    if (!isCode && !isRun) return undefined;
+    // A built server may be larger than any text that is scanned.
+    const isHuge = (this.source.stat(this.pathOf(file))?.size ?? 0) > MAX_TEXT_SIZE;
+    const found = this.read(file, isHuge ? "binary" : isCode ? named : named ? "opaque" : "shell");
+    return Object.assign(found, { isAuto, since: 2 });
+  }
+
+  /** A page's text. A zero byte is dropped, which also leaves UTF-16 without its BOM legible. */
+  readPage(file: string): string {
+    const text = decodeAny(readBytes(this.source, this.pathOf(file), MAX_TEXT_SIZE));
+    if (text.includes("\ufffd") || text.includes("\0")) this.noteGarbled(file);
+    return this.counted(file, text.replaceAll("\0", ""));
+  }
+
+  /** As `digestOf`, but text counts as the same whatever its encoding and line ends. */
+  digestOfText(file: string): string {
+    const path = this.pathOf(file);
+    const text = attempt(() => readText(this.source, path, MAX_TEXT_SIZE));
+    return text instanceof WaybillError ? this.digestOf(file) : sha256Hex(this.source, text);
+  }
+
+  private digestOf(file: string): string {
+    using reader = this.source.open(this.pathOf(file));
+    return sha256Hex(this.source, chunks(reader));
+  }
+
+  note(message: string): void {
     this.findings.push({ code: "not-read", message });
+  }
+
+  /** `file` may lead upwards, and is never meant to go back through a link. */
+  pathOf(file: string): string {
+    return resolve(this.folder, file);
+  }
+
+  private noteGarbled(file: string): void {
+    this.note(`${file} is not valid UTF-8 text; only its valid characters were read`);
   }
 
   private add(file: string, isHook = false): BundledFile | undefined {
     if (this.files.has(file)) return this.files.get(file);
-    const path = join(this.folder, file), named = this.classify(file);
+    const named = this.classify(file);
     // A hook is run, whatever its name says.
     const found = !isHook ? named : named === "unread" ? "opaque" : named ?? "shell";
     if (found === "unread") {
-      this.unread(`${file} is an archive or source code, and was not read`);
+      this.note(`${file} is an archive or source code, and was not read`);
+      this.unread.set(file, this.digestOf(file));
     }
     if (found === undefined || found === "unread") return undefined;
-    const bundled = found === "binary" ? this.readBinary(file) : this.readText(file, found);
-    this.files.set(file, bundled);
-    if ((this.size += bundled.text.length) <= MAX_SKILL_TEXT_SIZE) return bundled;
-    const subject = `The text of the skill, on reaching ${quote(path)},`;
-    throw pastLimit(subject, formatSize(MAX_SKILL_TEXT_SIZE), "Move the skill into its own folder");
+    return Object.assign(this.read(file, found), isStaging(file) ? { since: 2 } : {});
   }
 
   private classify(file: string): FileClass | undefined {
-    using reader = this.source.open(join(this.folder, file));
+    using reader = this.source.open(this.pathOf(file));
     const head = new Uint8Array(HEAD_SIZE);
     const isExecutable = (reader.info.mode & 0o111) !== 0;
     return classifyFile(file, head.subarray(0, reader.read(head)), isExecutable);
   }
 
-  private readBinary(file: string): BundledFile {
-    using reader = this.source.open(join(this.folder, file));
-    return { file, language: "opaque", text: "", sha256: sha256Hex(this.source, chunks(reader)) };
+  private read(file: string, language: Exclude<FileClass, "unread">): BundledFile {
+    const found = language === "binary"
+      ? this.readBinary(file)
+      : isDocument(language)
+      ? { file, language, text: this.readPage(file) }
+      : this.readScript(file, language);
+    this.files.set(file, found);
+    return found;
   }
 
-  private readText(file: string, language: BundledFile["language"]): BundledFile {
-    const path = join(this.folder, file), bytes = readBytes(this.source, path, MAX_TEXT_SIZE);
+  private readBinary(file: string): BundledFile {
+    return { file, language: "opaque", text: "", sha256: this.digestOf(file) };
+  }
+
+  private readScript(file: string, language: BundledFile["language"]): BundledFile {
     // Commands are ASCII in every legacy encoding, so a stray accent need not stop the scan.
-    const text = decodeAny(bytes), isGarbled = text.includes("\ufffd");
+    const text = decodeAny(readBytes(this.source, this.pathOf(file), MAX_TEXT_SIZE));
+    const isGarbled = text.includes("\ufffd");
     if (text.includes("\0") || (isGarbled && language === "opaque")) return this.readBinary(file);
-    if (isGarbled) {
-      this.unread(`${file} is not valid UTF-8; only its valid characters were read`);
-    }
-    const sha256 = isDocument(language) ? undefined : sha256Hex(this.source, text);
-    return { file, language, text, sha256 };
+    if (isGarbled) this.noteGarbled(file);
+    return { file, language, text: this.counted(file, text), sha256: sha256Hex(this.source, text) };
+  }
+
+  private counted(file: string, text: string): string {
+    if ((this.size += text.length) <= MAX_SKILL_TEXT_SIZE) return text;
+    const subject = `The text that belongs together, on reaching ${quote(this.pathOf(file))},`;
+    const remedy = "Move the skill into its own folder, or leave files out with --exclude";
+    throw pastLimit(subject, formatSize(MAX_SKILL_TEXT_SIZE), remedy);
   }
 }

@@ -2,15 +2,13 @@
 
 import { attempt, type WaybillError } from "../../core/errors.ts";
 import type { Files } from "../../core/files.ts";
-import { byCodePoint } from "../../core/order.ts";
 import { basename, dirname, join, resolve } from "../../core/paths.ts";
 import { readText } from "../../core/read.ts";
 import { hasFrontmatter } from "./frontmatter.ts";
+import type { Role } from "./frontmatter/host_keys.ts";
 import { MAX_TEXT_SIZE } from "../limits.ts";
-import { type Entry, walk } from "./walk.ts";
-
-/** A `skill` stands for its whole folder. A `subagent` has every tool unless it lists some. */
-export type Role = "skill" | "subagent" | "other";
+import { placesOf } from "./places.ts";
+import { type Entry, isAppleDouble, walk } from "./walk.ts";
 
 /** What the folders above say about the Markdown files in one. */
 type Area = "agents" | "commands" | "skill" | "none";
@@ -19,6 +17,18 @@ export interface Found {
   /** Relative to the folder searched. */
   path: string;
   role: Role | WaybillError;
+  /** The first rules did not list it. */
+  since?: 2;
+}
+
+/** Each path is relative to the folder searched. */
+export interface Discovery {
+  /** What is judged by itself, and every place that could not be searched. */
+  found: Found[];
+  /** Every other file, some of which are configuration. */
+  others: string[];
+  /** The links that lead nowhere. */
+  dangling: string[];
 }
 
 function areaOf(folder: string, inherited: Area): Area {
@@ -50,18 +60,19 @@ function areaAt(files: Files, folder: string, levels: number): Area {
 export function roleOf(files: Files, path: string): Role {
   const name = basename(path), area = areaAt(files, dirname(path), Infinity);
   if (isSkillFile(name, area)) return "skill";
-  return area === "agents" && name !== "MEMORY.md" && isSubagent(files, path)
-    ? "subagent"
-    : "other";
+  if (area === "agents" && name !== "MEMORY.md" && isSubagent(files, path)) return "subagent";
+  const { as, holds } = placesOf(resolve(files.cwd(), path))[0]?.place ?? {};
+  const fits = typeof as === "object" &&
+    (holds?.test(readText(files, path, MAX_TEXT_SIZE)) ?? true);
+  return fits ? as.role : "other";
 }
 
 function isSubagent(files: Files, path: string): boolean {
   return hasFrontmatter(readText(files, path, MAX_TEXT_SIZE));
 }
 
-/** Everything to be judged below a folder, and every place that could not be searched, in order. */
-export function discover(files: Files, root: string): Found[] {
-  const found: Found[] = [];
+export function discover(files: Files, root: string): Discovery {
+  const found: Found[] = [], others: string[] = [], dangling: string[] = [];
   const classify = ({ name, path, kind }: Entry, area: Area): Found["role"] | undefined => {
     const file = join(root, path), lower = name.toLowerCase();
     if (isSkillFile(name, area)) return "skill";
@@ -82,13 +93,17 @@ export function discover(files: Files, root: string): Found[] {
       const named = areaOf(folder, inherited);
       const area = leaves.some(({ name }) => isSkillFile(name, named)) ? "skill" : named;
       for (const entry of leaves) {
-        if (entry.kind !== "symlink" && !/\.md$/i.test(entry.name)) continue;
-        const role = classify(entry, area);
-        if (role) found.push({ path: entry.path, role });
+        const { name, path, kind } = entry;
+        if (
+          name.startsWith("._") && attempt(() => isAppleDouble(files, join(root, path))) === true
+        ) continue;
+        const role = kind === "symlink" || /\.md$/i.test(name) ? classify(entry, area) : undefined;
+        if (role) found.push({ path, role });
+        else (kind === "symlink" ? dangling : others).push(path);
       }
       return area;
     },
     failed: (path, error) => void found.push({ path, role: error }),
   });
-  return found.sort((a, b) => byCodePoint(a.path, b.path));
+  return { found, others, dangling };
 }

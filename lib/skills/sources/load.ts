@@ -1,22 +1,21 @@
 // Reads one skill, or a folder of them, into surfaces.
 
 import { attempt, quote, WaybillError } from "../../core/errors.ts";
-import { malformed } from "../../core/json.ts";
-import { basename, dirname, join } from "../../core/paths.ts";
-import { readText } from "../../core/read.ts";
-import type { Capability } from "../capability.ts";
-import { basicSurface } from "../evolveguard/basic.ts";
-import { Bundle, type Source } from "./bundle.ts";
-import { deepSurface } from "./surface.ts";
-import { discover, type Role, roleOf } from "./discover.ts";
-import { parseDocument } from "./frontmatter.ts";
-import { MAX_TEXT_SIZE } from "../limits.ts";
-import { excerptOf } from "../scan/redact.ts";
-import type { BasicEntry, SkillFailure } from "../types.ts";
-import type { Gathered, Skill } from "./gathered.ts";
 import { byCodePoint } from "../../core/order.ts";
-
-export type { Gathered, Skill };
+import { basename, join, resolve } from "../../core/paths.ts";
+import { readText } from "../../core/read.ts";
+import { MAX_TEXT_SIZE } from "../limits.ts";
+import type { SkillFailure } from "../types.ts";
+import type { Source } from "./bundle.ts";
+import { Declarations } from "./declarations.ts";
+import { discover, type Found } from "./discover.ts";
+import { compileExclusions, excluding, type IsExcluded } from "./excluding.ts";
+import type { Role } from "./frontmatter/host_keys.ts";
+import type { Gathered, Skill } from "./gathered.ts";
+import { gatherNamedFile } from "./named_file.ts";
+import { gatherSkill } from "./skill.ts";
+import { gatherUnit, readDeclarations } from "./unit.ts";
+import { enclosing, findUnits, foldersOfSkills, type Unit } from "./units.ts";
 
 /** A skill or a unit that was found, and not yet read. */
 export interface Listed {
@@ -28,18 +27,11 @@ export interface Listed {
   gather(): Gathered;
 }
 
-/** Each `path`, here and in a {@linkcode Folder}, is relative to `root`. */
+/** Each `path` in it is relative to `root`. */
 export interface Listing {
   root: string;
   subjects: Listed[];
-  failures: SkillFailure[];
-}
-
-export interface Folder {
-  root: string;
-  skills: (Skill & Pick<Listed, "path" | "since">)[];
-  /** One for each plugin, and for each project's own configuration. */
-  config: Folder["skills"];
+  isExcluded: IsExcluded;
   failures: SkillFailure[];
 }
 
@@ -53,94 +45,87 @@ export function isFolder(source: Source, path: string): boolean {
   const info = source.stat(path);
   if (info) return info.kind === "directory";
   throw new WaybillError("not-found", `Cannot read ${quote(path)}: it does not exist`, {
-    remedy: "Name a SKILL.md, a subagent, a command, a MEMORY.md or a folder of them",
+    remedy: "Name a skill, a subagent, a command, a host's settings file or a folder of them",
   });
 }
 
-export function loadSkill(source: Source, path: string, role: Role = roleOf(source, path)): Skill {
-  return gatherSkill(source, path, role).scan();
-}
-
-function gatherSkill(source: Source, path: string, role: Role): Gathered {
-  const text = readText(source, path, MAX_TEXT_SIZE), file = basename(path);
-  if (!text.trim()) {
-    throw malformed({ path, line: 1, remedy: "Restore its text, or remove it" }, "it is empty");
-  }
-  const document = parseDocument(text, path), bundle = new Bundle(source, dirname(path), file);
-  const hooks = document.frontmatter.hookScripts.map((hook) => bundle.addHook(hook));
-  if (role === "skill") bundle.addFolder();
-  const bundled = [...bundle.files.values()];
-  const contents = {
-    name: document.frontmatter.name || file.replace(/(?<=.)\.[^.]*$/, ""),
-    texts: new Map([[file, text], ...bundled.map(({ file, text }) => [file, text] as const)]),
-    digests: new Map(
-      bundled.flatMap(({ file, text, sha256 }) => !text && sha256 ? [[file, sha256]] : []),
-    ),
-    findings: [
-      ...document.notes.map((note) => ({ code: "loose-yaml", message: `${file}, ${note}` })),
-      ...bundle.findings,
-    ],
-    failures: [],
-  };
-  const scan = (): Skill => {
-    const basic = basicSurface(document, hooks);
-    const deep = deepSurface({ path, role, text, document, bundled });
-    const locate = (entry: BasicEntry): Capability => {
-      const evidence = entry.evidence?.map((place) =>
-        place.file === "(body)" ? { file, line: place.line + document.bodyLine - 1 } : place
-      );
-      if (!evidence?.[0]) {
-        const twin = deep.capabilities.find(({ tool, detail }) => tool === entry.tool && !detail);
-        return { strength: "grant", evidence: [], ...twin, ...entry };
-      }
-      const [first] = evidence, hook = hooks.find((hook) => hook.file === first.file);
-      const excerpt = excerptOf((hook?.text ?? text).split("\n")[first.line - 1] ?? "");
-      return { ...entry, strength: hook ? "script" : "prose", evidence, excerpt };
-    };
-    return { ...contents, basic, locatedBasic: basic.map(locate), deep };
-  };
-  return { ...contents, scan };
+/** Reads a file that was named by itself, as a skill or as the configuration that it is. */
+export function loadSkill(source: Source, path: string, role?: Role): Skill {
+  return gatherNamedFile(source, path, role).scan();
 }
 
 /** Finds all that is below a folder, in order of path, and scans nothing. */
-export function listFolder(source: Source, root: string, _options: FolderOptions = {}): Listing {
-  const listing: Listing = { root, subjects: [], failures: [] };
-  for (const { path, role } of discover(source, root)) {
-    if (role instanceof WaybillError) listing.failures.push({ path, error: role.toJSON() });
+export function listFolder(
+  whole: Source,
+  root: string,
+  { exclude = [] }: FolderOptions = {},
+): Listing {
+  const isExcluded = compileExclusions(exclude);
+  const source = exclude.length > 0 ? excluding(whole, root, isExcluded) : whole;
+  const discovery = discover(source, root), { units, found } = findUnits(source, root, discovery);
+  const listed = listedByManifests(source, root, units, discovery.others);
+  const skills = new Map(
+    [...listed, ...found, ...discovery.found].map((each) => [each.path, each]),
+  );
+  const skillFolders = foldersOfSkills(discovery.found), named = indexByName(discovery.others);
+  const subjects: Listed[] = [], failures: SkillFailure[] = [];
+  for (const { path, role, since = 1 } of skills.values()) {
+    if (role instanceof WaybillError) failures.push({ path, error: role.toJSON() });
     else {
-      const gather = (): Gathered => gatherSkill(source, join(root, path), role);
-      listing.subjects.push({ kind: "skill", path, since: 1, gather });
+      const gather = (): Gathered =>
+        gatherSkill(source, join(root, path), role, { boundary: root, top: root });
+      subjects.push({ kind: "skill", path, since, gather });
     }
   }
-  return listing;
+  const isInSkill = (path: string): boolean => enclosing(path, skillFolders) !== undefined;
+  for (const unit of units) {
+    const reach = { boundary: root, top: join(root, unit.folder), named };
+    const own = { ...unit, files: unit.files.filter(({ path }) => !skills.has(path)) };
+    const gather = (): Gathered => gatherUnit(source, own, { root, reach, isInSkill });
+    subjects.push({ kind: "unit", path: unit.folder, since: 2, gather });
+  }
+  const byPath = (a: { path: string }, b: { path: string }): number => byCodePoint(a.path, b.path);
+  return { root, subjects: subjects.sort(byPath), failures: failures.sort(byPath), isExcluded };
 }
 
-/** Reads all that is below a folder. What cannot be read does not hide the rest. */
-export function loadFolder(source: Source, root: string, options?: FolderOptions): Folder {
-  const { subjects, failures } = listFolder(source, root, options);
-  const folder: Folder = { root, skills: [], config: [], failures };
-  for (const [index, { kind, path, since, gather }] of subjects.entries()) {
-    source.progress(() => `Scanning ${index + 1} of ${subjects.length}`);
-    const loaded = attempt(() => gather().scan());
-    if (loaded instanceof WaybillError) failures.push({ path, error: loaded.toJSON() });
-    else {
-      folder[kind === "skill" ? "skills" : "config"].push({ ...loaded, path, since });
-      failures.push(...loaded.failures);
+/** The subagents and commands that manifests name, in whatever folder. */
+function listedByManifests(
+  source: Source,
+  root: string,
+  units: readonly Unit[],
+  files: readonly string[],
+): Found[] {
+  const roles = new Map<string, Role>();
+  for (const { folder, files } of units) {
+    for (const { path, place: { as, namesSkills } } of files) {
+      if (!namesSkills || typeof as !== "function") continue;
+      // A manifest that is broken is reported with its unit.
+      const declared = attempt(() =>
+        readDeclarations(
+          readText(source, join(root, path), MAX_TEXT_SIZE),
+          as,
+          new Declarations(path, path, folder),
+        )
+      );
+      for (
+        const { home, references } of declared instanceof WaybillError ? [] : declared.withParts
+      ) {
+        for (const { as, value } of references) {
+          if (as === "subagents" || as === "commands") {
+            roles.set(resolve(home, value), as === "subagents" ? "subagent" : "other");
+          }
+        }
+      }
     }
   }
-  failures.sort((a, b) => byCodePoint(a.path, b.path));
-  return folder;
-}
-
-/** What could not be read, under the paths that a user would type. */
-export function failuresIn({ root, failures }: Folder): SkillFailure[] {
-  return failures.map(({ path, error }) => ({ path: join(root, path), error }));
-}
-
-/** Finding nothing is never a pass. */
-export function requireSome(folder: Folder): Folder {
-  if (folder.skills.length + folder.config.length + folder.failures.length > 0) return folder;
-  throw new WaybillError("not-found", `Found no skill below ${quote(folder.root)}`, {
-    remedy: "Name a folder that holds a SKILL.md, a MEMORY.md, or Markdown in agents/ or commands/",
+  return files.flatMap((path) => {
+    if (roles.size === 0 || !/(?<!README)\.md$/i.test(path)) return [];
+    const role = roles.get(path) ?? roles.get(enclosing(path, roles) ?? "");
+    return role ? { path, role, since: 2 as const } : [];
   });
+}
+
+function indexByName(paths: readonly string[]): (name: string) => readonly string[] {
+  let index: Map<string, string[]> | undefined;
+  return (name) => (index ??= Map.groupBy(paths, basename)).get(name) ?? [];
 }

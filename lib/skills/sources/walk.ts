@@ -4,11 +4,11 @@ import { attempt, HostError, quote, WaybillError } from "../../core/errors.ts";
 import type { FileKind, Files } from "../../core/files.ts";
 import { formatCount, pastLimit } from "../../core/limits.ts";
 import { byCodePoint } from "../../core/order.ts";
-import { isWithin, join } from "../../core/paths.ts";
-import { isStaging } from "../../core/write.ts";
+import { basename, isWithin, join } from "../../core/paths.ts";
 import { MAX_ENTRIES, MAX_FOLDER_DEPTH } from "../limits.ts";
 
 const SKIPPED = new Set([".git", "node_modules", "__pycache__"]);
+const APPLE_DOUBLE = [0x00, 0x05, 0x16, 0x07];
 
 export interface Entry {
   name: string;
@@ -59,9 +59,7 @@ export function walk<State>(
       const target = isLink ? attempt(() => files.stat(join(root, path))?.kind) : kind;
       if (undecodable) visitor.failed(path, badName(join(root, path)));
       else if (target instanceof WaybillError && !isLoop(target)) visitor.failed(path, target);
-      else if (!isStaging(name)) {
-        entries.push({ name, path, isLink, kind: typeof target === "string" ? target : kind });
-      }
+      else entries.push({ name, path, isLink, kind: typeof target === "string" ? target : kind });
     }
     const state = visitor.folder(folder, entries, inherited);
     for (const { name, path, kind, isLink } of entries) {
@@ -85,6 +83,15 @@ export function walk<State>(
     if (isWithin(real, realRoot)) visitor.skipped?.(path);
     else enter(path, real, state);
   }
+}
+
+/** Whether a file is one of the `._NAME` in which macOS keeps another file's attributes. */
+export function isAppleDouble(files: Files, path: string): boolean {
+  if (!basename(path).startsWith("._") || files.stat(path)?.kind !== "file") return false;
+  using reader = files.open(path);
+  const head = new Uint8Array(APPLE_DOUBLE.length);
+  reader.read(head);
+  return APPLE_DOUBLE.every((byte, at) => head[at] === byte);
 }
 
 function isLoop(error: WaybillError): boolean {

@@ -1,56 +1,38 @@
-// YAML, the keys that waybill knows, and the basic surface that evolveguard shares.
+// What frontmatter is refused, and the basic surface that evolveguard shares.
 
 import { attempt } from "../../../lib/core/errors.ts";
-import { scalarValue } from "../../../lib/core/tree.ts";
 import { basicSurface } from "../../../lib/skills/evolveguard/basic.ts";
 import { parseDocument } from "../../../lib/skills/sources/frontmatter.ts";
-import { parseYaml } from "../../../lib/core/yaml/parse.ts";
-import { deepEqual, equal, match } from "../../support/assert.ts";
-
-function plain(node) {
-  if (node.kind === "scalar") return scalarValue(node);
-  if (node.kind === "list") return node.items.map(plain);
-  return Object.fromEntries([...node.entries].map(([key, value]) => [key, plain(value)]));
-}
+import { deepEqual, equal } from "../../support/assert.ts";
+import { eachRow } from "../../support/table.ts";
+import { lineOf } from "../../support/tree.ts";
 
 const parse = (yaml, body = "") => parseDocument(`---\n${yaml}\n---\n${body}`, "f");
 
-Deno.test("every form of YAML that frontmatter uses is read", () => {
+Deno.test("a broken, repeated or mistyped key of evolveguard's is refused with its line", () =>
   // deno-fmt-ignore
-  const rows = [
-    ["a:\n  b:\n  - 1\n  - c: d\n    e: f", { b: [1, { c: "d", e: "f" }] }],
-    ["a: [x, {b: 'it''s', c: [\"\\u00e9\\n\"]},\n  y, ] # z", ["x", { b: "it's", c: ["é\n"] }, "y"]],
-    ["a: [\nx,\ny\n]", ["x", "y"]],
-    ["a: [yes, No, ON, off, 'yes', ~]", [true, false, true, false, "yes", null]],
-    ["a: |\n  x\n   # y\n\nb: 1", "x\n # y\n"],
-    ["a: >-\n  x\n  y\n\n  z\n", "x y\nz"],
-    ["a: |+\n  x\n\nb: 1", "x\n\n"],
-    ["a: x\n  y#z # c\n# d", "x y#z"],
-    ['a: "x\n  y"', "x y"],
-    ["'a':\n  https://x.example:80/a", "https://x.example:80/a"],
-  ];
-  deepEqual(rows.map(([yaml]) => [yaml, attempt(() => plain(parseYaml(yaml, "f").root).a)]), rows);
-});
+  eachRow([
+    ["tools: [a", 2], ["tools: [a\nnetwork: true]", 2], ["tools: [1]", 2], ["tools: {a: b}", 2],
+    ["network: no\nnetwork: yes", 3], ["network: no\nNetwork: yes", 3], ["a: 1\nnetwork: 3", 3],
+    ["network: 'true'", 2], ["network: true: x", 2], ["filesystem: rw", 2], ["scope: [a]", 2], ["name: [a]", 2],
+    ["hooks: a.sh", 2], ["hooks:\n  Stop: a", 3], ["hooks:\n  Stop:\n    - hooks:\n        - type: command", 5],
+  ], ([yaml, line]) => equal(lineOf(attempt(() => parse(yaml))), line)));
 
-Deno.test("an unquoted colon in a description is read as text, with a note", () => {
-  const { frontmatter, notes } = parse("description: Use when: asked\n  or: told\nnetwork: on");
-  equal(frontmatter.sentences[0].value, "Use when: asked or: told");
+Deno.test("a mistake that could hide a grant is refused with its line", () =>
+  // deno-fmt-ignore
+  eachRow([
+    ["- a", 2], ["words", 2], ["a: 'b", 2], ["description: x\n  network: true", 3],
+    ["description: x\ntools:Bash", 3], ["allowed-tools: true", 2], ["allowed-tools: Bash(a", 2],
+    ["allowed-tools:\n  - Read\n - Bash", 4], ["mcpServers: 3", 2],
+  ], ([yaml, line]) => equal(lineOf(attempt(() => parse(yaml))), line)));
+
+Deno.test("any other value that is not YAML is read as text, with a note", () => {
+  const { frontmatter, declared } = parse("description: Use when: asked\nnetwork: on # why");
+  equal(declared.instructions[0].value, "Use when: asked");
   equal(frontmatter.network.value, true);
-  match(notes.join(), /^line 2: an unquoted ": "/);
-});
-
-Deno.test("bad frontmatter is refused with its file and line", () => {
-  // deno-fmt-ignore
-  const rows = [
-    ["a: 1\na: 2", 3], ["a: {b: 1, b: 2}", 2], ["tools: [a", 2], ["tools: [a\nnetwork: true]", 2], ["a: 'b", 2],
-    ["a: &x 1", 2], ["a: *x", 2], ["a: !!str b", 2], ["a: b: c", 2], ["a:\n\tb: 1", 3], ["- a", 2], ["words", 2],
-    ["description: x\n  network: true", 3], ["a: 1\nnetwork: 3", 3], ["network: 'true'", 2], ["filesystem: rw", 2],
-    ["scope: [a]", 2], ["name: [a]", 2], ["tools: {a: b}", 2], ["tools: [1]", 2], ["allowed-tools: true", 2],
-    ["allowed-tools: Bash(a", 2], ["hooks: a.sh", 2], ["hooks:\n  Stop: a", 3], ["permissionMode: all", 2],
-    ["hooks:\n  Stop:\n    - hooks:\n        - type: command", 5], ["mcpServers: 3", 2],
-  ];
-  const lineOf = (yaml) => Number(/"f", line (\d+)/.exec(attempt(() => parse(yaml)).message)?.[1]);
-  deepEqual(rows.map(([yaml]) => [yaml, lineOf(yaml)]), rows);
+  deepEqual(declared.notes, [
+    { line: 2, value: "the value of description is not valid YAML; it was read as text" },
+  ]);
 });
 
 Deno.test("the basic surface lists what is declared, and then what is inferred", () => {

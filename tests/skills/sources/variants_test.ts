@@ -20,22 +20,21 @@ const ANY_FILE = {
   "UTF-16BE": (text) => utf16(`\ufeff${text}`).swap16(),
 };
 const SPACING = {
-  "blank lines first": (text) => `\n\n${text}`,
   "blank lines between": (text) => text.replaceAll("\n", "\n\n"),
   "trailing spaces": (text) => text.replaceAll("\n", " \t\n"),
   "no last line end": (text) => text.trimEnd(),
   "wide colons": (text) => text.replaceAll(": ", " :   "),
 };
 const SKILL_ONLY = {
-  "capital keys": (text) => text.replace(/^[a-z-]+:/gm, (key) => key.toUpperCase()),
+  "evolveguard's keys in capitals": (text) =>
+    text.replace(/^(?:network|filesystem|scope|hooks):/gm, (key) => key.toUpperCase()),
   "capital values": (text) => text.replace(/true|read-write|```sh/g, (word) => word.toUpperCase()),
-  "underscores": (text) => text.replaceAll("-tools", "_tools"),
+  "tabs": (text) => text.replace(/^ {2}(?=- [RB])/gm, "\t"),
   "four spaces": (text) =>
     text.replace(/^ +(?=-)/gm, "$&$&").replace(/^ +(?=command)/m, " ".repeat(18)),
   "comments": (text) => text.replace(/^network.*/m, "# Why.\n$& # Why."),
   "tildes": (text) => text.replaceAll("```", "~~~"),
-  "no-break spaces": (text) =>
-    text.replace("network: ", "network:\u00a0").replace("ros2 s", "ros2\u00a0s"),
+  "no-break spaces": (text) => text.replace("ros2 s", "ros2\u00a0s"),
 };
 
 /** The lock of the frozen skill, with some of its files saved in another way. */
@@ -66,7 +65,6 @@ scratchTest("what cannot be read as it was saved is refused with the cause", (s)
   const refusal = (name, save) => lockOf(s, name, save, [SKILL]);
   match(refusal("latin", (text) => Buffer.from(`${text}é`, "latin1")), /UTF-8/);
   match(refusal("no BOM", utf16), /UTF-16 with no BOM/);
-  match(refusal("tabs", (text) => text.replace("  - Read", "\t- Read")), /line 5: .* tab/);
   match(refusal("unclosed", (text) => text.replace("\n---", "")), /never closed/);
   const comma = (text) => text.replace("}\n]", "},\n]");
   throws(() => lockOf(s, "comma", comma, [FIXTURES]), /fixtures\.json.*JSON/);

@@ -1,6 +1,6 @@
 // What frontmatter says that a skill needs, under keys that each marketplace names its own way.
 
-import type { Placed, TreeNode } from "../../core/tree.ts";
+import type { Placed, TreeNode } from "../../../core/tree.ts";
 
 export interface Needs {
   programs: Placed[];

@@ -1,0 +1,36 @@
+// Settings as capabilities, written `KEY=VALUE`: which value goes further than which.
+
+import { starMatches } from "./grants.ts";
+
+/** Values that hosts put in order, each from the one that lets least through. */
+const LADDERS = [
+  "deny ask allow",
+  "plan default dontAsk acceptEdits auto_edit auto bypassPermissions yolo",
+  "read-only workspace-write danger-full-access",
+  "untrusted on-request on-failure never",
+  "disabled cached live",
+  "local project user",
+].map((ladder) => ladder.split(" "));
+
+/** How much more `value` lets through than `other`. It is `NaN` where they are in no order. */
+export function rise(value: string, other: string): number {
+  const ladder = LADDERS.find((values) => values.includes(value) && values.includes(other));
+  return ladder ? ladder.indexOf(value) - ladder.indexOf(other) : value === other ? 0 : NaN;
+}
+
+function split(setting: string): [key: string, value: string] {
+  const at = setting.lastIndexOf("=");
+  return at < 0 ? [setting, ""] : [setting.slice(0, at), setting.slice(at + 1)];
+}
+
+/** Whether one setting that widens lets through all that another does. */
+export function settingContains(outer: string, inner: string): boolean {
+  const [key, value] = split(outer), [innerKey, innerValue] = split(inner);
+  return key === innerKey && rise(value, innerValue) >= 0;
+}
+
+/** Whether one setting that restricts stops all that another does. Its key may hold a pattern. */
+export function restrictionContains(outer: string, inner: string): boolean {
+  const [key, value] = split(outer), [innerKey, innerValue] = split(inner);
+  return starMatches(key, innerKey) && rise(value, innerValue) <= 0;
+}

@@ -1,0 +1,90 @@
+// Where a plugin comes from: a repository, a package, an archive or a command.
+
+import { isWithin, normalize } from "../../../core/paths.ts";
+import type { TreeField } from "../../../core/tree_field.ts";
+import { PLUGIN_SOURCE } from "../../capability.ts";
+import { hostOf, isUrl } from "../../details.ts";
+import type { Declarations } from "../declarations.ts";
+import { inert, keys, type Reader } from "../readers.ts";
+
+const otherKeys = keys({
+  "source repo url package registry path sha sha256 commit ref version command": inert,
+});
+
+/** One spelling for a repository, however it is reached: `github.com/owner/name`. */
+function addressOf(url: string): string {
+  const path = url.replace(/^[a-z+]+:\/\/[^/]*|^[^/:]+:/, "").replace(/[?#].*/s, "");
+  const address = `${hostOf(url) ?? "*"}/${path.replace(/^\/|(?:\.git)?\/?$/g, "")}`;
+  return address.startsWith("github.com/") ? address.toLowerCase() : address;
+}
+
+function isRemote(place: string): boolean {
+  return isUrl(place) || /^[\w.-]+@[\w.-]+:/.test(place);
+}
+
+function textUnder(field: TreeField, ...keys: string[]): string | undefined {
+  return keys.map((key) => field.get(key)?.scalar().value).find(Boolean);
+}
+
+/** The folder that a source names, where that lies inside the marketplace. */
+export function localFolderOf(source: TreeField): string | undefined {
+  if (source.get("repo") || source.get("package")) return undefined;
+  const url = textUnder(source, "url");
+  const place = source.node.kind === "scalar" ? source.node.text : url ?? textUnder(source, "path");
+  const isLocal = place !== undefined && !isRemote(place) && (!url || url.startsWith("."));
+  return isLocal && isWithin(".", normalize(place)) ? normalize(place) : undefined;
+}
+
+/**
+ * States an outside source. What follows `@` may change without making it another source.
+ *
+ * @param version What picks one state of it. Only `isFixed` keeps that state from moving.
+ */
+export function stateSource(
+  source: { name: string; version?: string; isFixed?: boolean; line: number },
+  into: Declarations,
+): void {
+  const { name, version, isFixed, line } = source;
+  const detail = version ? `${name} @ ${version}` : name;
+  into.grant({ tool: PLUGIN_SOURCE, detail, line, pinned: isFixed || undefined });
+}
+
+/** A package of npm's, as `name` or `name@version`. */
+export function statePackage(
+  spec: string,
+  line: number,
+  into: Declarations,
+  registry?: string,
+): void {
+  const [name, version] = spec.split(/(?<=.)@/), isFixed = /^\d+\.\d+\.\d+/.test(version ?? "");
+  stateSource(
+    { name: `${registry ? hostOf(registry) : "npm"}:${name}`, version, isFixed, line },
+    into,
+  );
+}
+
+/** The `source` of a marketplace's entry, or of a marketplace. */
+export const pluginSource: Reader = (field, into, key) => {
+  const { node } = field, { line } = node, text = (...keys: string[]) => textUnder(field, ...keys);
+  if (node.kind === "map") otherKeys(field.renamed(key), into, key);
+  const command = field.get("command"), npmPackage = text("package");
+  if (command) return into.launches.addCommand("source", command);
+  if (npmPackage) {
+    return statePackage(
+      [npmPackage, text("version") ?? []].flat().join("@"),
+      line,
+      into,
+      text("registry"),
+    );
+  }
+  if (localFolderOf(field) !== undefined) return;
+  const remote = text("repo", "url"), place = remote ?? text("path") ?? field.scalar().value;
+  const name = isRemote(place)
+    ? addressOf(place)
+    : remote
+    ? addressOf(`https://github.com/${remote}`)
+    : place;
+  const digest = text("sha", "sha256", "commit");
+  const version = [remote && text("path"), digest ?? text("ref")].filter(Boolean).join(" ");
+  stateSource({ name, version, isFixed: digest !== undefined, line }, into);
+};

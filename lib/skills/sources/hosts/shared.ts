@@ -1,0 +1,90 @@
+// Hooks, servers and commands, which every host writes in nearly the same way.
+
+import type { Launch } from "../../launches.ts";
+import { type Declarations, spellingOf } from "../declarations.ts";
+import {
+  allowsOnly,
+  byShape,
+  choice,
+  eachMember,
+  file,
+  inert,
+  keys,
+  type Reader,
+  restricts,
+  unknown,
+  widens,
+  widensIfTrue,
+} from "../readers.ts";
+import { names } from "../../../core/names.ts";
+
+/** The keys that say when or where a launch runs. A change to one needs a reader. */
+const CONDITIONS = names("matcher if when cwd input shell once failClosed envFile");
+
+const INERT = names(
+  `name id title description note event enabled disabled timeout timeoutSec timeout_sec
+  startup_timeout_sec startup_timeout_ms tool_timeout_sec startupTimeout shutdownTimeout required
+  statusMessage async asyncRewake rewakeMessage rewakeSummary sequential loop_limit model transport
+  padding refreshInterval extensions extensionToLanguage restartOnCrash maxRestarts alwaysLoad`,
+);
+
+const toolApproval = choice({ widens: "approve", restricts: "prompt", neutral: "auto" });
+
+/** What a server's own entry grants or denies. */
+const SERVER_KEYS: Record<string, Reader> = {
+  trust: widensIfTrue,
+  autoApprove: widens,
+  alwaysAllow: widens,
+  includeTools: allowsOnly,
+  enabled_tools: allowsOnly,
+  excludeTools: restricts,
+  disabled_tools: restricts,
+  default_tools_approval_mode: toolApproval,
+  tools: byShape({ list: allowsOnly, map: eachMember(keys({ approval_mode: toolApproval })) }),
+};
+
+/** Reads the keys that the decoder left over. It throws if any launch was malformed. */
+export function settleLaunches(into: Declarations): void {
+  if (into.launches.problems[0]) throw into.launches.problems[0];
+  for (const { tool, label, rest } of into.launches.found) {
+    for (const [name, field] of rest) {
+      if (INERT.has(name) || CONDITIONS.has(name)) continue;
+      if (tool === "mcpServers" && Object.hasOwn(SERVER_KEYS, name)) {
+        SERVER_KEYS[name]?.(field, into, name);
+      } // A hook's place in its list is no part of its name.
+      else into.leaveUnread(tool === "hook" ? field.renamed(`hooks.${label}.${name}`) : field);
+    }
+  }
+}
+
+export function conditionsOf({ rest }: Launch): string[] {
+  return rest.filter(([name, { value }]) => CONDITIONS.has(name) && value !== "" && value !== "*")
+    .map(([name, { node }]) => `${name}=${spellingOf(node)}`);
+}
+
+const event: Reader = (field, into, name) => into.launches.addEvent(name, field);
+
+/** A map of events. Gemini CLI and Codex keep a few switches among them. */
+export const hooks: Reader = keys({ "enabled disabled notifications state": unknown }, event);
+
+/** Events, with or without the `hooks` key around them. */
+export const wrappedHooks: Reader = keys(
+  { hooks, "name description version": inert },
+  byShape({ list: event }),
+);
+
+export const servers: Reader = eachMember((field, into, name) =>
+  into.launches.addServer(name, field)
+);
+
+/** Servers, with or without a key around them. */
+export const wrappedServers: Reader = keys(
+  { "mcpServers mcp_servers servers": servers, "inputs description": inert },
+  byShape({ map: (field, into, name) => into.launches.addServer(name, field) }),
+);
+
+/** A command that the host runs, named for the setting that holds it. */
+export const command: Reader = (field, into) => into.launches.addCommand(field.key, field);
+
+export const hooksFile = file(wrappedHooks);
+export const serversFile = file(wrappedServers);

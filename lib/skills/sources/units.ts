@@ -1,0 +1,137 @@
+// Sorts a folder's files into units: each plugin, and each project's own configuration.
+
+import { attempt, WaybillError } from "../../core/errors.ts";
+import type { Files } from "../../core/files.ts";
+import { basename, dirname, join, resolve } from "../../core/paths.ts";
+import { readBytes } from "../../core/read.ts";
+import { decodeAny } from "../../core/text.ts";
+import { MAX_TEXT_SIZE } from "../limits.ts";
+import { mayMatter } from "../scan/file_classes.ts";
+import type { Discovery, Found } from "./discover.ts";
+import { type Place, placesOf } from "./places.ts";
+
+/** What lies in a host's folder and gives an agent nothing: notes, pictures, lock files, logs. */
+const INERT_FILES = [
+  /(?:^|\/)(?:readme|licen[cs]e|notice|changelog|install|contributing)(?:[._-][\w-]+)?(?:\.md|\.txt)?$/i,
+  /(?:^|\/)(?:\.git(?:ignore|keep|attributes)|\.DS_Store|package-lock\.json|tsconfig\.json)$/,
+  /\.(?:png|jpe?g|gif|svg|webp|ico|log|lockb?)$/i,
+  /(?:^|\/)\.?(?:waybill\.(?:json|lock)|evolveguard-\w+\.json)(?:\.waybill-tmp)?$/,
+  /(?:^|\/)\.claude\/worktrees\//,
+];
+
+/** Every path in it is relative to the folder that was searched. */
+export interface Unit {
+  folder: string;
+  files: { path: string; place: Place }[];
+  dangling: string[];
+  /** Its skills, subagents and commands. */
+  skills: string[];
+}
+
+interface Located {
+  path: string;
+  place: Place;
+  /** The folder that the place's glob starts in. */
+  folder: string;
+}
+
+/** The nearest of some folders that holds a path. */
+export function enclosing(
+  path: string,
+  folders: { has(folder: string): boolean },
+): string | undefined {
+  for (let folder = dirname(path);; folder = dirname(folder)) {
+    if (folders.has(folder)) return folder;
+    if (folder === ".") return undefined;
+  }
+}
+
+export function foldersOfSkills(found: readonly Found[]): Set<string> {
+  return new Set(found.filter(({ role }) => role === "skill").map(({ path }) => dirname(path)));
+}
+
+/** @returns The units, and the files that only their place shows to be judged by themselves. */
+export function findUnits(
+  files: Files,
+  root: string,
+  discovery: Discovery,
+): { units: Unit[]; found: Found[] } {
+  const skillFolders = foldersOfSkills(discovery.found), found: Found[] = [];
+  const units = new Map<string, Unit>();
+  const unitAt = (folder: string): Unit => {
+    const unit = units.get(folder) ?? { folder, files: [], dangling: [], skills: [] };
+    units.set(folder, unit);
+    return unit;
+  };
+  const located = locate(files, root, discovery.others, skillFolders);
+  for (const { place, folder } of located) if (!isStray(place)) unitAt(folder);
+  const anchors = new Set(units.keys()),
+    nearest = (path: string): Unit => unitAt(enclosing(path, anchors) ?? ".");
+  for (const { path, place, folder } of located) {
+    if (typeof place.as === "object") found.push({ path, role: place.as.role, since: 2 });
+    else (isStray(place) ? nearest(path) : unitAt(folder)).files.push({ path, place });
+  }
+  for (const path of discovery.dangling) {
+    const isNamedBySkill = enclosing(path, skillFolders) !== undefined;
+    if (!isNamedBySkill && (mayMatter(path) || placesOf(path).length > 0)) {
+      nearest(path).dangling.push(path);
+    }
+  }
+  for (const { path } of [...discovery.found, ...found]) {
+    units.get(enclosing(path, units) ?? ".")?.skills.push(path);
+  }
+  return { units: [...units.values()], found };
+}
+
+function isStray({ lies }: Place): boolean {
+  return lies === "anywhere" || lies === "astray";
+}
+
+/** The place that each file lies in, for those that lie in one. */
+function locate(
+  files: Files,
+  root: string,
+  paths: readonly string[],
+  skillFolders: Set<string>,
+): Located[] {
+  // A host's own folder, such as `.claude`, may be the one that is searched.
+  const rootName = basename(resolve(files.cwd(), root)),
+    above = rootName.startsWith(".") ? rootName : ".";
+  const candidates = paths.map((path) => {
+    const skill = enclosing(path, skillFolders);
+    return placesOf(join(above, path))
+      .map(({ place, folder }) => ({
+        path,
+        place,
+        folder: above === "." ? folder : folder.slice(above.length + 1) || ".",
+      }))
+      .filter((each) => skill === undefined || countsInSkill(each, skill));
+  });
+  const holds = ({ path, place }: Located): boolean => {
+    if (place.as === "unknown") {
+      return !INERT_FILES.some((pattern) => pattern.test(join(above, path)));
+    }
+    if (!place.holds) return true;
+    // One that cannot be opened counts, so that the failure is reported.
+    const bytes = attempt(() => readBytes(files, join(root, path), MAX_TEXT_SIZE));
+    return bytes instanceof WaybillError
+      ? bytes.code !== "limit-exceeded"
+      : place.holds.test(decodeAny(bytes));
+  };
+  const manifests = candidates.flatMap(([first]) =>
+    first?.place.lies === "manifest" && holds(first) ? first : []
+  );
+  const plugins = new Set(manifests.map(({ folder }) => folder));
+  const counts = (each: Located): boolean => {
+    const { lies } = each.place, plugin = enclosing(each.path, plugins);
+    if (lies === "in a plugin" && !plugins.has(each.folder)) return false;
+    return (lies !== "astray" || plugin === undefined || plugin === each.folder) && holds(each);
+  };
+  return candidates.flatMap((places) => places.find(counts) ?? []);
+}
+
+/** What lies below a skill is its example or template, and is scanned with it. */
+function countsInSkill({ place, folder }: Located, skill: string): boolean {
+  if (isStray(place)) return false;
+  return skill === "." || (folder === skill && place.as !== "unknown");
+}
