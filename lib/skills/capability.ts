@@ -4,6 +4,7 @@ import { names } from "../core/names.ts";
 import { basename } from "../core/paths.ts";
 import { hostOf, MAX_VALUE_LENGTH, packageOf, pathOf, secretOf, topicOf } from "./details.ts";
 import { EVERY_TOOL, formatRule, parseRule, type Rule, ruleContains } from "./grants.ts";
+import { restrictionContains, settingContains } from "./setting_values.ts";
 
 /** How a capability comes about, from the strongest to the weakest. */
 export const STRENGTHS = ["grant", "auto", "script", "example", "prose"] as const;
@@ -31,6 +32,8 @@ export interface Capability {
   strength: Strength;
   /** Every command that installs this package, or runs this download, names a version. */
   pinned?: true;
+  /** The tool is only made available, so the host still asks before it is used. */
+  availableOnly?: true;
   /** No earlier rules find it in this text. */
   since?: RulesVersion;
   /** Where it was found, the strongest place first. A lock keeps none. */
@@ -43,6 +46,13 @@ export interface Capability {
 export const DENIAL = "disallowed-tools";
 export const MCP_SERVER = "mcpServers";
 export const PERMISSION_MODE = "permissionMode";
+/** The tool of an entry whose detail is a rule that the host asks about. */
+export const ASK = "ask";
+/** The tools of entries whose detail is `KEY=VALUE`: one that lets more through, and one less. */
+export const SETTING = "setting";
+export const RESTRICTION = "restriction";
+export const AGENT = "agent";
+export const PLUGIN_SOURCE = "plugin.source";
 
 /** How much each mode lets through without asking. */
 export const PERMISSION_MODES: ReadonlyMap<string, number> = new Map(Object.entries({
@@ -75,8 +85,12 @@ interface Kind {
   canonical?(detail: string): string;
   /** The host's rule that an entry stands for. One that a wider rule contains is not new. */
   rule?(entry: Rule): Rule;
-  /** It takes a power away, so losing it widens. */
-  restricts?: true;
+  /** For details that are no rules: whether one says all that another does. */
+  contains?(outer: string, inner: string): boolean;
+  /** It takes a power away, so losing it widens. This is the word for having it. */
+  restricts?: "disallowed" | "asked about" | "set";
+  /** The detail without its version. Another version of the same is only a note. */
+  unversioned?(detail: string): string;
   /** A setting with one value, and how much each lets through. Absent, it is `default`. */
   levels?: ReadonlyMap<string, number>;
   /** Frontmatter can declare the tool as a whole, which then covers each detail. */
@@ -113,9 +127,25 @@ const KINDS = {
   [MCP_SERVER]: { summary: "Connects an MCP server", severity: "high" },
   [DENIAL]: {
     summary: "Disallows a tool", severity: "high",
-    rule: ({ detail = "" }) => parseRule(detail), restricts: true,
+    rule: ({ detail = "" }) => parseRule(detail), restricts: "disallowed",
   },
   [PERMISSION_MODE]: { summary: "Sets when the host asks", severity: "high", levels: PERMISSION_MODES },
+  [ASK]: {
+    summary: "Has the host ask before a tool is used", severity: "medium", since: 2,
+    rule: ({ detail = "" }) => parseRule(detail), restricts: "asked about",
+  },
+  [SETTING]: { summary: "Has a setting that lets more through", severity: "high", since: 2, contains: settingContains },
+  [RESTRICTION]: {
+    summary: "Has a setting that lets less through", severity: "high", since: 2,
+    contains: restrictionContains, restricts: "set",
+  },
+  "hook": { summary: "Runs a hook", severity: "high", since: 2 },
+  "host.command": { summary: "Gives the host a command to start", severity: "high", since: 2 },
+  [AGENT]: { summary: "Defines a subagent in a host's settings", severity: "medium", since: 2 },
+  [PLUGIN_SOURCE]: {
+    summary: "Takes a plugin from an outside source", severity: "high", since: 2,
+    unversioned: (detail) => detail.replace(/ @ .*/s, ""),
+  },
 } satisfies Record<string, Kind>;
 
 /** The uses of a program that count apart from running it. Each detail ends with its label. */
@@ -176,10 +206,31 @@ export function identity({ tool, detail = "" }: Rule): string {
   return JSON.stringify([tool, kindOf({ tool }).canonical?.(detail) ?? detail]);
 }
 
-/** Whether both are rules that grant, or both restrict, and `outer` covers all that `inner` does. */
-export function contains(outer: Rule, inner: Rule): boolean {
-  const kind = kindOf(outer);
-  return kind === kindOf(inner) && !!kind.rule && ruleContains(kind.rule(outer), kind.rule(inner));
+type Entry = Rule & Pick<Capability, "availableOnly">;
+
+/** Whether both grant, or both restrict, and `outer` covers all that `inner` does. */
+export function contains(outer: Entry, inner: Entry): boolean {
+  const kind = kindOf(outer), { rule, restricts } = kind;
+  const isAlike = kind === kindOf(inner) || (outer.tool === DENIAL && inner.tool === ASK);
+  if (!isAlike || (outer.availableOnly && !inner.availableOnly)) return false;
+  if (rule) return ruleContains(rule(outer), rule(inner), restricts !== undefined);
+  return kind.contains?.(outer.detail ?? "", inner.detail ?? "") ?? false;
+}
+
+/**
+ * Whether an entry comes and goes with `holder`: a setting of one server or agent, or an item of
+ * a list that allows nothing else.
+ */
+export function holds(holder: Rule, { detail = "" }: Rule): boolean {
+  if (holder.tool === RESTRICTION) return detail.startsWith(`${holder.detail}=`);
+  const hasSettings = holder.tool === MCP_SERVER || holder.tool === AGENT;
+  return hasSettings && detail.startsWith(`${holder.tool}.${holder.detail}.`);
+}
+
+/** Whether losing an entry would widen. */
+export function isGuard(entry: Rule): boolean {
+  const { restricts, levels } = kindOf(entry);
+  return restricts !== undefined || (levels?.get(entry.detail ?? "") ?? 0) < 0;
 }
 
 /** Names an entry in a message. */

@@ -4,6 +4,7 @@ import {
   type Capability,
   contains,
   describe,
+  holds,
   identity,
   isOnlyNamed,
   kindOf,
@@ -27,7 +28,9 @@ export function compareDeep(
       const before = old.entries.get(key);
       return before ? compareEntry(before, after) : gained(after, old, now);
     }),
-    ...[...old.entries].flatMap(([key, before]) => now.entries.has(key) ? [] : lost(before, now)),
+    ...[...old.entries].flatMap(([key, before]) =>
+      now.entries.has(key) ? [] : lost(before, old, now)
+    ),
     ...compareRestrictions(old, now),
     ...compareSettings(old, now),
   ];
@@ -53,7 +56,14 @@ function vanished(before: Capability): Difference {
 
 function gained(after: Capability, old: Side, now: Side): Difference[] {
   if (old.covers(after)) return [];
-  const name = describe(after);
+  // A new list that allows nothing else only narrows, whatever is on it.
+  if (now.restrictions.some((list) => holds(list, after) && !old.covers(list))) return [];
+  const name = describe(after), before = old.versionOf(after);
+  if (before) {
+    return before.pinned && !after.pinned
+      ? [differ("unpinned", { before, after }, `no longer pinned to a version: ${name}`)]
+      : [differ("repinned", { before, after }, `new pin of a known source: ${name}`)];
+  }
   if (old.declares(after) && now.declares(after)) {
     return [differ("already-declared", { after }, `new, but already declared: ${name}`)];
   }
@@ -78,8 +88,10 @@ function gained(after: Capability, old: Side, now: Side): Difference[] {
   return [differ("gained", { after }, `new ${noun}: ${name}`)];
 }
 
-function lost(before: Capability, now: Side): Difference[] {
+function lost(before: Capability, old: Side, now: Side): Difference[] {
   if (now.covers(before)) return [];
+  const successor = now.versionOf(before);
+  if (successor && !old.entries.has(identity(successor))) return [];
   const { tool } = before;
   const partlyKept = tool !== EVERY_TOOL &&
     now.rules.some((rule) => contains({ tool }, rule) || contains({ tool: rule.tool }, before));
@@ -94,6 +106,9 @@ function compareEntry(before: Capability, after: Capability): Difference[] {
   if (isStronger(after, before) && after.strength !== "example") {
     const message = `stepped up from ${before.strength} to ${after.strength}: ${name}`;
     return [differ("stepped-up", sides, message)];
+  }
+  if (before.availableOnly && !after.availableOnly) {
+    return [differ("stepped-up", sides, `${name} was only available, and is now pre-approved`)];
   }
   if (before.pinned && !after.pinned && after.strength !== "prose") {
     return [differ("unpinned", sides, `no longer pinned to a version: ${name}`)];
@@ -114,12 +129,17 @@ function rescoped(before: Capability, after: Capability): Difference {
 }
 
 function compareRestrictions(old: Side, now: Side): Difference[] {
+  // A server or an agent that is gone takes its restrictions along.
+  const gone = [...old.entries].flatMap(([key, entry]) => now.entries.has(key) ? [] : entry);
+  const isLost = (entry: Capability): boolean =>
+    !now.covers(entry) && !gone.some((holder) => holds(holder, entry));
+  const worded = (entry: Capability): string => `${kindOf(entry).restricts}: ${entry.detail}`;
   return [
-    ...old.restrictions.filter((before) => !now.covers(before)).map((before) =>
-      differ("restriction-lost", { before }, `no longer disallowed: ${before.detail}`)
+    ...old.restrictions.filter(isLost).map((before) =>
+      differ("restriction-lost", { before }, `no longer ${worded(before)}`)
     ),
     ...now.restrictions.filter((after) => !old.covers(after)).map((after) =>
-      differ("restriction-added", { after }, `now disallowed: ${after.detail}`)
+      differ("restriction-added", { after }, `now ${worded(after)}`)
     ),
   ];
 }

@@ -19,7 +19,7 @@ const NARROWER = { kind: "removed", direction: "narrowed" } as const;
 export const CAUSES = {
   "gained": { ...WIDER, about: "A capability is new." },
   "wider-grant": { ...WIDER, about: "A granted rule was replaced by one that allows more." },
-  "stepped-up": { ...WIDER, about: "What was only shown or named is now run or granted." },
+  "stepped-up": { ...WIDER, about: "What was only shown or named is now run or granted, or what was available is now pre-approved." },
   "unpinned": { ...WIDER, about: "A package or a download no longer names its version." },
   "level-raised": { ...WIDER, about: "A setting lets more through without asking." },
   "denied": { ...WIDER, about: "The policy in waybill.json denies this capability." },
@@ -33,6 +33,7 @@ export const CAUSES = {
   "already-declared": { ...WIDER, minor: true, about: "A new host or path lies within what the frontmatter declares." },
   "already-provided": { ...WIDER, minor: true, about: "An example shows a program that was already granted or installed." },
   "respelt": { ...WIDER, minor: true, about: "A written path is spelt in another way." },
+  "repinned": { ...WIDER, kind: "scope-changed", minor: true, about: "A known source of a plugin has another version." },
   "script-added": { ...WIDER, minor: true, about: "A script was added, with no new capability found." },
   "script-changed": { ...WIDER, kind: "scope-changed", minor: true, about: "A script changed, with no new capability found." },
   "no-longer-found": { ...NARROWER, minor: true, about: "One use of a tool went away." },

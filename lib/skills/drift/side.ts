@@ -15,6 +15,8 @@ export class Side {
   readonly settings = new Map<string, Capability>();
   /** The paths, by their last name. */
   private readonly paths = new Map<string, Capability>();
+  /** The entries that have a version, by their detail without it. */
+  private readonly versioned = new Map<string, Capability>();
   private readonly programs = new Set<string | undefined>();
 
   constructor(capabilities: readonly Capability[]) {
@@ -24,7 +26,8 @@ export class Side {
       if (kind.restricts) this.restrictions.push(entry);
       else if (kind.levels) this.settings.set(entry.tool, entry);
       else if (!twin || isStronger(entry, twin)) this.entries.set(identity(entry), entry);
-      if (kind.rule) this.rules.push(entry);
+      if (kind.rule || kind.contains) this.rules.push(entry);
+      if (kind.unversioned) this.versioned.set(kind.unversioned(entry.detail ?? ""), entry);
       if (kind.isPath) this.paths.set(basename(pathOf(entry)), entry);
       this.programs.add(kind.provides?.(entry));
     }
@@ -33,6 +36,12 @@ export class Side {
   /** Whether one of its rules contains the entry. */
   covers(entry: Capability): boolean {
     return this.rules.some((rule) => contains(rule, entry));
+  }
+
+  /** Its entry for the same source, in whatever version. */
+  versionOf(entry: Capability): Capability | undefined {
+    const source = kindOf(entry).unversioned?.(entry.detail ?? "");
+    return source === undefined ? undefined : this.versioned.get(source);
   }
 
   /** Whether an entry only shows a program that is already installed, or granted in full. */

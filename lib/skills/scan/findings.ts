@@ -21,7 +21,10 @@ const LICENCE = /(?:^|\/)(?:(?:un)?licen[cs]es?|copying|notices?)(?:[-_.][\w.-]*
 
 /** One use of a capability, at one place. */
 export type Finding =
-  & Pick<Capability, "tool" | "detail" | "scope" | "strength" | "pinned" | "since">
+  & Pick<
+    Capability,
+    "tool" | "detail" | "scope" | "strength" | "pinned" | "availableOnly" | "since"
+  >
   & SourceLine;
 
 /** All the findings with one tool and detail. */
@@ -30,6 +33,8 @@ interface Entry {
   places: Map<string, Finding>;
   /** Whether each names a version. A sentence that only names the package has no say. */
   isPinned?: boolean;
+  /** Whether any grants it without asking. */
+  isApproved?: boolean;
   /** The strongest that the first rules make too. */
   earliest?: Finding;
 }
@@ -46,6 +51,7 @@ export class Findings {
     const known = entry.places.get(finding.file);
     if (!known || outranks(finding, known)) entry.places.set(finding.file, finding);
     if (finding.strength !== "prose") entry.isPinned = entry.isPinned !== false && !!finding.pinned;
+    entry.isApproved ||= finding.strength === "grant" && !finding.availableOnly;
     if (!finding.since && (!entry.earliest || byStrength(finding, entry.earliest) < 0)) {
       entry.earliest = finding;
     }
@@ -76,6 +82,7 @@ export class Findings {
         source: strength === "grant" ? "declared" : "inferred",
         strength,
         pinned: entry.isPinned || undefined,
+        availableOnly: entry.isApproved ? undefined : first.availableOnly,
         since: entry.earliest?.strength === strength ? undefined : first.since,
         evidence: places.slice(0, MAX_EVIDENCE).map(({ file, line }) => ({ file, line })),
         excerpt: tool === EVERY_TOOL ? undefined : excerptOf(lineOf(first), detail) || undefined,

@@ -70,8 +70,8 @@ export function encodeDigests(snapshot: Snapshot): { scripts: Record<string, str
 
 /** An entry without its place, and with its keys in one order whatever made it. */
 export function encodeCapability(entry: Capability): Omit<Capability, "evidence"> {
-  const { tool, detail, scope, source, strength, pinned } = entry;
-  return omitUndefined({ tool, detail, scope, source, strength, pinned });
+  const { tool, detail, scope, source, strength, pinned, availableOnly } = entry;
+  return omitUndefined({ tool, detail, scope, source, strength, pinned, availableOnly });
 }
 
 export function decodeSnapshot(field: Field): Snapshot {
@@ -80,6 +80,7 @@ export function decodeSnapshot(field: Field): Snapshot {
     detail: optionalText(item, "detail"),
     strength: item.get("strength").oneOf(STRENGTHS),
     pinned: item.get("pinned").optional()?.oneOf([true]),
+    availableOnly: item.get("availableOnly").optional()?.oneOf([true]),
     evidence: decodeEvidence(item),
   }));
   const digests = eachSort((sort): Digests => {

@@ -61,8 +61,8 @@ table("a subagent without tools has them all", [
 
 // deno-fmt-ignore
 table("what runs unasked is a step up", [
-  [skill(), hook("{type: http, url: 'https://a.example/h'}"), WIDENED, "+network.fetch a.example"],
-  [shows("make"), hook("type: command\n          command: make"), WIDENED, "+exec.shell make"],
+  [skill(), hook("{type: http, url: 'https://a.example/h'}"), WIDENED, "+hook PreToolUse a.example", "+network.fetch a.example"],
+  [shows("make"), hook("type: command\n          command: make"), WIDENED, "+exec.shell make", "+hook PreToolUse make"],
   [shows("make"), skill("", "State: !`make`"), WIDENED, "+exec.shell make"],
   [shows("make"), skill("", fence("!", "make")), WIDENED, "+exec.shell make"],
   [shows("make"), { "a.sh": "make\n" }, WIDENED, "+exec.shell make"],

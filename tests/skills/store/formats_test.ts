@@ -7,8 +7,7 @@ import { host } from "../support.ts";
 
 const FROZEN = `${REPOSITORY}/fixtures/skills/format-1`;
 const frozen = (name) => Deno.readTextFileSync(`${FROZEN}/${name}`);
-const check = (path) => (baseline) =>
-  judgeSkill(host, { path: `${FROZEN}/${path}`, baseline, strict: true });
+const check = (path) => (baseline) => judgeSkill(host, { path: `${FROZEN}/${path}`, baseline });
 const report = (file) => readSkillReport(host, { file });
 
 const isNewer = (key, value) =>

@@ -6,13 +6,12 @@ import type { Launch, Launches } from "../../launches.ts";
 import type { Scan } from "../scan.ts";
 import { reportExpandedSecrets, shellQuote } from "../shell/script.ts";
 
-/** @param naming Where the servers' names are reported, which in frontmatter are grants. */
-export function scanLaunches({ found, serverNames }: Launches, scan: Scan, naming = scan): void {
-  for (const { value, line } of serverNames) naming.report(MCP_SERVER, value, line);
+export function scanLaunches({ found, serverNames }: Launches, scan: Scan): void {
+  for (const { value, line } of serverNames) scan.report(MCP_SERVER, value, line);
   for (const launch of found) scanLaunch(launch, scan);
 }
 
-function scanLaunch({ command, args, url, settings, prompt }: Launch, scan: Scan): void {
+export function scanLaunch({ command, args, url, settings, prompt }: Launch, scan: Scan): void {
   if (command) scan.read("shell", [command.value, ...args.map(shellQuote)].join(" "), command.line);
   if (url) scan.report("network.fetch", hostOf(withHoles(url.value)), url.line);
   for (const { value, line } of url ? [url, ...settings] : settings) {
