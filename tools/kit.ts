@@ -50,7 +50,13 @@ const flags = parseFlags(OPTIONS, USAGE), target = flags.target ?? Deno.build.ta
 const build = BUILDS.get(target) ?? fail(`There is no kit for ${target}.\n\n${USAGE}`);
 // Another release would transpile and compress to other bytes.
 if (Deno.version.deno !== DENO_VERSION) {
-  fail(`This needs Deno ${DENO_VERSION}. Run \`tools/task kit\`.`);
+  if (Deno.env.has("WAYBILL_PINNED_DENO")) fail(`tools/task must pin Deno ${DENO_VERSION}.`);
+  const again = new Deno.Command(`${ROOT}/tools/task`, {
+    args: ["kit", ...Deno.args],
+    cwd: typedPath("."),
+    env: { WAYBILL_PINNED_DENO: "1" },
+  });
+  Deno.exit((await again.spawn().status).code);
 }
 
 const archive = concatBytes(

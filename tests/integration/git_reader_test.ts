@@ -195,3 +195,12 @@ gitTest("a submodule is read at the commit that is pinned", async (scratch) => {
   deepEqual((await filesAt("plain", "HEAD~", "HEAD~2")).list(unfetched), []);
   throws(() => old.list(unfetched), { remedy: /git submodule update/ });
 });
+
+gitTest("a bare repository that was committed as files is only files", async (scratch) => {
+  await scratch.git("git init -q; git init -q --bare skills; commit; git init -q --bare untracked");
+  const topOf = async (path) => (await openRepository(REAL_HOST, scratch.path(path))).top;
+  deepEqual([await topOf("skills"), await topOf("untracked")], [
+    scratch.dir,
+    scratch.path("untracked"),
+  ]);
+});

@@ -247,7 +247,8 @@ Deno.test("only what is watched counts, however the checkout is reached", () =>
 gitTest(
   "a report has the commit now beside the recorded one, and git alters no verdict",
   async (scratch) => {
-    await scratch.git(`${ARM}; git remote add origin https://me:hunter2@git.test/arm.git`);
+    await scratch.git(`${ARM}; git remote add fork https://fork.test/arm.git
+      git remote add origin https://me:hunter2@git.test/arm.git; git remote set-url --add origin second`);
     const [{ commit, remote }] = await begin(scratch);
     equal(remote, "https://git.test/arm.git");
     const inspect = await finishAndInspect(scratch);

@@ -72,7 +72,7 @@ export function parseConfig(source: string, path: string): ConfigEntry[] {
 export class Config {
   readonly #values: ReadonlyMap<string, string>;
 
-  constructor(entries: readonly ConfigEntry[]) {
+  constructor(readonly entries: readonly ConfigEntry[]) {
     this.#values = new Map(entries);
   }
 
@@ -85,9 +85,9 @@ export class Config {
     return value === undefined ? unset : !/^(false|no|off|0|)$/i.test(value);
   }
 
-  /** The values of `section.*.name`, by subsection, in the order of the file. */
+  /** All values of `section.*.name`, by subsection, in the order of the file. */
   each(section: string, name: string): [subsection: string, value: string][] {
-    return [...this.#values]
+    return this.entries
       .filter(([key]) => key.startsWith(`${section}.`) && key.endsWith(`.${name}`))
       .map(([key, value]) => [key.slice(section.length + 1, -name.length - 1), value]);
   }

@@ -60,8 +60,8 @@ export function readFolders(files: Files, top: string): GitFolders {
   const own = follow(files, top, pointer?.slice(8) ?? (files.stat(marker) ? ".git" : "."));
   const common = follow(files, own, readGitText(files, join(own, "commondir")) ?? ".");
   const path = join(common, "config");
-  const entries = parseConfig(readGitText(files, path) ?? "", path), config = new Config(entries);
-  requireReadable(top, config, entries.map(([key]) => key));
+  const config = new Config(parseConfig(readGitText(files, path) ?? "", path));
+  requireReadable(top, config);
   return { top, own, common, config };
 }
 
@@ -75,7 +75,7 @@ function follow(files: Files, from: string, line: string): string {
   );
 }
 
-function requireReadable(top: string, config: Config, keys: readonly string[]): void {
+function requireReadable(top: string, config: Config): void {
   const hash = config.get("extensions.objectformat") ?? "sha1";
   if (hash !== "sha1") {
     throw unsupportedFormat(
@@ -86,7 +86,7 @@ function requireReadable(top: string, config: Config, keys: readonly string[]): 
   }
   const version = config.get("core.repositoryformatversion") ?? "0";
   if (version === "0") return;
-  const unknown = keys.find((key) =>
+  const unknown = config.entries.map(([key]) => key).find((key) =>
     key.startsWith("extensions.") && !KNOWN_EXTENSIONS.includes(key.slice("extensions.".length))
   );
   if (version !== "1" || unknown) {

@@ -3,13 +3,13 @@
 import { ByteCursor, type Damaged, hexOf, textOf } from "../bytes.ts";
 import type { Codecs } from "../codecs.ts";
 import { quote, WaybillError } from "../errors.ts";
-import { dirname, join } from "../paths.ts";
+import type { Files } from "../files.ts";
+import { join } from "../paths.ts";
 import { concatBytes, readBytes } from "../read.ts";
 import { readDistance } from "./delta.ts";
 import { damagedGit } from "./errors.ts";
 import { MAX_TABLE_SIZE } from "./limits.ts";
 import { ID_SIZE } from "./object.ts";
-import type { Repository } from "./repository.ts";
 
 export interface IndexEntry {
   /** From the top of the working tree. In a sparse index, a whole folder ends in `/`. */
@@ -43,15 +43,15 @@ const MAX_PATH_SIZE = 4096;
 const REBUILD = "Remove it and run `git reset`, which keeps the files and unstages all changes";
 
 /** A repository that has no index yet tracks nothing. */
-export function readIndex({ files, codecs, folders }: Repository): Index {
-  const path = join(folders.own, "index"), info = files.stat(path);
+export function readIndex(files: Files, codecs: Codecs, gitFolder: string): Index {
+  const path = join(gitFolder, "index"), info = files.stat(path);
   if (!info) return { entries: [], mtime: 0 };
   const read = (path: string): ParsedIndex =>
     parseIndex(codecs, readBytes(files, path, MAX_TABLE_SIZE), damagedGit(path, REBUILD));
   const { entries, tree, link } = read(path);
   const shared = link && hexOf(link.take(ID_SIZE));
   if (!link || /^0+$/.test(shared ?? "")) return { entries, tree, mtime: info.mtime };
-  const base = read(join(dirname(path), `sharedindex.${shared}`)).entries;
+  const base = read(join(gitFolder, `sharedindex.${shared}`)).entries;
   return { entries: mergeSplit(base, entries, link), tree, mtime: info.mtime };
 }
 
@@ -62,7 +62,7 @@ interface ParsedIndex {
   link?: ByteCursor;
 }
 
-export function parseIndex(codecs: Codecs, bytes: Uint8Array, damaged: Damaged): ParsedIndex {
+function parseIndex(codecs: Codecs, bytes: Uint8Array, damaged: Damaged): ParsedIndex {
   const body = bytes.subarray(0, -ID_SIZE), cursor = new ByteCursor(body, damaged);
   if (textOf(cursor.take(4)) !== "DIRC") throw damaged("it is no index");
   const checksum = hexOf(bytes.subarray(-ID_SIZE));

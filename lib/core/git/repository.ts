@@ -4,9 +4,10 @@ import type { Codecs } from "../codecs.ts";
 import { quote, WaybillError } from "../errors.ts";
 import type { Files } from "../files.ts";
 import type { Host } from "../host.ts";
-import { join, resolve } from "../paths.ts";
+import { join, relative, resolve } from "../paths.ts";
 import { damagedGit } from "./errors.ts";
 import { type GitFolders, isBareRepository, isCheckout, nearest, readFolders } from "./folders.ts";
+import { readIndex } from "./index_file.ts";
 import { type Commit, type ObjectType, parseCommit, parseTree, type TreeEntry } from "./object.ts";
 import { ObjectStore, type StoredObject } from "./object_store.ts";
 import { References } from "./refs.ts";
@@ -19,14 +20,27 @@ export const DEEPEN = "Run `git fetch --unshallow`; in GitHub Actions, set `fetc
 /** Opens the nearest repository at or above a path, which need not exist. */
 export async function openRepository(host: Host, path: string): Promise<Repository> {
   const present = nearest(resolve(host.cwd(), path), (path) => host.stat(path) !== undefined);
+  const codecs = await host.codecs();
   const top = nearest(
     host.realPath(present ?? "/"),
-    (folder) => isCheckout(host, folder) || isBareRepository(host, folder),
+    (folder) =>
+      isCheckout(host, folder) ||
+      (isBareRepository(host, folder) && !isTracked(host, codecs, folder)),
   );
-  if (top) return new Repository(host, await host.codecs(), top);
+  if (top) return new Repository(host, codecs, top);
   throw new WaybillError("not-found", `${quote(path)} is not in a git repository`, {
     remedy: "Name a path inside a clone",
   });
+}
+
+/** A change could commit a bare repository among its files, and so choose what it is compared with. */
+function isTracked(files: Files, codecs: Codecs, bare: string): boolean {
+  const top = nearest(bare, (folder) => isCheckout(files, folder));
+  if (top === undefined) return false;
+  const head = relative(top, join(bare, "HEAD"));
+  return readIndex(files, codecs, readFolders(files, top).own).entries.some(({ path }) =>
+    path === head
+  );
 }
 
 export class Repository {

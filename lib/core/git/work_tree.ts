@@ -34,7 +34,7 @@ export class WorkTree {
         },
       );
     }
-    this.index = readIndex(repository);
+    this.index = readIndex(host, repository.codecs, own);
     this.ignoreCase = this.settings.flag("core.ignorecase");
     this.#rules = new IgnoreRules((folder) => this.ignorePatternsIn(folder), this.ignoreCase);
     this.#tracked = new Set(this.index.entries.map(({ path }) => this.#fold(path)));

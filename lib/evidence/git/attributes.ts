@@ -1,6 +1,12 @@
 // A path's git attributes, which say how its content is converted on the way into a commit.
 
-import { below, compilePattern, linesOf, type Matcher } from "../../core/git/patterns.ts";
+import {
+  below,
+  candidateOf,
+  compilePattern,
+  linesOf,
+  type Matcher,
+} from "../../core/git/patterns.ts";
 import { readIfPermitted } from "../../core/git/settings.ts";
 import type { WorkTree } from "../../core/git/work_tree.ts";
 import type { Host } from "../../core/host.ts";
@@ -43,7 +49,7 @@ export class Attributes {
     const values = new Map<string, Value>();
     const pending = [...this.#rulesIn(dirname(path)), ...this.#overriding]
       .flatMap(({ folder, matches, assignments }) =>
-        matches(below(folder, path), false) ? assignments : []
+        matches(candidateOf(below(folder, path), false, this.tree.ignoreCase)) ? assignments : []
       );
     for (let next = pending.pop(); next; next = pending.pop()) {
       const [name, value] = next;

@@ -3,8 +3,9 @@
 import { attempt, WaybillError } from "../../core/errors.ts";
 import type { Files } from "../../core/files.ts";
 import { type GitFolders, isCheckout, readFolders } from "../../core/git/folders.ts";
+import { below } from "../../core/git/patterns.ts";
 import { References } from "../../core/git/refs.ts";
-import { isWithin, join, relative, resolve } from "../../core/paths.ts";
+import { isWithin, join, resolve } from "../../core/paths.ts";
 import { scansWorkspace, type Terms } from "../judge/terms.ts";
 import type { Checkout, ObservedCheckout } from "./model.ts";
 
@@ -29,7 +30,7 @@ export function withPositionsNow(
     const mapping = terms.mappings.find(({ from }) => isWithin(from, checkout.path));
     if (!mapping && !scansWorkspace(terms)) return checkout;
     const top = mapping
-      ? join(mapping.to, relative(resolve("/", mapping.from), resolve("/", checkout.path)))
+      ? join(mapping.to, below(mapping.from, checkout.path))
       : resolve(workspace, checkout.path);
     const now = attempt(() =>
       isCheckout(files, top)
@@ -43,9 +44,11 @@ export function withPositionsNow(
 
 /** The address of the branch's own remote, or else of `origin`, or else of the first one. */
 export function remoteOf({ config, top }: GitFolders, branch: string | null): string | null {
-  const urls = new Map(config.each("remote", "url"));
+  const urls = config.each("remote", "url");
+  // Of a remote's several addresses, git fetches from the first.
+  const named = (wanted?: string) => urls.find(([name]) => name === wanted);
   const tracked = branch === null ? undefined : config.get(`branch.${branch}.remote`);
-  const url = urls.get(tracked ?? "") ?? urls.get("origin") ?? [...urls.values()][0];
+  const [, url] = named(tracked) ?? named("origin") ?? urls[0] ?? [];
   if (!url) return null;
   return /^[^/]*:/.test(url) ? withoutCredentials(url) : resolve(top, url);
 }

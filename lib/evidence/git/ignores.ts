@@ -115,7 +115,7 @@ class RuleGatherer {
       !isCheckout(this.host, real);
     const open = continues ? outer.open : this.#openArea(folder, real);
     this.#folders.set(folder, { real, open });
-    this.#readRules(open, join(open.area.prefix, below(open.area.path, folder) || "."));
+    this.#readRules(open, join(open.area.prefix, below(open.area.path, folder)));
     return open;
   }
 

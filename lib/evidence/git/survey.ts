@@ -76,7 +76,7 @@ function examine(
   const includes = (path: string, isDirectory: boolean): boolean =>
     areas.some(({ seenAt, prefix }) =>
       isWithin(prefix, path) &&
-      !isExcludedBelow(isExcluded, seenAt, join(seenAt, below(prefix, path) || "."), isDirectory)
+      !isExcludedBelow(isExcluded, seenAt, join(seenAt, below(prefix, path)), isDirectory)
     );
   const status = attempt(() => {
     const repository = new Repository(host, codecs, top),
@@ -136,7 +136,7 @@ function findCheckouts(host: Host, workspace: string, scope: Scope, scan: Scan):
   };
   const note = (path: string, list: "found" | "inner"): void => {
     const area = roots.get(path) ?? areaInside(dirname(path));
-    area?.sighting[list].push(join(area.prefix, below(area.seenAt, path) || "."));
+    area?.sighting[list].push(join(area.prefix, below(area.seenAt, path)));
   };
 
   for (const [path, real] of scan.gitFolders) {
