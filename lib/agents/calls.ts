@@ -1,6 +1,7 @@
 // The one interface between a host's format and the rest. An adapter says what its host's records
-// show, and touches no file: the resolver decides what that earns.
+// show, and looks at no file of the project: the resolver decides what that earns.
 
+import type { Host } from "../core/host.ts";
 import { type Json, stringOf } from "./fields.ts";
 
 /** One line of a transcript. */
@@ -10,11 +11,14 @@ export interface TranscriptRecord {
   json?: Json;
 }
 
-/** The text that reached the model. */
+/** The text of a call's result. */
 export interface Result {
   text: string;
-  /** Only `ok` earns lines. `unvouched` text may show an input, but comes from who knows where. */
-  status: "ok" | "failed" | "preview" | "unvouched";
+  /**
+   * `ok` reached the model, and earns lines. So does `assumed`, though the record stops short of
+   * showing that it was sent. `unvouched` may not have been sent, or comes from who knows where.
+   */
+  status: "ok" | "assumed" | "failed" | "preview" | "unvouched";
 }
 
 export interface ShownLine {
@@ -35,25 +39,42 @@ export type Touch = "search" | "hash" | "write" | "list" | "opaque";
 
 /** Paths are as the host gives them. A `result` is absent where the host does not show one. */
 export type Action =
-  /** `lines` is absent where the extent is unknown. `byHost` is a file loaded without being asked. */
-  | { kind: "read"; path: string; lines?: ShownLine[]; byHost?: true }
-  /** The text of whole files, without line numbers. */
-  | { kind: "files"; paths: string[]; result: Result }
-  | { kind: "shell"; scripts: Script[]; result?: Result }
-  | { kind: "unknown"; arguments: string; result?: Result }
-  | { kind: "touch"; access: Touch; path?: string };
+  & (
+    /** `lines` is absent where the extent is unknown. */
+    | { kind: "read"; path: string; lines?: ShownLine[] }
+    /** The text of whole files, without line numbers. */
+    | { kind: "files"; paths: string[]; result: Result }
+    | { kind: "shell"; scripts: Script[]; result?: Result }
+    | { kind: "unknown"; arguments: string; result?: Result }
+    | { kind: "touch"; access: Touch; path?: string }
+  )
+  & {
+    /** It counts for the supplied inputs, and is held against no other file. */
+    inputsOnly?: true;
+  };
 
-export interface Call {
-  tool: string;
-  /** The host's unique id, or else the record to take a digest of. */
-  id: string | { source: string };
+/** One agent of one host. */
+export interface Speaker {
   session?: string;
   /** Absent for a session's main agent. */
   agent?: string;
+}
+
+/** The id by which users name an agent: a subagent's own, or else its session's. */
+export function idOf({ agent, session }: Speaker): string | undefined {
+  return agent ?? session;
+}
+
+export interface Call extends Speaker {
+  tool: string;
+  /** The host's unique id, or else the record to take a digest of. */
+  id: string | { source: string };
   timestamp?: string;
   cwd?: string;
   /** A later account of the same call may replace this one. */
   provisional?: boolean;
+  /** Its parent made it, and this agent was sent the result when it was forked. */
+  inherited?: true;
   actions: Action[];
 }
 
@@ -65,12 +86,34 @@ export interface TranscriptReader {
   end(): Call[];
 }
 
+/** Whose transcript a file is. */
+export interface Owner extends Speaker {
+  /** The id of the agent that started it. */
+  parent?: string;
+  /** What else it goes by: its type, its task or its nickname. */
+  names?: string[];
+  /** The file is a summary of the run, and not the host's record of what the model was sent. */
+  isSummary?: true;
+}
+
+/** An agent that has stopped, as a hook's event reports it. */
+export interface Stop extends Speaker {
+  transcript?: string;
+  /** The host reports no stop of its subagents, so theirs are to be read with it. */
+  withSubagents?: true;
+}
+
 export interface Adapter {
   /** Whether only this host writes such a record. */
   recognises(record: TranscriptRecord): boolean;
-  open(): TranscriptReader;
+  open(host: Host, file: string): TranscriptReader;
+  /** Whose transcript it is, if this record from its start says so. */
+  ownerOf?(host: Host, file: string, record: Json): Owner | undefined;
+  /** The files among which the transcripts of its subagents lie. */
+  relatives?(host: Host, file: string, owner: Owner): string[];
   /** The call that a hook's event reports, if it reports one. */
   readHook?(event: Json, text: string): Call | undefined;
+  readStop?(event: Json): Stop | undefined;
 }
 
 /** Numbers the lines of a text. A final newline starts no line. */
@@ -101,4 +144,23 @@ export function touching(access: Touch, paths: readonly unknown[]): Action[] {
     access,
     path,
   }));
+}
+
+/** Output that the host saved to a file, which the model then read. Its lines earn as runs do. */
+export function savedOutput(text: string): Action {
+  return { kind: "unknown", arguments: "", result: { text, status: "ok" } };
+}
+
+/** A file that the host put before the model unasked. */
+export function injected(paths: string[], text: string): Action & { kind: "files" } {
+  return { kind: "files", paths, result: { text, status: "ok" }, inputsOnly: true };
+}
+
+/** A call whose result the model was never sent. It may be yet, if the session is resumed. */
+export function unsent(call: Call): Call {
+  const actions = call.actions.flatMap((action): Action[] => {
+    if (action.kind !== "shell") return action.kind === "touch" ? [action] : [];
+    return [{ ...action, result: { text: "", status: "ok" } }];
+  });
+  return { ...call, provisional: true, actions };
 }

@@ -27,6 +27,9 @@ const LIMITS = [
   "Whoever can write the delegation folder can forge any plane.",
 ];
 
+const UNKNOWN_WORKER = "The log holds several agents, and nothing says which is the worker. " +
+  "Name it with `waybill handoff observe --agent ID`";
+
 /** Writes nothing. What cannot be read makes the report `incomplete`, and is named in it. */
 export function audit(host: Host, options: AuditOptions): HandoffReport {
   const { dir, root, strict = false } = options;
@@ -43,7 +46,7 @@ export function audit(host: Host, options: AuditOptions): HandoffReport {
 }
 
 function judge(facts: Facts, strict: boolean): HandoffReport {
-  const activity = new Activity(facts), { byRef, strays } = sortClaims(facts);
+  const { log } = facts, activity = new Activity(facts), { byRef, strays } = sortClaims(facts);
   const judged = Array.from(
     facts.supplies.byRef,
     ([ref, versions]) => judgeInput(versions, byRef.get(ref) ?? [], facts, activity),
@@ -53,31 +56,32 @@ function judge(facts: Facts, strict: boolean): HandoffReport {
     ...isAutomatic(facts.handoffs) ? [] : strays,
     ...judgeUnsupplied(facts, activity),
     ...judged.flatMap(({ findings }) => findings),
+    ...log?.isGuess ? [finding("unknown-worker", undefined, UNKNOWN_WORKER)] : [],
   ];
   const gaps = found.filter(({ severity }) => severity === "gap");
   const notices = found.filter(({ severity }) => severity === "notice")
     .map((notice): HandoffFinding => strict ? { ...notice, severity: "gap" } : notice);
   const findings = [...gaps, ...notices];
 
-  const telemetry = !facts.events
-    ? "unknown"
-    : facts.events.some(isDoubtful)
-    ? "partial"
-    : "available";
+  const telemetry = !log ? "unknown" : log.own.some(isDoubtful) ? "partial" : "available";
   const reasons = [...facts.reasons];
   if (strict && telemetry !== "available") {
     reasons.push(`Telemetry is ${telemetry}, and a strict audit needs all of it.`);
   }
-  if (!facts.events && facts.handoffs.some(({ inputs }) => inputs.some((i) => i.required))) {
+  if (!log && facts.handoffs.some(({ inputs }) => inputs.some((i) => i.required))) {
     reasons.push("Required reading cannot be checked: no transcript of the worker was imported.");
   }
   const isPromptHidden = facts.handoffs.some(({ notes }) => notes?.prompt_hidden);
+  const agents = Array.from(log?.agents ?? [], ([id, { host, isSubagent }]) => {
+    return { id, host: host ?? null, subagent: isSubagent, counted: log?.counted.has(id) === true };
+  });
   const hasGap = findings.some(({ severity }) => severity === "gap");
   const globs = activity.globs.map(quote).join(", ");
   return {
     status: reasons.length > 0 ? "incomplete" : hasGap ? "gaps" : "clean",
     telemetry_status: telemetry,
     inputs: judged.map(({ input }) => input),
+    ...agents.length > 0 && { agents },
     findings,
     limits: [...LIMITS, ...globs ? [`Reads and citations were not checked under ${globs}.`] : []],
     ...isPromptHidden && { prompt_hidden: true },

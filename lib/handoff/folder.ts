@@ -9,6 +9,8 @@ import { join, resolve } from "../core/paths.ts";
 
 export const HANDOFFS = "handoffs";
 export const LOG = "observed_access.jsonl";
+/** An empty file, which even a full disk may have room for: a hook could not write to the log. */
+export const LOSS_MARK = "observed_access.lost";
 /** Copies of the files that an automatic delegation requires, each named by its digest. */
 const COPIES = "required";
 export const RESPONSE_SUFFIX = "-response.md";
@@ -55,7 +57,7 @@ const isResponse = (name: string): boolean => /^(?:[^.].*-)?response\.md$/is.tes
 
 /** Whether a path, relative to a delegation folder, belongs to one of the three planes. */
 export function isPlaneFile(path: string): boolean {
-  return path === LOG || path.startsWith(`${HANDOFFS}/`) ||
+  return path === LOG || path === LOSS_MARK || path.startsWith(`${HANDOFFS}/`) ||
     (!path.includes("/") && isResponse(path));
 }
 
@@ -121,7 +123,7 @@ export function openableName(folder: string, entry: DirectoryEntry): string {
 export function delegationFiles(host: Host, directory: string): string[] {
   const hasRecords = host.stat(join(directory, HANDOFFS))?.kind === "directory";
   const records = hasRecords ? recordNames(host, directory) : [];
-  const log = host.lstat(join(directory, LOG)) ? [LOG] : [];
+  const log = [LOG, LOSS_MARK].filter((name) => host.lstat(join(directory, name)));
   const numbered = records.some((name) => /^\d+\.json$/i.test(name));
   if (!numbered && log.length === 0 && !layoutOf(directory)) return [];
   return [

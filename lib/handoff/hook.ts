@@ -1,15 +1,16 @@
-// `handoff hook`: logs one live call. Its cost does not depend on the length of the log.
+// `handoff hook`: logs one live call, at a cost that does not depend on the length of the log, or
+// imports the transcript of an agent that has stopped.
 
-import type { Call } from "../agents/calls.ts";
+import { type Call, idOf, type Speaker, type Stop } from "../agents/calls.ts";
 import { type Json, parseObject } from "../agents/fields.ts";
 import { type AgentHost, AGENTS } from "../agents/registry.ts";
 import { attempt, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { MIB } from "../core/limits.ts";
 import { join } from "../core/paths.ts";
-import { existingFolder, LOG, numberedRecordNames, recordNames } from "./folder.ts";
+import { existingFolder, LOG, LOSS_MARK, numberedRecordNames, recordNames } from "./folder.ts";
 import { appendToLog } from "./observed/append.ts";
-import { eventLine, lossLine, sourceLine } from "./observed/events.ts";
+import { eventLine, hookLine, lossLine } from "./observed/events.ts";
 import { Resolver } from "./observed/resolver.ts";
 import { readHandoffs } from "./supplied/records.ts";
 
@@ -38,8 +39,35 @@ export async function recordHook(host: Host, options: HookOptions, text: string)
       remedy: "Pass on what the host wrote to standard input",
     });
   }
-  const call = (await AGENTS[options.host].adapter()).readHook?.(event, text);
-  if (!call || !isWanted(call, event, options.agent)) return;
+  const adapter = await AGENTS[options.host].adapter(), stop = adapter.readStop?.(event);
+  const call = stop ? undefined : adapter.readHook?.(event, text);
+  if (stop && isWanted(stop, event, options.agent)) {
+    await recordStop(host, directory, options, stop);
+  }
+  if (call && isWanted(call, event, options.agent)) {
+    await recordCall(host, directory, options.host, call);
+  }
+}
+
+async function recordStop(
+  host: Host,
+  directory: string,
+  options: HookOptions,
+  stop: Stop,
+): Promise<void> {
+  const { settle } = await import("./observed/settle.ts");
+  const wanted = options.agent === undefined ? stop : { ...stop, withSubagents: undefined };
+  if (await settle(host, directory, options.host, wanted) || stop.agent === undefined) return;
+  // Even a subagent that read nothing must be known, or its parent's reads would count for it.
+  appendToLog(host, directory, hookLine({ ...stop, host: options.host }), false);
+}
+
+async function recordCall(
+  host: Host,
+  directory: string,
+  hostName: AgentHost,
+  call: Call,
+): Promise<void> {
   const hasText = call.actions.some(({ kind }) => kind !== "read" && kind !== "touch");
   const texts = hasText ? new (await import("./observed/credit_text.ts")).TextCredit() : undefined;
   // A read gives its own lines, so it loses little to a record that stands apart from the others.
@@ -48,20 +76,25 @@ export async function recordHook(host: Host, options: HookOptions, text: string)
   const resolver = new Resolver(host, directory, handoffs, { isLive: true, texts });
   await resolver.preload(call);
   // A hook runs before the host shortens a result, so the transcript may later say less.
-  const { stamp, effects } = resolver.resolve({ ...call, provisional: true }, options.host);
+  const { stamp, effects } = resolver.resolve({ ...call, provisional: true }, hostName);
   const lines = effects.map((effect) => eventLine(stamp, effect)).join("");
   if (lines) appendToLog(host, directory, lines, false);
   else if (!host.stat(join(directory, LOG))?.size) {
-    appendToLog(host, directory, sourceLine({ ...stamp, id: undefined }), false);
+    appendToLog(host, directory, hookLine({ ...stamp, id: undefined }), false);
   }
 }
 
-function isWanted(call: Call, event: Json, agent: string | undefined): boolean {
-  return agent === undefined || agent === (call.agent ?? call.session) ||
-    (call.agent !== undefined && agent === event.agent_type);
+function isWanted(speaker: Speaker, event: Json, agent: string | undefined): boolean {
+  return agent === undefined || agent === idOf(speaker) ||
+    (speaker.agent !== undefined && agent === event.agent_type);
 }
 
-/** Leaves an opaque event for a call that was missed, if the folder exists and can be written. */
+/** Notes that a call was missed, so that the telemetry is partial, if the folder allows that. */
 export function recordHookFailure(host: Host, dir: string): void {
-  attempt(() => appendToLog(host, existingFolder(host, dir), lossLine("failed_hook"), false));
+  const directory = attempt(() => existingFolder(host, dir));
+  if (directory instanceof WaybillError) return;
+  const logged = attempt(() => appendToLog(host, directory, lossLine("failed_hook"), false));
+  if (logged instanceof WaybillError) {
+    attempt(() => host.append(join(directory, LOSS_MARK))[Symbol.dispose]());
+  }
 }

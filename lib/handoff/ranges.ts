@@ -5,6 +5,9 @@ import type { Field } from "../core/json.ts";
 /** The lines `first` to `last`, counted from 1, both included. */
 export type LineRange = [first: number, last: number];
 
+/** Every line of any file. */
+export const ALL_LINES: LineRange[] = [[1, Infinity]];
+
 /** Sorts ranges, joins those that touch, and drops the empty ones. */
 export function mergeRanges(ranges: readonly LineRange[]): LineRange[] {
   const merged: LineRange[] = [];
@@ -50,6 +53,11 @@ export function subtractRanges(
     if (from <= last) missing.push([from, last]);
   }
   return missing;
+}
+
+/** The lines that two merged sets share. */
+export function intersectRanges(a: readonly LineRange[], b: readonly LineRange[]): LineRange[] {
+  return subtractRanges(a, subtractRanges(a, b));
 }
 
 /** Of the lines in merged ranges, those from the index `from` up to `to`, as in `Array.slice`. */

@@ -30,7 +30,14 @@ scratchTest("three inputs, a follow-up and one overstated claim", async (scratch
   match(stdout, /docs\/limits.md +handoff 1, 39 lines +lines 1-20 +full/);
   match(stdout, /never delivered lines 21-39/);
   const report = await scratch.json(["handoff", "audit", "job"], { exit: 1 });
-  deepEqual(Object.keys(report), ["status", "telemetry_status", "inputs", "findings", "limits"]);
+  deepEqual(Object.keys(report), [
+    "status",
+    "telemetry_status",
+    "inputs",
+    "agents",
+    "findings",
+    "limits",
+  ]);
 });
 
 scratchTest("a folder in the first stored format is still read", async (scratch) => {
@@ -46,7 +53,7 @@ delegationTest(
     await d.run(["handoff", "audit", DIR], { exit: 2 });
     d.attest("a.md", "partial", { scope: "\x1b[31m" });
     const { stdout } = await d.run(["handoff", "audit", DIR], { exit: 0 });
-    match(stdout, /^Clean.*\nClaims were not checked/);
+    match(stdout, /^Unchecked.*\nClaims were not checked/);
     ok(!stdout.includes("\x1b"));
   },
 );
@@ -73,14 +80,15 @@ delegationTest("concurrent writers lose nothing, and log nothing twice", async (
   deepEqual(d.findings(), refs.slice(1).map((ref) => `unverified-reading-claim ${ref}`));
 });
 
-delegationTable("a hook that fails exits 0, and leaves an opaque event", {
+delegationTable("a hook that fails exits 0, says so, and leaves an opaque event", {
   "on broken input": [[DIR, "--host", "claude-code"], "{", ""],
   "on a usage error": [["--host", "codex", DIR, "--typo"], "{}", ""],
   "for Gemini CLI": [[DIR, "--host=gemini"], "", "{}\n"],
 }, async (d, args, stdin, printed) => {
   d.dispatch(["a.md"]);
   const { stdout, stderr } = await d.run(["handoff", "hook", ...args], { exit: 0, stdin });
-  deepEqual([stdout, stderr, d.credited()], [printed, "", "?"]);
+  deepEqual([stdout, d.credited()], [printed, "?"]);
+  match(stderr, /could not record this event/);
 });
 
 delegationTest("a hook creates no folder, and does not read the log", async (d) => {

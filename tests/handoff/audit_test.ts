@@ -273,7 +273,7 @@ delegationTable("an audit is incomplete, and names the place", {
   ],
   "a damaged log": [(d) => d.write(LOG, "{}\nnonsense\n{}\n"), /jsonl", line 2/],
   "a backward range": [(d) => d.log(["view_file", "a.md", 9, 1]), /line 1: end_line/],
-  "a newer log": [(d) => d.log({ waybill: 2 }), /version 2/],
+  "a newer log": [(d) => d.log({ waybill: 3 }), /version 3/],
 }, (d, damage, reason) => {
   d.dispatch(["a.md"]);
   d.attest("a.md");

@@ -34,7 +34,7 @@ delegationTest("text where a name or a path should be is not stored", async (d) 
     ...claude(words, { uri: "a.md" }, "…"),
     ...claude("Grep", { path: words }, "", { id: "t2" }),
   ]);
-  deepEqual([d.credited(), JSON.stringify(d.events()).includes("Sentence")], ["?", false]);
+  deepEqual([d.events().length, JSON.stringify(d.events()).includes("Sentence")], [1, false]);
 });
 
 delegationTable("Codex", CODEX, expectCredit);
@@ -44,7 +44,7 @@ delegationTest("a file that a script read but did not print was not delivered", 
   d.respond({});
   const ran = [executed("cat b.md", text("b")), executed("cat c.md", text("c"), "e2")];
   await d.observe(around(codex("exec", "run()", `${text("c")}done`), ...ran));
-  deepEqual([d.findings(), d.audit().telemetry_status], [["undeclared-access c.md"], "partial"]);
+  deepEqual([d.findings(), d.audit().telemetry_status], [["undeclared-access c.md"], "available"]);
 });
 
 delegationTable("Gemini CLI", GEMINI, expectCredit);

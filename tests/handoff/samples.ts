@@ -46,12 +46,12 @@ export const CLAUDE = {
     claude("Bash", CAT, `<persisted-output>\nPreview:\n${text("a", 1, 50)}`, {
       detail: { stdout: text("a") },
     }),
-    "",
+    "?",
   ],
   "Grep": [claude("Grep", { pattern: ".", path: "a.md" }, text("a")), ""],
   "Edit": [claude("Edit", A, numbered(text("a")), { detail: { originalFile: text("a") } }), ""],
   "a subagent's account": [claude("Agent", { prompt: "Read a.md" }, text("a")), ""],
-  "an unknown tool that names it": [claude("mcp__fs__get", { uri: "a.md" }, "…"), "?"],
+  "an unknown tool that names it": [claude("mcp__fs__get", { uri: "a.md" }, btoa(text("a"))), "?"],
   "an unknown tool that shows it": [claude("mcp__fs__get", {}, text("a")), "?"],
   "an unknown tool about something else": [claude("mcp__db__get", { key: "k" }, "v"), ""],
   "the worker's final answer": [claude("StructuredOutput", { read: "a.md" }, "Done"), ""],
@@ -164,20 +164,20 @@ export const CODEX = {
   ],
   "a script that discards": [
     around(codex("exec", SCRIPT, "Script completed\nOutput:\n"), executed("cat a.md", text("a"))),
-    "?",
+    "",
   ],
   "compacted history": [[{
     type: "compacted",
     payload: { replacement_history: codexShell("cat a.md", text("a")).map((r) => r.payload) },
   }], ""],
-  "a fork": [[
+  "a fork that does not say what it was sent": [[
     meta({ id: uuid(2000), forked_from_id: uuid(1000) }),
     meta({ id: uuid(1000), cwd: "/elsewhere" }),
     turn(uuid(1500)),
     ...codexShell("cat a.md", text("a")),
     turn(uuid(2500)),
     ...codexShell("head -2 a.md", text("a", 1, 2), 0, "c2"),
-  ], "1-2"],
+  ], "1-2?"],
   "a fork that cannot be dated": [[
     meta({ id: "child" }),
     meta({ id: "parent" }),

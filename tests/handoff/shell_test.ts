@@ -85,7 +85,7 @@ const COMMANDS = [
   ["cat > new.txt <<EOF\nSee a.md\nEOF", ""],
   ["deno() { echo ok; }; deno run cli.ts handoff attest . --input a.md", ""],
   ["cat a.md | tr a-z A-Z", "?"],
-  ["cut -c1-5 a.md", "?"],
+  ["cut -c1-5 a.md", ""],
   ["sed -n '/ 40 /p' a.md", "?"],
   ["cat a.md; false", "?"],
   ["{ cat a.md; } | grep ' 5. '", "?"],
@@ -142,7 +142,7 @@ delegationTable("output is matched to the input", {
   "an input named in a script": [
     text("a"),
     `python3 -c "print(enc(open('a.md')))"`,
-    "U2VudA==\n",
+    btoa(text("a")),
     "?",
   ],
   "another file with the same head": [text("c", 1, 9) + text("a"), "cat c.md", text("c"), ""],

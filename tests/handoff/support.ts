@@ -74,7 +74,12 @@ export class Delegation extends Scratch {
 
   async observe(records, more = {}) {
     const file = this.write("t.jsonl", Array.isArray(records) ? jsonLines(records) : records);
-    return (await observe(this.host, { dir: DIR, files: [file], ...more })).transcripts[0];
+    return (await this.observeFiles([file], more))[0];
+  }
+
+  async observeFiles(names: string[], more = {}) {
+    const files = names.map((name) => name.startsWith("/") ? name : this.path(name));
+    return (await observe(this.host, { dir: DIR, files, ...more })).transcripts;
   }
 
   hook(host: string, event, more = {}) {

@@ -52,7 +52,7 @@ delegationTest("the stored formats have the documented keys", async (d) => {
 
 delegationTable("dispatch and observe refuse what a newer waybill stored", {
   "a record": [`${DIR}/handoffs/001.json`, { waybill: { format: 3 } }, /handoff record version 3/],
-  "a log": [LOG, { event: "tool_call", waybill: 2 }, /access log version 2/],
+  "a log": [LOG, { event: "tool_call", waybill: 3 }, /access log version 3/],
 }, async (d, file, content, message) => {
   d.write(file, jsonLines([content]));
   throws(() => d.dispatch(["a.md"]), { code: "format-too-new", message });
@@ -141,7 +141,9 @@ delegationTest("a second import adds nothing, even after the input changed", asy
 delegationTest("a worker that read nothing is told from a host that saw nothing", async (d) => {
   d.dispatch(["a.md"]);
   d.attest("a.md");
-  deepEqual((await d.observe(claudeRead(1, 100), { agent: "child" })).other_agents, ["s1"]);
+  const child = claude("Glob", {}, "", { agentId: "child" });
+  const records = [...claudeRead(1, 100), ...child];
+  deepEqual((await d.observe(records, { agent: "child" })).other_agents, ["s1"]);
   deepEqual(d.findings(), ["unverified-reading-claim a.md"]);
 });
 
@@ -193,7 +195,7 @@ delegationTable("a hook credits", {
   "no output that was saved to a file": [
     "claude-code",
     tool("Bash", CAT, { stdout: text("a"), persistedOutputPath: "/x" }),
-    "",
+    "?",
   ],
   "an instruction file, without extent": ["claude-code", {
     hook_event_name: "InstructionsLoaded",
@@ -263,7 +265,7 @@ delegationTest("a read after the worker's own edit is not of the supplied versio
 
 delegationTest("an answer settles an open call, even where some of it stays opaque", async (d) => {
   d.dispatch(["a.md", "b.md", "c.md"]);
-  const records = claude("Bash", { command: "cat a.md; ./show b.md" }, `${text("a")}?`);
+  const records = claude("Bash", { command: "cat a.md; ./show b.md" }, text("a") + btoa(text("b")));
   await d.observe(records.slice(0, 1));
   await d.observe(records);
   deepEqual(["a.md", "b.md", "c.md"].map((ref) => d.credited(ref)), ["1-100", "?", ""]);

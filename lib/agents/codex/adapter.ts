@@ -3,17 +3,18 @@
 import {
   type Action,
   type Adapter,
-  type Call,
   isInert,
+  type Result,
+  type Speaker,
   touching,
-  type TranscriptReader,
   type TranscriptRecord,
   unknownTool,
 } from "../calls.ts";
-import { type Json, objectOf, objectsOf, stringOf, stringsIn } from "../fields.ts";
-import { Window } from "../window.ts";
+import { type Json, objectOf, stringOf, stringsIn } from "../fields.ts";
+import { ExecStream } from "./exec_stream.ts";
+import { ownerOf, relatives } from "./layout.ts";
 import { Rollout } from "./rollout.ts";
-import { folderOf, INERT, parseResult, patchedFiles, resultOfItem, scriptOf } from "./tools.ts";
+import { folderOf, INERT, parseResult, patchedFiles, scriptOf } from "./tools.ts";
 
 const ROLLOUT_TYPES = /^(?:session_meta|turn_context|response_item|event_msg|compacted)$/;
 const EXEC_TYPES = /^(?:thread\.started|turn\.(?:started|completed|failed)|item\.\w+)$/;
@@ -34,64 +35,40 @@ export const CODEX: Adapter = {
       end: () => [...rollout.end(), ...exec.end()],
     };
   },
+  ownerOf: (_host, _file, record) => ownerOf(record),
+  relatives,
   readHook(event, text) {
     if ((event.hook_event_name ?? "PostToolUse") !== "PostToolUse") return undefined;
-    const tool = stringOf(event.tool_name) ?? "unknown";
+    const tool = stringOf(event.tool_name) ?? "unknown", id = stringOf(event.tool_use_id);
     return {
+      ...speakerOf(event),
       tool,
-      id: stringOf(event.tool_use_id) ?? { source: text },
-      session: stringOf(event.session_id),
-      agent: stringOf(event.agent_id),
+      id: id ?? { source: text },
       cwd: folderOf(event.cwd),
-      actions: hookActions(tool, objectOf(event.tool_input), event.tool_response),
+      actions: hookActions(tool, event, id?.startsWith("exec-") === true),
     };
+  },
+  readStop(event) {
+    const { hook_event_name: name, agent_transcript_path: own, transcript_path: main } = event;
+    if (name !== "Stop" && name !== "SubagentStop") return undefined;
+    return { ...speakerOf(event), transcript: stringOf(name === "Stop" ? main : own) };
   },
 };
 
-function hookActions(tool: string, input: Json, response: unknown): Action[] {
+/** A subagent's rollout is a session of its own, though its hooks name the main agent's. */
+function speakerOf(event: Json): Speaker {
+  const agent = stringOf(event.agent_id);
+  return { session: agent ?? stringOf(event.session_id), agent };
+}
+
+/** @param isScripted A script of code mode made the call, and may drop or cut what it returned. */
+function hookActions(tool: string, event: Json, isScripted: boolean): Action[] {
+  const input = objectOf(event.tool_input), response = event.tool_response;
   if (isInert(tool, INERT)) return [];
   if (response === undefined) return [{ kind: "touch", access: "opaque" }];
   if (tool === "apply_patch") return touching("write", patchedFiles(stringsIn(input)));
-  const script = scriptOf(input);
-  if (script) return [{ kind: "shell", scripts: [script], result: parseResult(response) }];
-  return [unknownTool(stringsIn(input), stringsIn(response))];
-}
-
-/** Item ids start again when a thread is resumed, so a call goes by the digest of its record. */
-class ExecStream implements TranscriptReader {
-  private readonly started = new Window<Call>();
-  private session?: string;
-
-  read({ json = {}, text }: TranscriptRecord): Call[] {
-    if (json.type === "thread.started") this.session = stringOf(json.thread_id);
-    const item = objectOf(json.item), key = stringOf(item.id) ?? "", script = scriptOf(item);
-    const tool = stringOf(item.type) ?? "unknown";
-    const call = { tool, id: { source: text }, session: this.session };
-    if (json.type === "item.started" && script) {
-      const actions: Action[] = [{ kind: "shell", scripts: [script] }];
-      return this.started.put(key, { ...call, provisional: true, actions }, 2 * text.length);
-    }
-    if (json.type !== "item.completed") return [];
-    const done = { ...call, actions: itemActions(item) }, start = this.started.take(key);
-    // An import of this stream while the command ran may have logged its start as opaque.
-    return start ? [{ ...start, provisional: false, actions: [] }, done] : [done];
-  }
-
-  end(): Call[] {
-    return this.started.drain();
-  }
-}
-
-function itemActions(item: Json): Action[] {
-  const script = scriptOf(item);
-  if (script) return [{ kind: "shell", scripts: [script], result: resultOfItem(item) }];
-  if (item.status === "failed") return [];
-  if (item.type === "file_change") {
-    return touching("write", objectsOf(item.changes).map(({ path }) => path));
-  }
-  if (item.type !== "mcp_tool_call") return [];
-  const tool = `${stringOf(item.server)}_${stringOf(item.tool)}`;
-  return isInert(tool, INERT)
-    ? []
-    : [unknownTool(stringsIn(item.arguments), stringsIn(item.result))];
+  const script = scriptOf(input), { text, status } = parseResult(response);
+  if (!script) return [unknownTool(stringsIn(input), stringsIn(response))];
+  const result: Result = { text, status: isScripted ? "unvouched" : status };
+  return [{ kind: "shell", scripts: [script], result }];
 }

@@ -1,40 +1,45 @@
-// A forked rollout replays its parent's records under new timestamps. They are not its own work.
+// A forked rollout replays its parent's records under new timestamps. They are not its own work,
+// though its model may have been sent them.
 
 import { isBefore, type Moment, parseMoment } from "../../core/moment.ts";
-import { type Json, stringOf } from "../fields.ts";
+import { countOf, type Json, stringOf } from "../fields.ts";
 
-/** `unknown` is for replayed history whose end cannot be told. */
-type Origin = "own" | "inherited" | "unknown";
+/**
+ * `inherited` history is marked as a part of the fork's own context. `replayed` history is not, and
+ * is also what a record counts as where the end of the replay cannot be told.
+ */
+export type Origin = "own" | "inherited" | "replayed";
 
-/** Follows a rollout. A turn is inherited if it began before the thread did. */
+/** Follows a rollout. A turn is replayed if it began before the thread did. */
 export class ForkGate {
-  private thread?: { id?: string; created?: Moment };
+  private thread?: { id?: string; created?: Moment; firstOwn?: number };
   private isFork = false;
-  private current: Origin = "own";
+  private isReplaying = false;
 
   sessionMeta(payload: Json): void {
     const id = stringOf(payload.id);
-    if (!this.thread) {
-      this.thread = { id, created: momentOfId(id) ?? parseMoment(payload.timestamp) };
-      this.isFork = stringOf(payload.forked_from_id) !== undefined;
-    } else if (id === this.thread.id) this.current = "own";
-    else [this.isFork, this.current] = [true, "unknown"];
+    if (this.thread) {
+      this.isReplaying = id !== this.thread.id;
+      this.isFork ||= this.isReplaying;
+      return;
+    }
+    const created = momentOfId(id) ?? parseMoment(payload.timestamp);
+    this.thread = { id, created, firstOwn: countOf(payload.subagent_history_start_ordinal) };
+    this.isFork = stringOf(payload.forked_from_id) !== undefined;
   }
 
   turnStarted(payload: Json): void {
     const began = momentOfId(stringOf(payload.turn_id)) ?? parseMoment(payload.started_at);
     const created = this.thread?.created;
-    if (!this.isFork) return;
-    if (began && created) this.current = isBefore(began, created) ? "inherited" : "own";
-    else if (this.current === "inherited" && payload.type === "task_started") {
-      this.current = "unknown";
-    }
+    if (this.isFork && began && created) this.isReplaying = isBefore(began, created);
   }
 
-  originOf(timestamp: string | undefined): Origin {
-    const isOlder = this.current === "unknown" &&
-      isBefore(parseMoment(timestamp), this.thread?.created);
-    return isOlder ? "inherited" : this.current;
+  originOf(record: Json): Origin {
+    const ordinal = countOf(record.ordinal), firstOwn = this.thread?.firstOwn;
+    if (ordinal === undefined || firstOwn === undefined) {
+      return this.isReplaying ? "replayed" : "own";
+    }
+    return ordinal < firstOwn ? "inherited" : "own";
   }
 }
 

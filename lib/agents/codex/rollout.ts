@@ -2,82 +2,98 @@
 // what the model got, so the event counts only where there is no call.
 
 import { MIB } from "../../core/limits.ts";
+import { foldersAbove, join, resolve } from "../../core/paths.ts";
 import {
   type Action,
   type Call,
+  injected,
   isInert,
-  type Result,
-  type Script,
-  touching,
+  type Speaker,
   type TranscriptReader,
   type TranscriptRecord,
-  unknownTool,
 } from "../calls.ts";
-import { type Json, objectOf, parseObject, stringOf, stringsIn } from "../fields.ts";
-import { Window } from "../window.ts";
-import { ForkGate } from "./fork.ts";
 import {
-  commandsInSource,
-  folderOf,
-  INERT,
-  lengthOf,
-  parseResult,
-  patchedFiles,
-  resultOfItem,
-  scriptOf,
-  unwrapPrinted,
-} from "./tools.ts";
+  type Json,
+  objectOf,
+  objectsOf,
+  parseObject,
+  stringOf,
+  stringsIn,
+  textOf,
+} from "../fields.ts";
+import { Outbox } from "../outbox.ts";
+import { Window } from "../window.ts";
+import { asSent } from "./budget.ts";
+import { ScriptedCommands } from "./code_mode.ts";
+import { ForkGate, type Origin } from "./fork.ts";
+import { ownerOf } from "./layout.ts";
+import { complete, giveUp, type Request, sizeOf } from "./request.ts";
+import { folderOf, INERT, parseResult, patchedFiles, resultOfItem, scriptOf } from "./tools.ts";
 
 const SHELLS = /^(?:shell|shell_command|exec_command|local_shell|container\.exec)$/;
-/** Of the output of one running command, and of the commands of one script. */
+/** Of the output of one running command. */
 const MAX_HELD = 2 * MIB;
-const EDGE_LENGTH = 40, SCRIPTED_OVERHEAD = 2000;
-
-interface Request extends Omit<Call, "actions"> {
-  scripts: Script[];
-  /** The files of a patch, or an image. */
-  paths: string[];
-  /** The arguments of a tool that is not known, or the source of a script. */
-  words: string;
-  /** For `write_stdin`, the session of the running command. */
-  process?: string;
-  /** What a running command has printed so far. */
-  printed?: string;
-  /** It may be the work of a parent thread. */
-  isUnowned: boolean;
-}
-
-/** A command that a script of code mode ran. */
-interface Scripted extends Script {
-  /** The start and the end of its output, which tell whether the script printed it. */
-  edges: string[];
-}
+const INSTRUCTIONS = /^# AGENTS\.md instructions for (.{1,4096})\n\n<INSTRUCTIONS>\n/;
 
 export class Rollout implements TranscriptReader {
   private readonly gate = new ForkGate();
   private readonly pending = new Window<Request>();
   private readonly running = new Window<Request>();
   private readonly called = new Window<true>();
-  private thread?: Pick<Call, "session" | "agent">;
+  private readonly scripted = new ScriptedCommands();
+  private readonly outbox = new Outbox();
+  /** A fork's inherited calls wait for its own first one, since a compaction may yet drop them. */
+  private readonly replayed = new Window<Call>();
+  private thread?: Speaker;
   private cwd?: string;
-  /** Commands that a script of code mode has run since its last output. */
-  private scripted: Scripted[] = [];
-  private scriptedLength = 0;
   /** Which layer has recorded commands in this turn. */
   private layer?: "calls" | "script";
 
   read({ json = {}, text }: TranscriptRecord): Call[] {
     // The earliest rollouts have no envelope.
-    const payload = objectOf(json.payload ?? json), timestamp = stringOf(json.timestamp);
-    if (json.type === "session_meta") this.startThread(payload);
+    const payload = objectOf(json.payload ?? json);
+    this.follow(json, payload);
+    const origin = this.gate.originOf(json), agent = this.thread?.agent;
+    if (origin !== "own") {
+      if (json.type === "compacted") this.replayed.drain();
+      if (json.type === "event_msg") return [];
+      for (const call of this.interpret(json, text, origin)) {
+        this.replayed.put(JSON.stringify(call.id), call, text.length);
+      }
+      return [];
+    }
+    if (payload.type === "task_complete" || payload.type === "turn_aborted") {
+      this.outbox.cutOff(agent);
+    }
+    const sent = isFromModel(payload) ? this.outbox.answered(agent) : [];
+    return [
+      ...this.replayed.drain(),
+      ...sent,
+      ...this.outbox.hold(this.interpret(json, text, origin)),
+    ];
+  }
+
+  end(): Call[] {
+    const open = [...this.running.drain(), ...this.pending.drain()];
+    return [...this.replayed.drain(), ...this.outbox.end(), ...open.map(giveUp)];
+  }
+
+  /** Keeps track of the thread, the folder and the turn. */
+  private follow(json: Json, payload: Json): void {
+    if (json.type === "session_meta") this.gate.sessionMeta(payload);
+    if (json.type === "session_meta" && !this.thread) {
+      const { session, agent } = ownerOf(json) ?? {};
+      [this.thread, this.cwd] = [{ session, agent }, folderOf(payload.cwd)];
+    }
     if (json.type === "turn_context") this.cwd = folderOf(payload.cwd) ?? this.cwd;
     if (json.type === "turn_context" || payload.type === "task_started") {
       this.gate.turnStarted(payload);
     }
     if (payload.type === "task_started") this.layer = undefined;
-    const origin = this.gate.originOf(timestamp);
-    if (origin === "inherited") return [];
+  }
 
+  private interpret(json: Json, text: string, origin: Origin): Call[] {
+    const payload = objectOf(json.payload ?? json), timestamp = stringOf(json.timestamp);
     const item = payload.type === "item_completed" ? objectOf(payload.item) : payload;
     const id = stringOf(item.call_id) ?? stringOf(item.id);
     const request = (tool: string): Request => ({
@@ -89,9 +105,15 @@ export class Rollout implements TranscriptReader {
       scripts: [],
       paths: [],
       words: "",
-      isUnowned: origin === "unknown",
+      inherited: origin === "own" ? undefined : true,
+      isUnvouched: origin === "replayed",
     });
     switch (item.type) {
+      case "message": {
+        const actions = item.role === "user" ? objectsOf(item.content).flatMap(instructionsIn) : [];
+        const call = { ...complete(request("instructions")), timestamp: undefined, actions };
+        return actions.length > 0 ? [call] : [];
+      }
       case "function_call":
       case "custom_tool_call":
         return this.call(
@@ -106,7 +128,8 @@ export class Rollout implements TranscriptReader {
       case "local_shell_call_output": {
         const known = this.pending.take(id ?? "");
         if (!known && this.called.get(id ?? "")) return [];
-        return this.answer({ ...known ?? request("unknown"), timestamp }, item.output);
+        const output = asSent(item.output, objectOf(json.metadata));
+        return this.answer({ ...known ?? request("unknown"), timestamp }, output);
       }
       case "exec_command_end":
       case "CommandExecution":
@@ -121,18 +144,6 @@ export class Rollout implements TranscriptReader {
       }
     }
     return [];
-  }
-
-  end(): Call[] {
-    return [...this.running.drain(), ...this.pending.drain()].map(giveUp);
-  }
-
-  private startThread(payload: Json): void {
-    this.gate.sessionMeta(payload);
-    if (this.thread) return;
-    const session = stringOf(payload.id);
-    this.thread = { session, agent: "subagent" in objectOf(payload.source) ? session : undefined };
-    this.cwd = folderOf(payload.cwd);
   }
 
   private call(id: string, request: Request, input: unknown): Call[] {
@@ -159,15 +170,7 @@ export class Rollout implements TranscriptReader {
   private answer(request: Request, output: unknown): Call[] {
     const result = parseResult(output);
     if (request.tool === "exec" || (request.tool === "wait" && this.layer === "script")) {
-      const printed = unwrapPrinted(result), ran = this.scripted;
-      [this.scripted, this.scriptedLength] = [[], 0];
-      const wasPrinted = ({ edges }: Scripted): boolean =>
-        edges.length === 0 || edges.some((edge) => printed.text.includes(edge));
-      const scripts = ran.length > 0 ? ran.filter(wasPrinted) : commandsInSource(request.words);
-      const call = complete({ ...request, tool: "exec", scripts }, printed);
-      const dropped = ran.filter((command) => !wasPrinted(command));
-      if (dropped.length > 0) call.actions.push({ kind: "shell", scripts: dropped });
-      return [call];
+      return [this.scripted.answer(request, result)];
     }
     // A running command is judged once, on all that it printed, so that no line is cut in two.
     const started = request.process === undefined ? undefined : this.running.take(request.process);
@@ -187,54 +190,24 @@ export class Rollout implements TranscriptReader {
     if (this.layer === undefined) {
       return [complete({ ...request, scripts: [script] }, resultOfItem(item))];
     }
-    this.scriptedLength += lengthOf([script]) + SCRIPTED_OVERHEAD;
-    if (this.scriptedLength > MAX_HELD) return [complete({ ...request, scripts: [script] })];
-    this.scripted.push({ ...script, edges: edgesOf(resultOfItem(item).text) });
-    return [];
+    const call = complete({ ...request, scripts: [script] });
+    // Once it is held, the command is still named, so that a hook's account of it is withdrawn.
+    return [this.scripted.add(script, resultOfItem(item).text) ? { ...call, actions: [] } : call];
   }
 }
 
-function edgesOf(output: string): string[] {
-  const text = output.trim();
-  const edges = [
-    text.slice(0, EDGE_LENGTH).split("\n")[0],
-    text.slice(-EDGE_LENGTH).split("\n").at(-1),
-  ];
-  return structuredClone(edges.flatMap((edge) => edge?.trim() || []));
+function isFromModel({ type, role, last_agent_message }: Json): boolean {
+  return role === "assistant" || type === "reasoning" ||
+    stringOf(last_agent_message) !== undefined ||
+    stringOf(type)?.endsWith("_call") === true;
 }
 
-function sizeOf({ scripts, paths, words, printed = "" }: Request): number {
-  return lengthOf(scripts) + paths.join().length + words.length + printed.length;
-}
-
-/** A call whose end is not in the transcript, or is too far away. */
-function giveUp(request: Request): Call {
-  const { printed, tool, words } = request;
-  const scripts = tool === "exec" ? commandsInSource(words) : request.scripts;
-  const result: Result | undefined = printed === undefined
-    ? undefined
-    : { text: printed, status: "ok" };
-  return { ...complete({ ...request, scripts }, result), provisional: true };
-}
-
-function complete(request: Request, result?: Result): Call {
-  const { tool, id, session, agent, timestamp, cwd, isUnowned } = request;
-  const actions = actionsOf(request, isUnowned ? undefined : result);
-  return { tool, id, session, agent, timestamp, cwd, actions };
-}
-
-function actionsOf({ tool, scripts, paths, words }: Request, result?: Result): Action[] {
-  if (scripts.length > 0) {
-    // A script may drop or reshape what its commands print, so their silence proves nothing.
-    const isSilent = tool === "exec" && !result?.text.trim();
-    return [{ kind: "shell", scripts, result: isSilent ? undefined : result }];
-  }
-  if (tool === "apply_patch") {
-    return result?.status === "ok" && /^Success/m.test(result.text) ? touching("write", paths) : [];
-  }
-  if (tool === "view_image") {
-    if (!result) return touching("opaque", paths);
-    return /^unable to/i.test(result.text) ? [] : paths.map((path) => ({ kind: "read", path }));
-  }
-  return isInert(tool, INERT) ? [] : [unknownTool(words, result?.text)];
+/** Codex joins the files of instructions from the project's root down to the working folder. */
+function instructionsIn(part: Json): Action[] {
+  const text = textOf(part), [heading, deepest] = INSTRUCTIONS.exec(text) ?? [];
+  if (!heading || !deepest) return [];
+  const folder = resolve("/", deepest);
+  const paths = [folder, ...foldersAbove(folder)]
+    .flatMap((level) => [join(level, "AGENTS.override.md"), join(level, "AGENTS.md")]);
+  return [injected(paths, text.slice(heading.length))];
 }

@@ -7,15 +7,19 @@ import { type Json, objectOf, parseObject, stringOf, textOf } from "../fields.ts
 interface CommandResult extends Result {
   /** The session of a command that is still running. */
   running?: string;
+  /** A script has yielded, and `wait` will bring the rest of what it prints. */
+  isYielded?: boolean;
 }
 
 /** Tools that show no file. */
 export const INERT =
-  /^(?:update_plan|request_\w+|\w+_agents?|send_\w+|\w+_goal|web_search|tool_search)$/;
+  /^(?:update_plan|followup_task|request_\w+|\w+_agents?|send_\w+|\w+_goal|web_search|tool_search)$/;
 
 const HEADER_LINE =
   /(?:Chunk ID|Wall time|Exit code|Process |Original token count|Total output lines|Script |Warning: truncated)[^\n]*\n/y;
 const TRUNCATION_NOTICE = /^(?:(?:Warning: truncated output|Total output lines:)[^\n]*\n\n?){1,2}/;
+const CUT_MARK = /…\d+ (?:tokens|chars) truncated…/;
+const ESCAPE_OR_QUOTE = /\\u[\da-fA-F]{4}|\\.|"/g;
 /** A `cmd` or `command` that a script of code mode gives as a literal. */
 const COMMAND_LITERAL =
   /\b(?:cmd|command)["']?\s{0,8}:\s{0,8}(?:"((?:[^"\\]|\\.){0,4000})"|'((?:[^'\\]|\\.){0,4000})'|`([^`]{0,4000})`)/g;
@@ -34,7 +38,8 @@ export function parseResult(output: unknown): CommandResult {
   const code = /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(header)?.[1];
   const running = /^Process running with session ID (\w+)/m.exec(header)?.[1];
   const failure = /^Script (?:failed|terminated)/m.test(header) ? 1 : 0;
-  return { ...resultOf(whole.slice(end + "Output:\n".length), Number(code ?? failure)), running };
+  const result = resultOf(whole.slice(end + "Output:\n".length), Number(code ?? failure));
+  return { ...result, running, isYielded: /^Script running/m.test(header) };
 }
 
 function resultOf(text: string, exitCode: unknown): Result {
@@ -49,13 +54,26 @@ export function resultOfItem(item: Json): Result {
   return resultOf(text, failed ? 1 : item.exit_code);
 }
 
-/** A script often prints a command's whole result as JSON, with the output inside. */
+/**
+ * A script often prints results as JSON, which may itself be cut. The text of each string that
+ * holds an output is added, and the line is kept, since it may as well be a line of some file.
+ */
 export function unwrapPrinted(result: Result): Result {
-  const text = result.text.split("\n").map((line) => {
-    const output = line.includes('"output"') ? parseObject(line)?.output : undefined;
-    return typeof output === "string" ? output.replace(/\n$/, "") : line;
+  const lines = result.text.split("\n");
+  const unwrapped = lines.flatMap((line, at) => {
+    if (!line.includes("\\n") && !line.includes('"output"')) return [];
+    const pieces = line.replace(ESCAPE_OR_QUOTE, unescape).split("\0");
+    const outputs = pieces.filter((piece, n) => piece.includes("\n") || pieces[n - 2] === "output");
+    if (CUT_MARK.test(line)) lines[at] = "";
+    return outputs.map((output) => output.replace(/\n$/, ""));
   });
-  return { ...result, text: text.join("\n") };
+  return { ...result, text: [...lines, ...unwrapped].join("\n") };
+}
+
+/** Decodes an escape of JSON. A bare quote becomes a zero byte, at which to split. */
+function unescape(found: string): string {
+  if (found === '"') return "\0";
+  return stringOf(parseObject(`{"text":"${found}"}`)?.text) ?? found;
 }
 
 export function scriptOf(args: Json): Script | undefined {
@@ -75,8 +93,8 @@ export function folderOf(value: unknown): string | undefined {
 /** The commands that can be read off a script's source, for hosts that do not record them. */
 export function commandsInSource(source: string): Script[] {
   return Array.from(source.matchAll(COMMAND_LITERAL), ([, double, single, template]) => {
-    const unescape = (_: string, char: string): string => char === "n" ? "\n" : char;
-    return { command: (double ?? single ?? template ?? "").replace(/\\(.)/g, unescape) };
+    const unquote = (_: string, char: string): string => char === "n" ? "\n" : char;
+    return { command: (double ?? single ?? template ?? "").replace(/\\(.)/g, unquote) };
   });
 }
 

@@ -77,10 +77,12 @@ const observe = defineCommand({
   name: "handoff observe",
   summary: "Import what a host's transcript shows was read",
   description: "Logs the paths and the line numbers that were delivered to the model, and never " +
-    "their text. Importing a transcript twice adds nothing. Import before the inputs are edited.",
+    "their text. With --agent, it finds that subagent's transcript from its parent's or in a " +
+    "folder, and no other agent's reads count. Importing a transcript twice adds nothing. Import " +
+    "before the inputs are edited.",
   examples: [
-    "waybill handoff observe job session/subagents/agent-a1.jsonl --agent a1",
-    "waybill handoff observe job codex-exec.jsonl --cwd ~/project",
+    "waybill handoff observe job ~/.claude/projects --agent a1",
+    "waybill handoff observe job rollout.jsonl --cwd ~/project",
   ],
   options: {
     dir: DIR,
@@ -90,7 +92,7 @@ const observe = defineCommand({
       positional: true,
       required: true,
       many: true,
-      help: "A transcript, or an strace log",
+      help: "A transcript, a folder of them, or an strace log",
     },
     host: {
       type: "text",
@@ -98,7 +100,11 @@ const observe = defineCommand({
       choices: [...AGENT_HOSTS, "strace"],
       help: "Who wrote it (default: detected)",
     },
-    agent: { type: "text", label: "ID", help: "Keep only the calls of this subagent" },
+    agent: {
+      type: "text",
+      label: "ID",
+      help: "The worker: a subagent's id, type or task, or a session's id",
+    },
     cwd: {
       type: "path",
       label: "DIR",
@@ -113,8 +119,9 @@ const observe = defineCommand({
 const hook = defineCommand({
   name: "handoff hook",
   summary: "Log one live tool call, from a host's hook",
-  description: "Reads the host's event from standard input. It always exits 0, since other codes " +
-    "block the agent; if it fails, it leaves an opaque event in the log where it can.",
+  description: "Reads the host's event from standard input. When an agent stops, its transcript " +
+    "replaces what was logged live. It always exits 0, since other codes block the agent; if it " +
+    "fails, it says so on standard error, and leaves an opaque event where it can.",
   examples: ["waybill handoff hook job --host claude-code < event.json"],
   options: HOOK_OPTIONS,
   mcp: "never",

@@ -3,16 +3,17 @@
 import { quote } from "../../core/errors.ts";
 import { compileGlob } from "../../core/glob.ts";
 import { isBefore } from "../../core/moment.ts";
-import { dirname, isWithin, relative, resolve } from "../../core/paths.ts";
+import { foldersAbove, isWithin, relative, resolve } from "../../core/paths.ts";
 import { isPlaneFile } from "../folder.ts";
 import { isDoubtful, type LoggedEvent } from "../observed/events.ts";
 import { type Handoff, isAutomatic } from "../supplied/records.ts";
 import type { Facts, Place } from "./gather.ts";
 import { finding, type HandoffFinding } from "./report.ts";
 
-/** The log, by file. */
+/** The worker's part of the log, by file. */
 export class Activity {
   private readonly byFile = new Map<string, LoggedEvent[]>();
+  private readonly othersByFile: Map<string, LoggedEvent[]>;
   /** What doubtful events name. `/` stands for those that name nothing. */
   private readonly doubted = new Set<string>();
   /** The supplied folders in which something was read. */
@@ -21,8 +22,11 @@ export class Activity {
   private readonly allowed = new Map<string, { matches(path: string): boolean; since: number }>();
 
   constructor(private readonly facts: Facts) {
-    for (const event of facts.events ?? []) {
-      const file = event.path === undefined ? "/" : facts.places.get(event.path)?.file ?? "/";
+    const fileOf = ({ path }: LoggedEvent): string =>
+      path === undefined ? "/" : facts.places.get(path)?.file ?? "/";
+    this.othersByFile = Map.groupBy(facts.log?.others ?? [], fileOf);
+    for (const event of facts.log?.own ?? []) {
+      const file = fileOf(event);
       if (!this.byFile.get(file)?.push(event)) this.byFile.set(file, [event]);
       if (isDoubtful(event)) this.doubted.add(file);
       if (event.access === "read") this.suppliedAbove(file).forEach((f) => this.entered.add(f));
@@ -41,6 +45,11 @@ export class Activity {
 
   eventsOf(file: string): readonly LoggedEvent[] {
     return this.byFile.get(file) ?? [];
+  }
+
+  /** What agents other than the worker did. */
+  othersOf(file: string): readonly LoggedEvent[] {
+    return this.othersByFile.get(file) ?? [];
   }
 
   /** Whether events that do not name an input may concern it: opaque ones above, or reads below. */
@@ -87,12 +96,6 @@ export class Activity {
     }
     return first?.access === "write";
   }
-}
-
-function foldersAbove(file: string): string[] {
-  const folders: string[] = [];
-  for (let folder = file; folder !== "/";) folders.push(folder = dirname(folder));
-  return folders;
 }
 
 /** One finding for each file under the root that was read or cited, and never supplied. */

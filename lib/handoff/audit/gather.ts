@@ -5,7 +5,8 @@ import type { Host } from "../../core/host.ts";
 import { relative, resolve } from "../../core/paths.ts";
 import { existingFolder, HANDOFFS, layoutOf, RESPONSE_SUFFIX } from "../folder.ts";
 import type { LoggedEvent } from "../observed/events.ts";
-import { readLog } from "../observed/log.ts";
+import { type Log, readLog } from "../observed/log.ts";
+import { attribute, type Attribution } from "../observed/worker.ts";
 import type { Claim } from "../reported/claims.ts";
 import { readResponses, type Response } from "../reported/response.ts";
 import { measureFile, type Measurement } from "../supplied/measure.ts";
@@ -42,7 +43,7 @@ export interface Facts {
   /** The existing files under the root that the responses cite. */
   cited: Cited[];
   /** `undefined` where telemetry is unknown. */
-  events?: LoggedEvent[];
+  log?: Attribution & Pick<Log, "agents">;
   /** By the path that events give. */
   places: Map<string, Place>;
   /** Why some of this could not be read. */
@@ -93,7 +94,7 @@ export function gatherFacts(host: Host, dir: string, root?: string): Facts {
       ? claims?.map((c) => ({ ...c, file: tree.fileOf(c.key) }))
       : undefined,
     cited: (responses ?? []).flatMap((response) => citedFiles(response, folders, supplies, tree)),
-    events: log?.watched ? log.events : undefined,
+    log: log?.watched ? { ...attribute(log.events, log.agents), agents: log.agents } : undefined,
     places: placesOf(log?.events ?? [], supplies, tree),
     reasons,
   };

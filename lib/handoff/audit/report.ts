@@ -1,5 +1,6 @@
 // What an audit returns. Claims and observations have separate places in it.
 
+import { plural } from "../../core/limits.ts";
 import { clampRanges, type LineRange, mergeRanges } from "../ranges.ts";
 import { scopeRanges, THE_END } from "../reported/scope.ts";
 
@@ -23,7 +24,8 @@ export interface HandoffFinding {
     | "supplied-unreviewed"
     | "understated-scope"
     | "input-changed"
-    | "unconfirmed-claim";
+    | "unconfirmed-claim"
+    | "unknown-worker";
   /** Under `strict`, every finding is a gap. */
   severity: "gap" | "notice";
   /** The input's ref, or the path of a file that was not supplied. */
@@ -33,6 +35,11 @@ export interface HandoffFinding {
   /** The lines that were required or claimed, and not delivered. */
   missing?: LineRange[];
 }
+
+/** A finding, before it is given the input's ref. */
+export type Verdict =
+  | [code: HandoffFinding["code"], message: string, missing?: LineRange[]]
+  | undefined;
 
 /** The three planes of one supplied input. */
 export interface AuditedInput {
@@ -51,7 +58,7 @@ export interface AuditedInput {
     sequence: number;
     dispatched_at: string | null;
   };
-  /** What the host saw of that version. `null` where telemetry is unknown. */
+  /** What the host saw the worker do with that version. `null` where telemetry is unknown. */
   observed: {
     /** How many events name it, of any kind of access. */
     events: number;
@@ -60,6 +67,8 @@ export interface AuditedInput {
     /** More may have been delivered: a read had no known extent, or a call was opaque. */
     uncertain?: true;
   } | null;
+  /** The lines delivered to each agent that got any, the worker or not. Absent where none is named. */
+  observed_by?: { agent: string; lines: LineRange[] }[];
   /** The worker's claim, as it was written and whether valid or not. */
   reported: Record<string, unknown> | null;
 }
@@ -72,6 +81,8 @@ export interface HandoffReport {
   telemetry_status: "available" | "partial" | "unknown";
   /** Supplied inputs only, in the order of their first handoff. */
   inputs: AuditedInput[];
+  /** The agents that the log names, and whether their calls count as the worker's. Absent for none. */
+  agents?: { id: string; host: string | null; subagent: boolean; counted: boolean }[];
   /** Gaps first. */
   findings: HandoffFinding[];
   /** What no audit can show. */
@@ -86,9 +97,31 @@ export function finding(
   code: HandoffFinding["code"],
   ref: string | undefined,
   message: string,
+  missing: LineRange[] = [],
 ): HandoffFinding {
   const severity = GAPS.some((gap) => gap === code) ? "gap" : "notice";
-  return ref === undefined ? { code, severity, message } : { code, severity, ref, message };
+  return {
+    code,
+    severity,
+    ...ref !== undefined && { ref },
+    message,
+    ...missing.length > 0 && { missing },
+  };
+}
+
+/** Why a report without a gap still does not show that all is well. Empty where it does. */
+export function uncheckedIn(
+  { telemetry_status, findings, prompt_hidden }: HandoffReport,
+): string[] {
+  const count = (wanted: HandoffFinding["code"]): number =>
+    findings.filter(({ code }) => code === wanted).length;
+  const unconfirmed = count("unconfirmed-claim");
+  return [
+    telemetry_status === "unknown" && "claims were not checked, as telemetry is unknown",
+    unconfirmed > 0 && `the reading of ${plural(unconfirmed, "input")} was not checked in full`,
+    count("unknown-worker") > 0 && "it is not known which agent was the worker",
+    prompt_hidden === true && "the host hid the prompt, so what it required is not known",
+  ].filter((reason) => reason !== false);
 }
 
 /**

@@ -35,16 +35,14 @@ export class Catalogue {
     return index;
   }
 
-  /** An index of the inputs, and those that it lacks because they have changed or do not fit. */
+  /** An index of the inputs, and those that it lacks because they are gone or do not fit. */
   all(): { index: RunIndex; unsearched: Set<string> } {
     if (this.everything) return this.everything;
     const indexed = [], unsearched = new Set<string>();
     let room = MAX_SEARCHED_SIZE;
     for (const [file, versions] of this.library.supplies.byFile) {
-      const { text, isIntact } = (versions.at(-1)?.size ?? 0) <= room
-        ? this.library.check(file)
-        : {};
-      if (text && isIntact && text.size <= room) {
+      const { text } = (versions.at(-1)?.size ?? 0) <= room ? this.library.check(file) : {};
+      if (text && text.size <= room) {
         indexed.push({ file, lines: text.lines });
         room -= text.size;
       } else unsearched.add(file);

@@ -24,7 +24,7 @@ export class TextCredit {
     const catalogue = this.catalogue ??= new Catalogue(witness.library);
     const show = (shown: Partial<Flow>): void => {
       const flow = { views: [], unknown: [], searches: [], ...shown };
-      creditOutput(witness, catalogue, flow, action.result);
+      creditOutput(witness, catalogue, flow, action);
       // With its result still to come, an unknown program may have printed any input.
       if (isOpen && !action.result && flow.unknown.length > 0) witness.touch("opaque");
     };

@@ -1,10 +1,11 @@
-// Tells which host wrote a transcript.
+// Tells which host wrote a transcript, and for which agent.
 
-import type { Adapter } from "../../agents/calls.ts";
+import type { Adapter, Owner } from "../../agents/calls.ts";
 import { AGENT_HOSTS, type AgentHost, AGENTS } from "../../agents/registry.ts";
 import { recordsOf } from "../../agents/transcript.ts";
-import { quote, WaybillError } from "../../core/errors.ts";
+import { attempt, quote, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
+import { resolve } from "../../core/paths.ts";
 import { STRACE } from "./strace.ts";
 
 /** The hosts whose transcripts can be imported. */
@@ -15,33 +16,78 @@ const COMPRESSIONS = [
   { magic: [0x1f, 0x8b], command: "gunzip -k" },
 ];
 
-export interface Detected {
+/** A transcript says whose it is within this many records, and one in a folder what it is. */
+const OPENING_RECORDS = 100;
+
+export interface Transcript {
+  file: string;
   name: HostName;
   adapter: Adapter;
   /** The first record that showed the host, which stays the same as the transcript grows. */
   opening: string;
+  owner?: Owner;
 }
 
-/** @throws Unless a record is that of a known host, and of the one `expected` if that is given. */
-export async function detectHost(host: Host, path: string, expected?: HostName): Promise<Detected> {
-  refuseCompressed(host, path);
-  const adapters = new Map<HostName, Adapter>();
-  for (const name of AGENT_HOSTS) adapters.set(name, await AGENTS[name].adapter());
-  adapters.set("strace", STRACE);
-  let other: HostName | undefined;
-  for (const record of recordsOf(host, path)) {
-    for (const [name, adapter] of adapters) {
-      if (!adapter.recognises(record)) continue;
-      if (name === (expected ?? name)) return { name, adapter, opening: record.text };
-      other ??= name;
-    }
+/** Knows the formats of all hosts, and what each wrote. */
+export class Detector {
+  private constructor(
+    private readonly host: Host,
+    private readonly adapters: ReadonlyMap<HostName, Adapter>,
+    private readonly expected?: HostName,
+  ) {}
+
+  static async load(host: Host, expected?: HostName): Promise<Detector> {
+    const adapters = new Map<HostName, Adapter>();
+    for (const name of AGENT_HOSTS) adapters.set(name, await AGENTS[name].adapter());
+    return new Detector(host, adapters.set("strace", STRACE), expected);
   }
-  const hosts = expected ?? `${AGENT_HOSTS.join(", ")} or strace`;
-  throw new WaybillError("unsupported", `${quote(path)} is no transcript of ${hosts}`, {
-    remedy: other
-      ? `It looks like ${other}: leave --host out`
-      : "Name the host's own session file as it was written: one JSON object on each line, ended by LF or CRLF",
-  });
+
+  /** @throws Unless a record is that of a known host, and of the one expected if there is one. */
+  require(file: string): Transcript {
+    refuseCompressed(this.host, file);
+    const found = this.detect(file, this.expected, Infinity);
+    if (found) return found;
+    const other = this.expected && this.detect(file, undefined, Infinity);
+    const hosts = this.expected ?? `${AGENT_HOSTS.join(", ")} or strace`;
+    throw new WaybillError("unsupported", `${quote(file)} is no transcript of ${hosts}`, {
+      remedy: other
+        ? `It looks like ${other.name}: leave --host out`
+        : "Name the host's own session file as it was written: one JSON object on each line, ended by LF or CRLF",
+    });
+  }
+
+  /** For a file that was only come across: `undefined` unless it opens as some agent's transcript. */
+  probe(file: string): Transcript | undefined {
+    const found = attempt(() => this.detect(file, this.expected, OPENING_RECORDS));
+    return found instanceof WaybillError || !found?.owner ? undefined : found;
+  }
+
+  private detect(
+    file: string,
+    expected: HostName | undefined,
+    patience: number,
+  ): Transcript | undefined {
+    const { host } = this,
+      tried = [...this.adapters].filter(([name]) => name === (expected ?? name));
+    let count = 0;
+    for (const record of recordsOf(host, file)) {
+      const [name, adapter] = tried.find(([, adapter]) => adapter.recognises(record)) ?? [];
+      if (name && adapter) {
+        return { file, name, adapter, opening: record.text, owner: this.ownerOf(file, adapter) };
+      }
+      if (++count >= patience) break;
+    }
+    return undefined;
+  }
+
+  private ownerOf(file: string, adapter: Adapter): Owner | undefined {
+    const path = resolve(this.host.cwd(), file);
+    for (const { json } of recordsOf(this.host, file).take(OPENING_RECORDS)) {
+      const owner = json && adapter.ownerOf?.(this.host, path, json);
+      if (owner) return owner;
+    }
+    return undefined;
+  }
 }
 
 function refuseCompressed(host: Host, path: string): void {

@@ -1,12 +1,15 @@
 // The lines of `observed_access.jsonl`: what waybill writes, and how anyone's are read.
 
+import type { Speaker } from "../../agents/calls.ts";
 import { type Field, isObject } from "../../core/json.ts";
 import { MIB } from "../../core/limits.ts";
 import { type Moment, parseMoment } from "../../core/moment.ts";
-import { clampRanges, decodeRanges, type LineRange } from "../ranges.ts";
+import { ALL_LINES, clampRanges, decodeRanges, type LineRange } from "../ranges.ts";
 
 export const MAX_LOG_LINE = 16 * MIB;
-const LOG_FORMAT = 1;
+const NEWEST_FORMAT = 2;
+/** A line with one of these has version 2, since a reader of version 1 would misjudge it. */
+const KEYS_OF_FORMAT_2 = ["doubted", "assumed", "role"];
 const ACCESSES = ["read", "search", "hash", "write", "list", "opaque"] as const;
 
 /** `opaque` is a call that may have shown a file, and could not be resolved. */
@@ -23,13 +26,24 @@ export interface Effect {
   version?: string;
   /** The call may have shown more than `ranges`. */
   unresolved?: boolean;
+  /** The other lines that it may have shown. Where it is absent, doubt concerns every line. */
+  doubted?: LineRange[];
+  /** A command printed `ranges`, and the record does not show whether the model was sent them. */
+  assumed?: boolean;
 }
 
+/** In rising order of how much is known. */
+export const ROLES = ["seen", "given", "named"] as const;
+
+/**
+ * Why the log knows of an agent: a hook or a search has `seen` it, its calls were in a file
+ * `given` to `observe`, or it was `named` as the worker.
+ */
+export type Role = (typeof ROLES)[number];
+
 /** What tells one call from every other. */
-export interface CallIdentity {
+export interface CallIdentity extends Speaker {
   host?: string;
-  session?: string;
-  agent?: string;
   id?: string;
 }
 
@@ -49,10 +63,16 @@ export interface LoggedEvent extends Effect {
   line: number;
 }
 
+/** A host was watching, whether or not it saw a read. */
+export interface Source {
+  kind: "source";
+  call: CallIdentity;
+  role: Role;
+}
+
 export type LogEntry =
   | LoggedEvent
-  /** A host was watching, whether or not it saw a read. */
-  | { kind: "source"; call: CallIdentity }
+  | Source
   /** Withdraws the provisional events of one call. */
   | { kind: "retraction"; call: CallIdentity }
   | { kind: "unavailable" };
@@ -62,8 +82,15 @@ export function showsRead({ access, ranges }: Effect): boolean {
   return access === "read" && ranges?.length !== 0;
 }
 
-export function isDoubtful({ access, unresolved }: Effect): boolean {
-  return access === "opaque" || unresolved === true;
+/** Whether it leaves the telemetry partial. */
+export function isDoubtful({ access, unresolved, assumed }: Effect): boolean {
+  return access === "opaque" || unresolved === true || assumed === true;
+}
+
+/** The lines that it may have shown besides those that it earned. */
+export function doubtOf({ access, ranges, unresolved, doubted }: Effect): LineRange[] {
+  const isUnbounded = access === "opaque" || unresolved || (access === "read" && !ranges);
+  return doubted ?? (isUnbounded ? ALL_LINES : []);
 }
 
 export function callKey({ host, session, agent, id }: CallIdentity): string {
@@ -77,13 +104,14 @@ export function eventKey(call: CallIdentity, { path, access }: Effect): string {
 
 function logLine(event: string, call: CallIdentity, fields: Record<string, unknown> = {}): string {
   const { host, session, agent, id } = call;
-  const identity = { host, session, agent: agent ?? null, call_id: id, waybill: LOG_FORMAT };
+  const waybill = KEYS_OF_FORMAT_2.some((key) => fields[key] !== undefined) ? NEWEST_FORMAT : 1;
+  const identity = { host, session, agent: agent ?? null, call_id: id, waybill };
   return `${JSON.stringify({ event, ...fields, ...identity })}\n`;
 }
 
 /** `start_line` and `end_line` are the first range, which is all that the profile can hold. */
 export function eventLine(call: CallStamp, effect: Effect): string {
-  const { access, path, ranges, version, unresolved } = effect;
+  const { access, path, ranges, version, unresolved, doubted, assumed } = effect;
   return logLine("tool_call", call, {
     timestamp: call.timestamp ?? null,
     tool: call.tool,
@@ -94,6 +122,8 @@ export function eventLine(call: CallStamp, effect: Effect): string {
     ranges: ranges?.length === 1 ? undefined : ranges,
     version,
     unresolved: unresolved || undefined,
+    doubted,
+    assumed: assumed || undefined,
     provisional: call.provisional || undefined,
   });
 }
@@ -103,9 +133,20 @@ export function lossLine(cause: string, call: Partial<CallStamp> = {}): string {
   return eventLine({ ...call, tool: cause }, { access: "opaque" });
 }
 
-/** Says that a transcript was imported, or that a hook was running. */
-export function sourceLine(call: CallIdentity, transcript?: string): string {
-  return logLine(transcript === undefined ? "hook_active" : "import", call, { transcript });
+/** Says that a hook was running for an agent. */
+export function hookLine(call: CallIdentity): string {
+  return logLine("hook_active", call);
+}
+
+/** Says that an agent's transcript was imported, whether or not it shows a read. */
+export function importLine(call: CallIdentity, transcript: string, role: Role): string {
+  const stated = role === impliedRole("import", call) ? undefined : role;
+  return logLine("import", call, { transcript, role: stated });
+}
+
+/** In version 1, an import has an agent only where `--agent` named it. */
+function impliedRole(event: unknown, { agent }: CallIdentity): Role {
+  return event !== "import" ? "seen" : agent === undefined ? "given" : "named";
 }
 
 export function retractionLine(call: CallIdentity): string {
@@ -115,7 +156,8 @@ export function retractionLine(call: CallIdentity): string {
 /** `undefined` for a line of some other kind, which says nothing about access. */
 export function decodeEntry(entry: Field, line: number): LogEntry | undefined {
   const row = entry.object();
-  const isOurs = entry.get("waybill").optional()?.version("access log", LOG_FORMAT) !== undefined;
+  const isOurs =
+    entry.get("waybill").optional()?.version("access log", NEWEST_FORMAT) !== undefined;
   if (isUnavailable(row)) return { kind: "unavailable" };
   const text = (key: string): string | undefined =>
     typeof row[key] === "string" ? row[key] : undefined;
@@ -123,14 +165,17 @@ export function decodeEntry(entry: Field, line: number): LogEntry | undefined {
     ? { host: text("host"), session: text("session"), agent: text("agent"), id: text("call_id") }
     : {};
   if (isOurs && row.event === "retraction") return { kind: "retraction", call };
-  if (isOurs && row.event !== "tool_call") return { kind: "source", call };
+  if (isOurs && row.event !== "tool_call") {
+    const role = entry.get("role").optional()?.oneOf(ROLES) ?? impliedRole(row.event, call);
+    return { kind: "source", call, role };
+  }
 
   // A call that failed shows only that a host was watching.
   if (
     row.is_error === true || row.success === false ||
     /^(?:error|failed)$/.test(text("status") ?? "")
   ) {
-    return { kind: "source", call: {} };
+    return { kind: "source", call: {}, role: "seen" };
   }
 
   const path = entry.get("path").optional()?.string() ?? text("target");
@@ -142,6 +187,7 @@ export function decodeEntry(entry: Field, line: number): LogEntry | undefined {
   const access = stated ?? accessOfTool(named ?? "");
   // The target of a tool that is not known may be a command, not a path.
   const isPath = path && (stated || access !== "opaque" || !/\s/.test(path));
+  const doubted = isOurs ? entry.get("doubted").optional() : undefined;
   return {
     kind: "event",
     call,
@@ -150,6 +196,8 @@ export function decodeEntry(entry: Field, line: number): LogEntry | undefined {
     ranges: access === "read" ? linesOf(entry, isOurs) : undefined,
     version: isOurs ? text("version") : undefined,
     unresolved: isOurs && row.unresolved === true,
+    doubted: doubted && decodeRanges(doubted),
+    assumed: isOurs && row.assumed === true,
     provisional: isOurs && row.provisional === true,
     moment: parseMoment(row.timestamp),
     line,

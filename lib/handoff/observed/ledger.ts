@@ -13,15 +13,17 @@ import {
   type Effect,
   eventKey,
   eventLine,
+  importLine,
   isDoubtful,
   type LogEntry,
   lossLine,
   MAX_LOG_LINE,
   retractionLine,
-  sourceLine,
+  type Source,
 } from "./events.ts";
 import { KeySet } from "./key_set.ts";
 import { logTooLong, MAX_LOG_LINES, parseLogLine } from "./log.ts";
+import { ProvisionalCalls } from "./provisional.ts";
 
 /** The lock is held for one batch at a time. */
 const BATCH_SIZE = MIB / 2;
@@ -33,7 +35,7 @@ interface Candidate {
 }
 
 /** What became of a transcript's events. */
-interface Tally {
+export interface Tally {
   added: number;
   duplicates: number;
   opaque: number;
@@ -47,8 +49,7 @@ export class Ledger {
   private readonly path: string;
   /** The settled events and the sources that the log holds. */
   private readonly known: KeySet;
-  /** The gists of the log's provisional events, by call. */
-  private readonly provisional = new Map<string, string>();
+  private readonly provisional = new ProvisionalCalls();
   private batch: Candidate[] = [];
   private batchSize = 0;
   private tally: Tally = { added: 0, duplicates: 0, opaque: 0 };
@@ -60,6 +61,7 @@ export class Ledger {
     this.known = new KeySet(host);
     // Finished lines never change, so the bulk is read without the lock.
     this.catchUp(appendToLog(host, directory, "", true));
+    this.provisional.startImport();
   }
 
   add(source: CallIdentity, call: CallStamp, effects: readonly Effect[]): void {
@@ -68,28 +70,36 @@ export class Ledger {
     this.batch.push({ call, effects, lines });
     this.batchSize += lines.reduce((size, line) => size + line.length, callKey(call).length);
     if (this.batchSize < BATCH_SIZE) return;
-    this.flush((text) => text && !this.isOpen(source) ? this.opening(source) + text : text);
+    this.flush((text) =>
+      text && !this.provisional.has(source) ? this.opening(source) + text : text
+    );
   }
 
-  /** Writes what is left of one transcript, then the line about the transcript itself. */
-  finish(source: CallIdentity, transcript: string): Tally {
+  /**
+   * Writes what is left of one transcript, then a line about each of its agents.
+   *
+   * @param overrides The transcript is the host's full account of those agents.
+   */
+  finish(
+    source: CallIdentity,
+    transcript: string,
+    agents: readonly Source[],
+    overrides: boolean,
+  ): Tally {
     this.flush((text) => {
-      const isOpen = this.provisional.delete(callKey(source));
-      const isFirst = this.known.add(callKey(source));
-      return text + (isFirst ? sourceLine(source, transcript) : "") +
-        (isOpen ? retractionLine(source) : "");
+      const fresh = agents.filter((agent) => this.known.add(sourceKey(agent)));
+      const stale = overrides ? this.provisional.takeStale(agents.map(({ call }) => call)) : [];
+      if (this.provisional.delete(source)) stale.push(source);
+      return text + fresh.map(({ call, role }) => importLine(call, transcript, role)).join("") +
+        stale.map(retractionLine).join("");
     });
     const { tally } = this;
     this.tally = { added: 0, duplicates: 0, opaque: 0 };
     return tally;
   }
 
-  private isOpen(source: CallIdentity): boolean {
-    return this.provisional.has(callKey(source));
-  }
-
   private opening(source: CallIdentity): string {
-    this.hold(source, [{ access: "opaque" }]);
+    this.provisional.hold(source, [{ access: "opaque" }]);
     return lossLine("unfinished_import", { ...source, provisional: true });
   }
 
@@ -108,22 +118,19 @@ export class Ledger {
 
   /** The lines of a call that the log lacks. */
   private admit({ call, effects, lines }: Candidate): string[] {
-    const key = callKey(call), earlier = this.provisional.get(key), admitted: string[] = [];
-    if (earlier !== undefined) {
-      if (stands(earlier, effects)) {
-        this.tally.duplicates += effects.length;
-        return [];
-      }
-      this.provisional.delete(key);
-      admitted.push(retractionLine(call));
+    const admitted: string[] = [];
+    if (this.provisional.stands(call, effects)) {
+      this.tally.duplicates += effects.length;
+      return [];
     }
+    if (this.provisional.delete(call)) admitted.push(retractionLine(call));
     const isNew = effects.map((effect) =>
       call.provisional
         ? !this.known.has(eventKey(call, effect))
         : this.known.add(eventKey(call, effect))
     );
     const added = effects.filter((_, index) => isNew[index]);
-    if (call.provisional && added.length > 0) this.hold(call, added);
+    if (call.provisional && added.length > 0) this.provisional.hold(call, added);
     this.tally.added += added.length;
     this.tally.duplicates += effects.length - added.length;
     this.tally.opaque += added.filter(isDoubtful).length;
@@ -148,32 +155,13 @@ export class Ledger {
 
   private learn(entry: LogEntry): void {
     if (entry.kind === "unavailable" || entry.call.id === undefined) return;
-    const key = callKey(entry.call);
-    if (entry.kind === "source") this.known.add(key);
-    else if (entry.kind === "retraction") this.provisional.delete(key);
-    else if (entry.provisional) this.hold(entry.call, [entry]);
+    if (entry.kind === "source") this.known.add(sourceKey(entry));
+    else if (entry.kind === "retraction") this.provisional.delete(entry.call);
+    else if (entry.provisional) this.provisional.hold(entry.call, [entry]);
     else this.known.add(eventKey(entry.call, entry));
   }
-
-  private hold(call: CallIdentity, effects: readonly Effect[]): void {
-    const key = callKey(call);
-    this.provisional.set(key, (this.provisional.get(key) ?? "") + effects.map(gist).join(""));
-  }
 }
 
-/** What an effect says, as one line of text. */
-function gist(effect: Effect): string {
-  const certainty = isDoubtful(effect) ? "doubtful" : "sure";
-  return `${certainty} ${JSON.stringify([effect.access, effect.path, effect.ranges])}\n`;
-}
-
-/**
- * Whether the provisional account of a call stands against a later one. It does where they agree,
- * and where the later one adds only doubt: a hook saw the file as it was then.
- */
-function stands(account: string, later: readonly Effect[]): boolean {
-  const earlier = new Set(account.match(/[^\n]*\n/g));
-  const differing = later.filter((effect) => !earlier.has(gist(effect)));
-  if (differing.length === 0) return later.length === earlier.size;
-  return /^sure /m.test(account) && differing.every(({ access }) => access === "opaque");
+function sourceKey({ call, role }: Source): string {
+  return callKey(call) + role;
 }

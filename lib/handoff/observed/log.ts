@@ -6,7 +6,7 @@ import { parseJson } from "../../core/json.ts";
 import { formatCount, pastLimit } from "../../core/limits.ts";
 import { join } from "../../core/paths.ts";
 import { chunks, type Line, lines } from "../../core/read.ts";
-import { LOG } from "../folder.ts";
+import { LOG, LOSS_MARK } from "../folder.ts";
 import {
   callKey,
   decodeEntry,
@@ -15,38 +15,46 @@ import {
   type LogEntry,
   type LoggedEvent,
   MAX_LOG_LINE,
+  type Source,
 } from "./events.ts";
+import { type KnownAgent, knownAgents } from "./worker.ts";
 
 export const MAX_LOG_LINES = 2_000_000;
 
 export interface Log {
   /** Without duplicates, and without the provisional events that were replaced. */
   events: LoggedEvent[];
+  /** Every agent that it knows of, by id. */
+  agents: Map<string, KnownAgent>;
   /** False where no host is known to have been watching. */
   watched: boolean;
   /** Its finished lines. */
   lineCount: number;
 }
 
-/** Reads the whole log. A last line that was cut short becomes an opaque event. */
+/** Reads the whole log. A last line that was cut short becomes an opaque event, as a lost one does. */
 export function readLog(host: Host, directory: string): Log {
+  const events: LoggedEvent[] = [], sources: Source[] = [], retractedAt = new Map<string, number>();
+  let unavailableAt: number | undefined, lineCount = 0;
   const path = join(directory, LOG);
-  if (!host.lstat(path)) return { events: [], watched: false, lineCount: 0 };
-  using reader = host.open(path);
-  const events: LoggedEvent[] = [], retractedAt = new Map<string, number>();
-  let hasSource = false, unavailableAt: number | undefined, lineCount = 0;
-  for (const line of lines(chunks(reader), path, MAX_LOG_LINE)) {
+  using reader = host.lstat(path) && host.open(path);
+  for (const line of reader ? lines(chunks(reader), path, MAX_LOG_LINE) : []) {
     if (line.terminated) lineCount++;
     const entry = isTorn(line) ? loss(line.number) : parseLogLine(line, path);
     if (entry?.kind === "event") events.push(entry);
     else if (entry?.kind === "retraction") retractedAt.set(callKey(entry.call), line.number);
     else if (entry?.kind === "unavailable") unavailableAt = line.number;
-    else if (entry?.kind === "source") [hasSource, unavailableAt] = [true, undefined];
+    else if (entry?.kind === "source") {
+      sources.push(entry);
+      unavailableAt = undefined;
+    }
   }
-  const watched = hasSource || events.length > 0;
+  const watched = sources.length > 0 || events.length > 0;
   // Beside events, the mark means that the host saw only a part.
   if (watched && unavailableAt !== undefined) events.push(loss(unavailableAt));
-  return { events: standing(events, retractedAt), watched, lineCount };
+  if (host.lstat(join(directory, LOSS_MARK))) events.push(loss(lineCount + 1));
+  const agents = knownAgents(sources, events);
+  return { events: standing(events, retractedAt), agents, watched, lineCount };
 }
 
 export function parseLogLine({ text, number }: Line, path: string): LogEntry | undefined {

@@ -10,13 +10,19 @@ const CUT =
   /\d (?:tokens|chars|characters|bytes|lines) (?:truncated|omitted)|omitted \d+ of \d|\[truncated\]/i;
 /** A shorter stretch could be chance, unless it stands at a cut. */
 export const MIN_RUN = 3;
+/** Blank lines that a host may have trimmed from the ends. */
+const MAX_TRIMMED = 4;
 
 export class Output {
   /** A line that has been accounted for is `undefined`. */
   private readonly plain: (string | undefined)[];
   private unnumbered?: (string | undefined)[];
 
+  /** In characters, as it was delivered. */
+  readonly length: number;
+
   constructor(text: string) {
+    this.length = text.length;
     this.plain = trimmedLines(text);
   }
 
@@ -34,6 +40,20 @@ export class Output {
   /** How many lines are neither blank nor accounted for. */
   leftover(): number {
     return this.plain.reduce((count, line) => line ? count + 1 : count, 0);
+  }
+
+  /** The text of those lines. */
+  leftoverText(): string {
+    return this.plain.filter(Boolean).join("\n");
+  }
+
+  /** The part of a selection that there is room for: its start before a cut, and its end after one. */
+  roomFor(selection: readonly LineRange[]): LineRange[] {
+    const { plain } = this, firstCut = plain.findIndex(marksCut);
+    if (firstCut < 0) return sliceRanges(selection, 0, plain.length + MAX_TRIMMED);
+    const after = plain.length - 1 - plain.findLastIndex(marksCut);
+    const tail = sliceRanges(selection, Math.max(countLines(selection) - after, 0), Infinity);
+    return mergeRanges([...sliceRanges(selection, 0, firstCut), ...tail]);
   }
 
   isCut(): boolean {

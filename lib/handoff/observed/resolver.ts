@@ -1,20 +1,18 @@
 // Turns a host's call into the effects that the log stores: paths and line numbers, never text.
 
-import type { Action, Call } from "../../agents/calls.ts";
+import { type Action, type Call, injected, type Speaker } from "../../agents/calls.ts";
 import { sha256Hex } from "../../core/digest.ts";
-import { attempt, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { parseMoment } from "../../core/moment.ts";
-import { isWithin, join, relative, resolve } from "../../core/paths.ts";
-import type { Disk } from "../shell/words.ts";
 import type { Handoff } from "../supplied/records.ts";
 import { indexSupplies } from "../supplied/supplies.ts";
 import { openTree, type Tree } from "../tree.ts";
 import { creditRead } from "./credit_read.ts";
 import type { TextCredit } from "./credit_text.ts";
-import type { CallStamp, Effect } from "./events.ts";
+import { type CallIdentity, type CallStamp, doubtOf, type Effect, showsRead } from "./events.ts";
 import { Library } from "./library.ts";
 import { Witness } from "./witness.ts";
+import { Workplace } from "./workplace.ts";
 
 /** Any other id or name could be a file's text, and is stored as its digest. */
 const LABEL = /^\S{0,256}$/;
@@ -37,10 +35,7 @@ interface Resolved {
 export class Resolver {
   private readonly tree: Tree;
   private readonly library: Library;
-  private readonly disk: Disk;
-  private readonly cwd: string;
-  /** A folder of another machine that `cwd` stands for, `null` for none, `undefined` if undecided. */
-  private foreign?: string | null;
+  private readonly workplace: Workplace;
   /** The inputs that this transcript has written so far. */
   private readonly edited = new Set<string>();
 
@@ -56,57 +51,53 @@ export class Resolver {
       directory,
       indexSupplies(handoffs, (path) => tree.fileOf(path)),
     );
-    this.cwd = options.cwd === undefined ? tree.root : resolve(host.cwd(), options.cwd);
-    this.disk = {
-      resolve: (base, path) => {
-        const absolute = resolve(base, path), { foreign } = this;
-        const isForeign = foreign && isWithin(foreign, absolute);
-        return isForeign ? join(this.cwd, relative(foreign, absolute)) : absolute;
-      },
-      kindOf: (path) => tree.kindOf(path),
-      list: (folder) => {
-        const entries = attempt(() => host.list(folder));
-        return entries instanceof WaybillError ? [] : entries.map(({ name }) => name);
-      },
-    };
+    this.workplace = new Workplace(host, tree, this.library.supplies, options.cwd);
   }
 
   startTranscript(): void {
-    this.foreign = undefined;
+    this.workplace.startTranscript();
     this.edited.clear();
   }
 
   /** Saves a single call the start-up of the Host's hashing. It changes no result. */
-  async preload({ cwd = ".", actions }: Call): Promise<void> {
+  async preload({ cwd, actions }: Call): Promise<void> {
+    const { workplace, library, tree } = this;
     for (const action of actions) {
       if (action.kind !== "read") continue;
-      await this.library.preload(this.tree.fileOf(resolve(resolve(this.cwd, cwd), action.path)));
+      await library.preload(tree.fileOf(workplace.resolve(workplace.folderOf(cwd), action.path)));
     }
   }
 
   resolve(call: Call, hostName: string): Resolved {
-    if (this.foreign === undefined && call.cwd?.startsWith("/")) {
-      const isElsewhere = this.options.cwd !== undefined && !this.tree.kindOf(call.cwd);
-      this.foreign = isElsewhere ? resolve("/", call.cwd) : null;
-    }
-    const moment = parseMoment(call.timestamp), cwd = this.disk.resolve(this.cwd, call.cwd ?? ".");
+    // What a fork inherits is older than its handoff, and is not held against it.
+    const moment = call.inherited ? undefined : parseMoment(call.timestamp);
     const witness = new Witness(this.tree, this.library, moment);
+    const cwd = this.workplace.folderOf(call.cwd);
     for (const action of call.actions) this.apply(action, witness, cwd, call.provisional === true);
-    const effects = witness.effects();
+    const effects = witness.effects().filter((effect) =>
+      !call.inherited || this.showsInput(effect)
+    );
     for (const { access, path } of effects) {
-      const file = access === "write" && path !== undefined && this.tree.fileOf(path);
-      if (file && this.library.supplyOf(file)) this.edited.add(file);
+      const supply = access === "write" && path !== undefined && witness.supplyOf(path);
+      if (supply) this.edited.add(supply.file);
     }
     const stamp: CallStamp = {
-      host: hostName,
-      session: call.session && this.label(call.session),
-      agent: call.agent && this.label(call.agent),
+      ...this.identify(call, hostName),
       id: typeof call.id === "string" ? this.label(call.id) : this.digest(call.id.source),
       tool: this.label(call.tool),
       timestamp: moment && call.timestamp,
       provisional: call.provisional,
     };
     return { stamp, effects, readOutside: witness.readOutside };
+  }
+
+  /** An agent, as the log names it. */
+  identify({ session, agent }: Speaker, hostName: string): CallIdentity {
+    return {
+      host: hostName,
+      session: session && this.label(session),
+      agent: agent && this.label(agent),
+    };
   }
 
   digest(text: string): string {
@@ -117,23 +108,30 @@ export class Resolver {
     return LABEL.test(text) ? text : this.digest(text);
   }
 
+  private showsInput(effect: Effect): boolean {
+    const isInput = effect.path !== undefined &&
+      !!this.library.supplyOf(this.tree.fileOf(effect.path));
+    return isInput && (showsRead(effect) || doubtOf(effect).length > 0);
+  }
+
   private apply(action: Action, witness: Witness, cwd: string, isOpen: boolean): void {
-    const locate = (path: string): string => this.disk.resolve(cwd, path);
-    switch (action.kind) {
-      case "touch":
-        return witness.touch(action.access, action.path && locate(action.path));
-      case "read": {
-        const path = locate(action.path), file = this.tree.fileOf(path);
-        if (action.byHost && !this.library.supplyOf(file)) return;
-        const isAfterChange = this.options.isLive || this.edited.has(file);
-        if (action.lines) return creditRead(witness, path, action.lines, isAfterChange);
-        return this.tree.kindOf(path) === "directory"
-          ? witness.touch("list", path)
-          : witness.read(path);
-      }
-      default:
-        if (!this.options.texts) return witness.touch("opaque");
-        this.options.texts.credit(witness, action, { cwd, disk: this.disk, isOpen });
+    const { workplace: disk, options: { texts, isLive } } = this, setting = { cwd, disk, isOpen };
+    if (action.kind === "touch") {
+      return witness.touch(action.access, action.path && disk.resolve(cwd, action.path));
     }
+    if (action.kind !== "read") {
+      return texts ? texts.credit(witness, action, setting) : witness.touch("opaque");
+    }
+    const path = disk.resolve(cwd, action.path), { lines } = action;
+    if (action.inputsOnly && !witness.supplyOf(path)) return;
+    if (!lines) {
+      return disk.kindOf(path) === "directory" ? witness.touch("list", path) : witness.read(path);
+    }
+    if (!creditRead(witness, path, lines, isLive || this.edited.has(this.tree.fileOf(path)))) {
+      return;
+    }
+    // An edit, or a worktree at another commit, moves lines away from their supplied numbers.
+    const text = lines.map((line) => line.text).join("\n");
+    texts?.credit(witness, injected([path], text), setting);
   }
 }

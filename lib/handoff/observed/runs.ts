@@ -2,9 +2,7 @@
 
 import type { LineRange } from "../ranges.ts";
 import { MIN_RUN, type Output } from "./output.ts";
-
-/** A shorter line, such as `}` or `else:`, says nothing about where it came from. */
-const MIN_TELLING_LENGTH = 12;
+import { MIN_TELLING_LENGTH } from "./traces.ts";
 
 /** An index of the lines of some files. Building and searching both take linear time. */
 export class RunIndex {

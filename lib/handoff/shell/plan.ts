@@ -29,6 +29,8 @@ export interface View {
   path: string;
   /** Which of its lines, in the order of the pipeline. Absent where the command does not say. */
   chain?: Selector[];
+  /** Where `chain` is absent, the part of it that is known: no other line can come out. */
+  within?: Selector[];
   numbered: boolean;
   /** An earlier command of the same script wrote it. */
   wasWritten?: boolean;
@@ -38,7 +40,7 @@ export interface View {
 export interface Flow {
   views: View[];
   /** The arguments of programs that could print anything, one entry for each. */
-  unknown: { cwd: string; words: string[] }[];
+  unknown: { cwd: string; words: string[]; onlyQuotes?: boolean }[];
   /** For each search whose hits it holds, whether they look just like the file's lines. */
   searches: { bare: boolean }[];
 }
@@ -179,7 +181,10 @@ class Planner {
         return role === "search" ? together([{ searches: [{ bare }] }]) : NOTHING;
       }
       case "checker":
-        return obscured(input, scope.cwd);
+        return together([
+          obscured(input, scope.cwd),
+          { unknown: [{ cwd: scope.cwd, words: args, onlyQuotes: true }] },
+        ]);
       case "shell": {
         const flag = args.findIndex((word) => /^-[a-z]{0,8}c[a-z]{0,8}$/.test(word));
         const script = flag < 0 ? documents[0] : args[flag + 1];
@@ -209,6 +214,7 @@ class Planner {
     const views = input.views.map((view) => ({
       ...view,
       chain: view.chain && select && [...view.chain, select],
+      within: view.chain ?? view.within,
       numbered: view.numbered || filter.numbers === true,
     }));
     return { ...input, views };

@@ -38,6 +38,7 @@ const GIT_COMMANDS: Partial<Record<Role, string>> = {
   search: "grep",
   hash: "hash-object",
   list: "ls-files ls-tree",
+  checker: "annotate blame diff log rev-list shortlog show whatchanged",
   quiet:
     "add branch checkout commit fetch init mv pull push remote restore rev-parse rm status switch",
 };

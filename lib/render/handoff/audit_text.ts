@@ -1,40 +1,73 @@
 // An audit as text: the verdict, the three planes side by side, then the findings.
 
 import { plural } from "../../core/limits.ts";
-import type { AuditedInput, HandoffFinding, HandoffReport } from "../../handoff/audit/report.ts";
+import {
+  type AuditedInput,
+  type HandoffFinding,
+  type HandoffReport,
+  uncheckedIn,
+} from "../../handoff/audit/report.ts";
 import { formatRanges } from "../../handoff/ranges.ts";
 import { capped, columns, indent, paragraphs, printable, type Style } from "../text.ts";
+import { agentName, MAX_RANGES, observedLines } from "./wording.ts";
 
-const MAX_ROWS = 50, MAX_PER_CODE = 10, MAX_RANGES = 4, LONGEST_CLAIM = 60;
+const MAX_ROWS = 50, MAX_PER_CODE = 10, LONGEST_CLAIM = 60;
 
 export function renderAudit(report: HandoffReport, style: Style): string {
   return paragraphs(
     [verdict(report, style), ...indent((report.reasons ?? []).map(printable)), ...caveat(report)],
     table(report),
+    readers(report),
     ...groups(report.findings, style),
     report.inputs.length > 0 ? report.limits.map((limit) => style.dim(printable(limit))) : [],
     nextStep(report),
   );
 }
 
-function verdict({ status, inputs, findings }: HandoffReport, style: Style): string {
+function verdict(report: HandoffReport, style: Style): string {
+  const { status, inputs, findings } = report;
   if (status === "incomplete") {
     return `${style.bad("Incomplete")}: the handoff could not be judged.`;
   }
   const gaps = findings.filter(({ severity }) => severity === "gap").length;
   const counts = `${gaps === 0 ? "no gap" : plural(gaps, "gap")} and ` +
     `${plural(findings.length - gaps, "notice")} for ${plural(inputs.length, "supplied input")}.`;
-  return `${status === "gaps" ? style.warn("Gaps") : style.good("Clean")}: ${counts}`;
+  if (status === "gaps") return `${style.warn("Gaps")}: ${counts}`;
+  return `${
+    uncheckedIn(report).length > 0 ? style.warn("Unchecked") : style.good("Clean")
+  }: ${counts}`;
 }
 
-function caveat({ status, telemetry_status: telemetry, findings }: HandoffReport): string[] {
-  if (status === "incomplete") return [];
-  if (telemetry === "unknown") return ["Claims were not checked: telemetry is unknown."];
-  const unconfirmed = findings.filter(({ code }) => code === "unconfirmed-claim").length;
+function caveat(report: HandoffReport): string[] {
+  if (report.status === "incomplete") return [];
+  const isPartial = report.telemetry_status === "partial";
   return [
-    unconfirmed > 0 && `${plural(unconfirmed, "claim was", "claims were")} not checked in full.`,
-    telemetry === "partial" && "Telemetry is partial: what some calls showed was not checked.",
-  ].filter((line) => line !== false);
+    ...uncheckedIn(report).map((reason) => `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`),
+    ...isPartial ? ["Telemetry is partial: what some calls showed was not checked."] : [],
+  ];
+}
+
+/** Which agent was sent what. With only one, the table above has said what. */
+function readers({ agents = [], inputs }: HandoffReport): string[] {
+  const shares = Map.groupBy(
+    inputs.flatMap(({ ref, observed_by = [] }) => observed_by.map((share) => ({ ref, ...share }))),
+    ({ agent }) => agent,
+  );
+  const [sole] = agents;
+  if (!sole) return [];
+  if (agents.length === 1) return [`The worker is ${printable(agentName(sole))}.`];
+  const workersFirst = agents.toSorted((a, b) => Number(b.counted) - Number(a.counted));
+  return capped(workersFirst, MAX_PER_CODE, (agent) => {
+    const read = capped(
+      shares.get(agent.id) ?? [],
+      MAX_PER_CODE,
+      ({ ref, lines }) => `${ref} ${formatRanges(lines, MAX_RANGES)}`,
+    );
+    const label = agent.counted ? "Counted" : "Not counted";
+    return printable(
+      `${label}: ${agentName(agent)}, who was sent ${read.join("; ") || "no line of an input"}.`,
+    );
+  });
 }
 
 /** Where there are too many, the inputs that have a finding come first. */
@@ -45,7 +78,9 @@ function table({ inputs, findings }: HandoffReport): string[] {
     ...inputs.filter(({ ref }) => flagged.has(ref)),
     ...inputs.filter(({ ref }) => !flagged.has(ref)),
   ].slice(0, MAX_ROWS);
-  const rows = shown.map((input) => [input.ref, supplied(input), observed(input), reported(input)]);
+  const rows = shown.map((
+    input,
+  ) => [input.ref, supplied(input), observedLines(input), reported(input)]);
   const more = inputs.length - shown.length;
   return [
     ...columns([
@@ -56,15 +91,12 @@ function table({ inputs, findings }: HandoffReport): string[] {
   ];
 }
 
-function supplied({ supplied: { sequence, lines } }: AuditedInput): string {
-  return `handoff ${sequence}${lines === null ? "" : `, ${plural(lines, "line")}`}`;
-}
-
-function observed({ observed }: AuditedInput): string {
-  if (!observed) return "unknown";
-  if (observed.lines.length === 0) return observed.uncertain ? "extent unknown" : "no lines";
-  const more = observed.uncertain ? ", perhaps more" : "";
-  return `lines ${formatRanges(observed.lines, MAX_RANGES)}${more}`;
+function supplied({ supplied: { sequence, lines, required } }: AuditedInput): string {
+  return [
+    `handoff ${sequence}`,
+    lines !== null && plural(lines, "line"),
+    required?.length && `must read ${formatRanges(required, MAX_RANGES)}`,
+  ].filter(Boolean).join(", ");
 }
 
 function reported({ reported }: AuditedInput): string {

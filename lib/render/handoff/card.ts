@@ -9,8 +9,9 @@ import {
 import { formatRanges, type LineRange, subtractRanges } from "../../handoff/ranges.ts";
 import type { HandoffItem } from "../../verify/report.ts";
 import { type Child, code, list, part, tag, tagWith } from "../html/markup.ts";
+import { agentName, MAX_RANGES, observedLines } from "./wording.ts";
 
-const MAX_RANGES_NAMED = 4, MAX_RANGES_DRAWN = 300;
+const MAX_RANGES_DRAWN = 300;
 
 export function handoffCard({ report }: HandoffItem): Child {
   const gapped = new Set(report.findings.filter(isGap).map(({ ref }) => ref));
@@ -20,6 +21,14 @@ export function handoffCard({ report }: HandoffItem): Child {
   return [
     list("ul.alerts", report.reasons ?? [], (reason) => reason),
     part("Findings", list("ul.plain", report.findings, finding)),
+    part(
+      "Agents",
+      list(
+        "ul.plain",
+        report.agents ?? [],
+        (agent) => `${agent.counted ? "Counted" : "Not counted"}: ${agentName(agent)}`,
+      ),
+    ),
     part(
       "Lines delivered against lines claimed",
       list("ul.inputs", inputs, input),
@@ -51,7 +60,9 @@ function finding(found: HandoffFinding): Child {
 
 function input(audited: AuditedInput): Child {
   const { ref, supplied, observed, reported } = audited;
-  const delivered = observed?.lines ?? [], claimed = claimedLines(audited) ?? [];
+  const { required } = supplied,
+    delivered = observed?.lines ?? [],
+    claimed = claimedLines(audited) ?? [];
   const length = Math.max(
     supplied.lines ?? 1,
     delivered.at(-1)?.[1] ?? 1,
@@ -69,15 +80,8 @@ function input(audited: AuditedInput): Child {
     tagWith("span.track", { role: "img", "aria-label": `${label}: ${text}` }, content),
     tag("span.amount", text),
   ];
-  const named = (ranges: readonly LineRange[]): string => formatRanges(ranges, MAX_RANGES_NAMED);
+  const named = (ranges: readonly LineRange[]): string => formatRanges(ranges, MAX_RANGES);
 
-  const seen = !observed
-    ? "unknown"
-    : delivered.length > 0
-    ? `lines ${named(delivered)}${observed.uncertain ? ", perhaps more" : ""}`
-    : observed.uncertain
-    ? "extent unknown"
-    : "no lines";
   const mode = typeof reported?.mode === "string"
     ? reported.mode
     : reported
@@ -93,7 +97,14 @@ function input(audited: AuditedInput): Child {
     ),
     tag(
       "div.bars",
-      track("Delivered", seen, spans("delivered", delivered)),
+      required &&
+        track(
+          "Required",
+          `lines ${named(required)}`,
+          spans("claimed", required),
+          observed && spans("unbacked", subtractRanges(required, delivered)),
+        ),
+      track("Delivered", observedLines(audited), spans("delivered", delivered)),
       track(
         "Claimed",
         claimed.length > 0 ? `${mode}: lines ${named(claimed)}` : mode,

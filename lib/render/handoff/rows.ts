@@ -1,16 +1,12 @@
 // An audit as a headline and a flat list of findings.
 
 import { plural } from "../../core/limits.ts";
+import { uncheckedIn } from "../../handoff/audit/report.ts";
 import type { HandoffItem } from "../../verify/report.ts";
 import { incomplete, type Parts, type Row } from "../row.ts";
 
 export function handoffParts({ report }: HandoffItem): Parts {
   const gaps = report.findings.filter(({ severity }) => severity === "gap").length;
-  const telemetry = {
-    available: undefined,
-    partial: "telemetry is partial",
-    unknown: "claims were not checked, as telemetry is unknown",
-  };
   return [
     plural(report.inputs.length, "supplied input"),
     report.status === "incomplete"
@@ -18,7 +14,8 @@ export function handoffParts({ report }: HandoffItem): Parts {
       : gaps > 0
       ? plural(gaps, "gap")
       : "no gap",
-    telemetry[report.telemetry_status],
+    report.telemetry_status === "partial" ? "telemetry is partial" : undefined,
+    ...uncheckedIn(report),
   ];
 }
 

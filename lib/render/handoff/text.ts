@@ -4,13 +4,19 @@ import { plural } from "../../core/limits.ts";
 import type { Attestation } from "../../handoff/attest.ts";
 import type { HandoffRecord } from "../../handoff/dispatch.ts";
 import type { ObserveReport } from "../../handoff/observe.ts";
+import { formatRanges } from "../../handoff/ranges.ts";
 import { capped, columns, indent, paragraphs, printable, type Style } from "../text.ts";
+import { MAX_RANGES } from "./wording.ts";
 
 const MAX_LISTED = 20;
 
 export function renderDispatch(record: HandoffRecord, style: Style): string {
   const { supplied_inputs: inputs, waybill: notes } = record;
-  const rows = columns(inputs.map(({ ref, lines }) => [printable(ref), plural(lines, "line")]));
+  const rows = columns(inputs.map(({ ref, lines, required }) => [
+    printable(ref),
+    plural(lines, "line") +
+    (required?.length ? `, must read ${formatRanges(required, MAX_RANGES)}` : ""),
+  ]));
   const late = [...new Set([...notes.already_claimed, ...notes.already_read])];
   const final = record.permitted_followup ? "" : " No follow-up is permitted.";
   return paragraphs(
@@ -23,7 +29,11 @@ export function renderDispatch(record: HandoffRecord, style: Style): string {
       style.warn("Already claimed or read before this handoff, which the record notes:"),
       ...indent(capped(late, MAX_LISTED, printable)),
     ],
-    ["Next: have the worker attest each input, then observe its transcript and audit."],
+    [
+      inputs.some(({ required }) => !required)
+        ? "Next: have the worker attest each input, then observe its transcript and audit."
+        : "Next: when the worker has responded, observe its transcript and audit.",
+    ],
   );
 }
 
@@ -39,7 +49,9 @@ export function renderObserve({ transcripts }: ObserveReport, style: Style): str
   return paragraphs(
     [`${style.good("Observed")} ${plural(added, "new event")}.`],
     transcripts.flatMap((transcript) => [
-      `${printable(transcript.file)} (${transcript.host}): ${plural(transcript.calls, "call")}, ` +
+      `${printable(transcript.file)} (${
+        printable([transcript.host, transcript.agent].filter(Boolean).join(", "))
+      }): ${plural(transcript.calls, "call")}, ` +
       `${plural(transcript.added, "event")} added, ${transcript.duplicates} already logged`,
       ...indent(remarksOn(transcript).map(style.warn)),
     ]),

@@ -1,0 +1,144 @@
+// Claude Code's transcripts, and `--output-format stream-json`, which has the same messages.
+
+import type { Host } from "../../core/host.ts";
+import {
+  type Action,
+  type Call,
+  injected,
+  type TranscriptReader,
+  type TranscriptRecord,
+} from "../calls.ts";
+import { type Json, objectOf, objectsOf, stringOf, textOf } from "../fields.ts";
+import { Outbox } from "../outbox.ts";
+import { recordsOf } from "../transcript.ts";
+import { Window } from "../window.ts";
+import { parentFile } from "./layout.ts";
+import { complete, linesOf, type Request, toRequest } from "./tools.ts";
+
+/** A fork of a fork is followed this far. */
+const MAX_FORK_DEPTH = 4;
+/** No context holds more calls, so the oldest would have been compacted away. */
+const MAX_INHERITED = 5000;
+
+type Stamp = Pick<Call, "session" | "agent" | "timestamp" | "cwd">;
+
+export class Transcript implements TranscriptReader {
+  private readonly pending = new Window<Request>();
+  private readonly answered = new Window<true>();
+  private readonly outbox = new Outbox();
+  /** Version 1 names no subagent, so one goes by the uuid of its first record. */
+  private readonly sidechains = new Window<string>();
+
+  constructor(
+    private readonly host: Host,
+    private readonly file: string,
+    private readonly depth = 0,
+  ) {}
+
+  read({ json, text }: TranscriptRecord): Call[] {
+    if (!json) return [];
+    if (json.type === "fork-context-ref") return this.inherit(json);
+    const stamp = {
+      session: stringOf(json.sessionId) ?? stringOf(json.session_id),
+      agent: this.agentOf(json),
+      timestamp: stringOf(json.timestamp),
+      cwd: stringOf(json.cwd),
+    };
+    if (endsRun(json)) this.outbox.cutOff(stamp.agent);
+    const sent = json.type === "assistant" && !endsRun(json)
+      ? this.outbox.answered(stamp.agent)
+      : [];
+    const actions = attachedFiles(objectOf(json.attachment));
+    const id = stringOf(json.uuid) ?? { source: text };
+    // The host chose when to attach a file, so that time is never held against the worker.
+    const calls = actions.length > 0
+      ? [{ ...stamp, timestamp: undefined, tool: "attachment", id, actions }]
+      : this.pair(json, text, stamp);
+    return [...sent, ...this.outbox.hold(calls)];
+  }
+
+  end(): Call[] {
+    return [...this.outbox.end(), ...this.pending.drain().map((request) => complete(request))];
+  }
+
+  /** Remembers a message's calls, and completes those that it answers. */
+  private pair(json: Json, text: string, stamp: Stamp): Call[] {
+    const blocks = objectsOf(objectOf(json.message).content);
+    // The record's one description cannot be matched to one of several results.
+    const isSole = blocks.filter(({ type }) => type === "tool_result").length === 1;
+    return blocks.flatMap((block) => {
+      const id = stringOf(block.type === "tool_use" ? block.id : block.tool_use_id) ?? "";
+      const key = JSON.stringify([json.agentId, id]);
+      if (block.type === "tool_use") {
+        const tool = stringOf(block.name) ?? "unknown";
+        const request = toRequest({ ...stamp, tool, id }, objectOf(block.input));
+        return this.pending.put(key, request, request.words.length).map((old) => complete(old));
+      }
+      if (block.type !== "tool_result") return [];
+      const detail = isSole ? json.toolUseResult ?? json.tool_use_result : undefined;
+      const known = this.pending.take(key);
+      if (!known && this.answered.get(key)) return [];
+      this.answered.put(key, true);
+      const path = stringOf(objectOf(objectOf(detail).file).filePath);
+      const request = known ?? { ...stamp, id, tool: path ? "Read" : "unknown", path, words: "" };
+      return complete(
+        { ...request, id: id || { source: text }, timestamp: stamp.timestamp ?? request.timestamp },
+        { failed: block.is_error === true, block: block.content ?? "", detail },
+      );
+    });
+  }
+
+  /** A fork is sent its parent's conversation, which only the parent's transcript holds. */
+  private inherit(reference: Json): Call[] {
+    const fork = {
+      session: stringOf(reference.parentSessionId),
+      agent: stringOf(reference.agentId),
+    };
+    const calls = this.parentCalls(stringOf(reference.parentLastUuid));
+    if (calls) return calls.map((call) => ({ ...call, ...fork, inherited: true }));
+    const actions: Action[] = [{ kind: "touch", access: "opaque" }];
+    return [{ ...fork, tool: "unread_parent", id: "fork-context", provisional: true, actions }];
+  }
+
+  /** The parent's calls since its last compaction, or `undefined` if its transcript lacks them. */
+  private parentCalls(lastUuid: string | undefined): Call[] | undefined {
+    const { host, depth } = this, file = parentFile(host, this.file);
+    if (!lastUuid || depth >= MAX_FORK_DEPTH || host.stat(file)?.kind !== "file") return undefined;
+    let parent = new Transcript(host, file, depth + 1), calls: Call[] = [];
+    for (const record of recordsOf(host, file)) {
+      if (record.json?.subtype === "compact_boundary") {
+        [parent, calls] = [new Transcript(host, file, depth + 1), []];
+      }
+      calls.push(...parent.read(record));
+      if (calls.length > 2 * MAX_INHERITED) calls = calls.slice(-MAX_INHERITED);
+      if (record.json?.uuid === lastUuid) return [...calls, ...parent.outbox.end()];
+    }
+    return undefined;
+  }
+
+  private agentOf(json: Json): string | undefined {
+    const named = stringOf(json.agentId) ?? stringOf(json.parent_tool_use_id);
+    if (named || json.isSidechain !== true) return named;
+    const uuid = stringOf(json.uuid), parent = stringOf(json.parentUuid);
+    const first = json.parentUuid === null ? uuid : parent && this.sidechains.get(parent);
+    if (uuid && first) this.sidechains.put(uuid, first);
+    return first ?? "sidechain";
+  }
+}
+
+/** Whether a record says that the next request was never made, or was refused. */
+function endsRun({ attachment, type, is_error, isApiErrorMessage }: Json): boolean {
+  const reason = objectOf(attachment).type;
+  return reason === "max_turns_reached" || reason === "hook_stopped_continuation" ||
+    (type === "result" && is_error === true) || isApiErrorMessage === true;
+}
+
+/** An `@file` of the prompt, or the files of instructions such as `CLAUDE.md`. */
+function attachedFiles({ type, content, files }: Json): Action[] {
+  const file = objectOf(objectOf(content).file), path = stringOf(file.filePath);
+  if (path) return [{ kind: "read", path, lines: linesOf(file), inputsOnly: true }];
+  const loaded = type === "instructions" ? files : type === "nested_memory" ? [content] : [];
+  return objectsOf(loaded).flatMap(({ path, content }) =>
+    typeof path === "string" ? injected([path], textOf(content)) : []
+  );
+}
