@@ -19,7 +19,14 @@ export const AGENTS: Record<AgentHost, Agent> = {
     adapter: async () => (await import("./claude_code/adapter.ts")).CLAUDE_CODE,
     live: async () => (await import("./claude_code/live.ts")).CLAUDE_CODE_LIVE,
     handoffHook: {
-      events: ["PostToolUse", "PostToolUseFailure", "InstructionsLoaded"],
+      events: [
+        "PostToolUse",
+        "PostToolUseFailure",
+        "InstructionsLoaded",
+        "SubagentStop",
+        "Stop",
+        "SessionEnd",
+      ],
       matcher: "*",
       timeout: 10,
     },
@@ -27,12 +34,17 @@ export const AGENTS: Record<AgentHost, Agent> = {
   codex: {
     adapter: async () => (await import("./codex/adapter.ts")).CODEX,
     live: async () => (await import("./codex/live.ts")).CODEX_LIVE,
-    handoffHook: { events: ["PostToolUse"], matcher: "*", timeout: 10 },
+    handoffHook: { events: ["PostToolUse", "SubagentStop", "Stop"], matcher: "*", timeout: 10 },
   },
   gemini: {
     adapter: async () => (await import("./gemini/adapter.ts")).GEMINI,
     live: async () => (await import("./gemini/live.ts")).GEMINI_LIVE,
-    handoffHook: { events: ["AfterTool"], matcher: ".*", timeout: 10_000, reply: "{}\n" },
+    handoffHook: {
+      events: ["AfterTool", "AfterAgent"],
+      matcher: ".*",
+      timeout: 10_000,
+      reply: "{}\n",
+    },
   },
 };
 

@@ -90,7 +90,7 @@ export interface Command<S extends Options = Options, V = Values> {
   /**
    * Makes the command exit 0 whatever went wrong, usage errors included.
    *
-   * @returns What to print on standard output instead of the error.
+   * @returns What to print on standard output. The error goes to standard error.
    */
   recover?(args: readonly string[], error: WaybillError, host: Host): Promise<string>;
 }

@@ -99,10 +99,12 @@ async function describeProgram(args: readonly string[]): Promise<string> {
 }
 
 async function recover(command: Command, args: string[], error: WaybillError): Promise<void> {
+  const message = `The hook could not record this event. ${error.message}`;
+  printError(new WaybillError(error.code, message, { remedy: error.remedy }), false);
   try {
     print(stdout, await command.recover?.(args, error, await createHost()) ?? "");
   } catch {
-    // Such a command must exit 0 in silence, and there is nothing left to try.
+    // Such a command must exit 0, and there is nothing left to try.
   }
 }
 

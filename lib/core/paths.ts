@@ -36,6 +36,13 @@ export function dirname(path: string): string {
   return slash < 0 ? "." : path.slice(0, slash) || "/";
 }
 
+/** The folders that hold an absolute, normalised path, the nearest first. */
+export function foldersAbove(file: string): string[] {
+  const folders: string[] = [];
+  for (let folder = file; folder !== "/";) folders.push(folder = dirname(folder));
+  return folders;
+}
+
 /** The last segment of a normalised path. */
 export function basename(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
