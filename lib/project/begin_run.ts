@@ -7,7 +7,7 @@ import { prepareStateFolder, RUNS_FOLDER } from "../core/state_folder.ts";
 import { type BeginOptions, openRecord } from "../evidence/begin.ts";
 import { buildInPlace } from "./choose.ts";
 import { override, workspaceOf } from "./flags.ts";
-import { writeOrigin } from "./origin.ts";
+import { noteFiles, writeOrigin } from "./origin.ts";
 import { nextFolder, type RunReport, shownPath } from "./records.ts";
 import { cycleOf } from "./run_settings.ts";
 import { type Project, requireRun } from "./settings.ts";
@@ -68,6 +68,7 @@ export async function beginOptionsOf(
 export function adoptRecord(host: Host, project: Project, name: string, folder: string): string {
   const parent = join(project.folder, RUNS_FOLDER);
   writeOrigin(host, folder, requireRun(project, name));
+  noteFiles(host, folder);
   host.makeDirectory(parent);
   return host.withLock(parent, () => {
     const adopted = nextFolder(host, project.folder, name);

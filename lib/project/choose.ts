@@ -6,10 +6,11 @@ import { applies, isOpen, peekRecord } from "../evidence/applies.ts";
 import type { StoredRecord } from "../evidence/record/model.ts";
 import { createScanner, type Scanner } from "../evidence/snapshot/scan.ts";
 import { type Terms, termsOf } from "./flags.ts";
-import { editedKeys } from "./origin.ts";
+import { editedKeys, readOrigin } from "./origin.ts";
 import { listRecords, type RunRecord } from "./records.ts";
 import { cycleOf, type Run } from "./run_settings.ts";
 import type { Project } from "./settings.ts";
+import { Sieve } from "./sieve.ts";
 
 /**
  * - `applies`: nothing that is judged differs, whether or not the command went well.
@@ -39,7 +40,7 @@ export async function assess(
   if (stored instanceof WaybillError) return { ...record, standing: "unknown", error: stored };
   if (!stored.ending) return { ...record, standing: "open", stored };
   try {
-    const isCurrent = !(run && editedKeys(host, record.folder, run).length > 0) &&
+    const isCurrent = !(run && editedKeys(readOrigin(host, record.folder), run).length > 0) &&
       await applies(host, stored, terms, scanner);
     return { ...record, standing: isCurrent ? "applies" : "outdated", stored };
   } catch (error) {
@@ -53,6 +54,8 @@ export interface Choice {
   chosen?: Assessment;
   /** The run's newest record, if that is open. */
   open?: Assessment;
+  /** Where none applies, an older record of these very files, of which something else differs. */
+  sameFiles?: Assessment;
 }
 
 /**
@@ -67,16 +70,23 @@ export async function chooseRecord(
   terms: Terms = termsOf(project, run),
   scanner: Scanner = createScanner(host),
 ): Promise<Choice> {
-  const seen: Assessment[] = [];
-  for (const record of listRecords(host, project.folder, run.name)) {
-    seen.push(await assess(host, record, run, terms, scanner));
-    if (seen.at(-1)?.standing === "applies") break;
+  const choice: Choice = {}, sieve = new Sieve(host, run, terms, scanner);
+  let unknown: Assessment | undefined;
+  for (const [index, record] of listRecords(host, project.folder, run.name).entries()) {
+    if (choice.chosen && sieve.rulesOut(record.folder)) continue;
+    const found = await assess(host, record, run, terms, scanner);
+    if (found.standing === "applies") return { open: choice.open, chosen: unknown ?? found };
+    if (found.standing === "open") {
+      if (index === 0) choice.open = found;
+      continue;
+    }
+    if (found.standing === "unknown") unknown ??= found;
+    else if (found.stored && await sieve.hasSameFiles(found.stored) && choice.chosen) {
+      choice.sameFiles ??= found;
+    }
+    choice.chosen ??= found;
   }
-  const finished = seen.filter(({ standing }) => standing !== "open");
-  const candidates = finished.at(-1)?.standing === "applies"
-    ? finished.filter(({ standing }) => standing !== "outdated")
-    : finished;
-  return { chosen: candidates[0], open: seen[0]?.standing === "open" ? seen[0] : undefined };
+  return choice;
 }
 
 /**

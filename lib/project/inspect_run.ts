@@ -2,11 +2,13 @@
 
 import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
+import { PROJECT_FILE } from "../core/project_file.ts";
 import { inspect } from "../evidence/inspect.ts";
 import { createScanner } from "../evidence/snapshot/scan.ts";
 import { judgeTests, type TestsOptions, type TestsReport } from "../evidence/tests.ts";
 import { chooseRecord, neverFinished } from "./choose.ts";
 import { termsOf } from "./flags.ts";
+import { editedKeys, readOrigin } from "./origin.ts";
 import { type RunReport, shownPath } from "./records.ts";
 import { type Project, requireRun } from "./settings.ts";
 
@@ -32,8 +34,16 @@ export async function testsOfRun(
   name: string = onlyTestRun(project),
   flags: Partial<TestsOptions>,
 ): Promise<TestsReport> {
-  const report = await inspectRun(host, project, name, flags);
-  return judgeTests(report, termsOf(project, requireRun(project, name), flags));
+  const run = requireRun(project, name), inspected = await inspectRun(host, project, name, flags);
+  const report = judgeTests(inspected, termsOf(project, run, flags));
+  const edited = editedKeys(readOrigin(host, inspected.record), run);
+  if (edited.length === 0) return report;
+  const reason = `${PROJECT_FILE} has changed the run's ${edited.join(", ")} since this record.`;
+  return {
+    ...report,
+    tests_status: "inconclusive",
+    tests_reasons: [reason, ...report.tests_reasons],
+  };
 }
 
 function onlyTestRun({ runs, path }: Project): string {

@@ -3,7 +3,7 @@
 import { attempt, explain, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { plural } from "../core/limits.ts";
-import { basename, isWithin, normalize } from "../core/paths.ts";
+import { basename } from "../core/paths.ts";
 import { PROJECT_FILE } from "../core/project_file.ts";
 import { inspect } from "../evidence/inspect.ts";
 import type { EvidenceReport } from "../evidence/judge/report.ts";
@@ -12,7 +12,8 @@ import { judgeTests, type TestsReport } from "../evidence/tests.ts";
 import type { VerifyStatus } from "../verify/report.ts";
 import { buildInPlace, chooseRecord } from "./choose.ts";
 import { type Terms, termsOf } from "./flags.ts";
-import { editedKeys } from "./origin.ts";
+import { notesOn } from "./notes.ts";
+import { editedKeys, readOrigin } from "./origin.ts";
 import { shownPath } from "./records.ts";
 import type { Run } from "./run_settings.ts";
 import { type Project, requireRun } from "./settings.ts";
@@ -97,11 +98,11 @@ async function standingOf(
   const readsResults = run.testResults?.length || terms.packages?.length || terms.allPackages ||
     inspected.observed.tests;
   const report = readsResults ? judgeTests(inspected, terms) : inspected;
-  const edited = attempt(() => editedKeys(host, record, run));
+  const edited = attempt(() => editedKeys(readOrigin(host, record), run));
   const verdict = edited instanceof WaybillError
     ? unjudged("its record is damaged", [explain(edited)])
     : decide(report, edited);
-  return { ...verdict, record, report, open, notes: coverageNotes(run, report) };
+  return { ...verdict, record, report, open, notes: notesOn(host, project, run, choice, report) };
 }
 
 function unjudged(summary: string, reasons: string[]): Verdict {
@@ -142,13 +143,4 @@ function describeChanges({ observed: { details } }: EvidenceReport): string {
   });
   const during = details.every(({ phase }) => phase === "between-snapshots");
   return `${counts.join(" and ")} changed ${during ? "while" : "since"} it ran`;
-}
-
-/** A flag may narrow a run, but the screen must then not read as if it had been whole. */
-function coverageNotes(run: Run, { observed: { watch } }: EvidenceReport): string[] {
-  const unseen = (run.watch ?? ["src"]).map(normalize)
-    .filter((path) => !path.startsWith("/") && !watch.some((root) => isWithin(root, path)));
-  return watch.length === 0 || unseen.length === 0
-    ? []
-    : [`This record watches ${watch.join(", ")}, and not all of ${unseen.join(", ")}.`];
 }

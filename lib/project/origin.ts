@@ -1,5 +1,7 @@
 // `run.json`, a note beside a named run's record. It is no part of the record, and is never packed.
 
+import { sha256Hex } from "../core/digest.ts";
+import { attempt } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { formatJson, parseJson } from "../core/json.ts";
 import { sortedUnique } from "../core/order.ts";
@@ -7,6 +9,8 @@ import { join } from "../core/paths.ts";
 import { MAX_PROJECT_FILE_SIZE } from "../core/project_file.ts";
 import { readText } from "../core/read.ts";
 import { replaceFile } from "../core/write.ts";
+import { peekRecord } from "../evidence/applies.ts";
+import type { StoredRecord } from "../evidence/record/model.ts";
 import { recordingSettings, type Run } from "./run_settings.ts";
 
 const ORIGIN_FILE = "run.json";
@@ -14,15 +18,35 @@ const ORIGIN_VERSION = 1;
 /** Indenting a list of short names makes it several times as long. */
 const MAX_ORIGIN_SIZE = 8 * MAX_PROJECT_FILE_SIZE;
 
-interface Origin {
+export interface Origin {
   /** The run as `waybill.json` had it, before any flag. */
   settings: Record<string, unknown>;
   /** The process that called `begin`. It tells two terminals apart. */
   caller: number;
+  /** Once finished: the manifest's fingerprint of the files, and the basis on which it was taken. */
+  files?: { fingerprint: string; basis: string };
 }
 
 export function writeOrigin(host: Host, folder: string, run: Run): void {
-  const origin: Origin = { settings: recordingSettings(run), caller: host.parentProcessId() };
+  store(host, folder, { settings: recordingSettings(run), caller: host.parentProcessId() });
+}
+
+/** Lets a search pass over a finished record unopened. A failure costs only that, and is ignored. */
+export function noteFiles(host: Host, folder: string): void {
+  attempt(() => {
+    const origin = readOrigin(host, folder), record = peekRecord(host, folder);
+    const fingerprint = record.findings.fingerprints?.files;
+    if (!origin || fingerprint === undefined) return;
+    store(host, folder, { ...origin, files: { fingerprint, basis: basisOf(host, record) } });
+  });
+}
+
+/** Equal for two records whose fingerprints of the same files would be equal. */
+export function basisOf(host: Host, { scope, roots }: StoredRecord): string {
+  return sha256Hex(host, JSON.stringify([{ ...scope, salt: "" }, roots]));
+}
+
+function store(host: Host, folder: string, origin: Origin): void {
   replaceFile(host, join(folder, ORIGIN_FILE), formatJson({ version: ORIGIN_VERSION, ...origin }));
 }
 
@@ -33,12 +57,18 @@ export function readOrigin(host: Host, folder: string): Origin | undefined {
   const source = { path, remedy: "Repeat the run" };
   const root = parseJson(readText(host, path, MAX_ORIGIN_SIZE), source);
   root.get("version").version("run note", ORIGIN_VERSION);
-  return { settings: root.get("settings").object(), caller: root.get("caller").integer() };
+  const files = root.get("files").optional();
+  return {
+    settings: root.get("settings").object(),
+    caller: root.get("caller").integer(),
+    files: files &&
+      { fingerprint: files.get("fingerprint").string(), basis: files.get("basis").string() },
+  };
 }
 
-/** The keys of a run that were edited since this record was begun, so that it is of another run. */
-export function editedKeys(host: Host, folder: string, run: Run): string[] {
-  const now = recordingSettings(run), then = readOrigin(host, folder)?.settings ?? now;
+/** The keys of a run that were edited since a record was begun, so that it is of another run. */
+export function editedKeys(origin: Origin | undefined, run: Run): string[] {
+  const now = recordingSettings(run), then = origin?.settings ?? now;
   return sortedUnique([...Object.keys(then), ...Object.keys(now)])
     .filter((key) => JSON.stringify(then[key]) !== JSON.stringify(now[key]));
 }

@@ -52,7 +52,14 @@ const DECODERS = {
 export const RUN_KEYS: readonly string[] = Object.keys(DECODERS);
 
 /** Flags that tell of one record, and so cannot stand in the file. */
-const ONE_OFF_FLAGS = ["output", "record", "exitCode", "outcome", "expect"];
+export const ONE_OFF_FLAGS: readonly string[] = [
+  "output",
+  "run",
+  "record",
+  "exitCode",
+  "outcome",
+  "expect",
+];
 
 type Settings = { [Key in keyof typeof DECODERS]?: ReturnType<typeof DECODERS[Key]> };
 

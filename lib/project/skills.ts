@@ -1,9 +1,10 @@
 // The part of `status` that is about skills: every lock and baseline in a project.
 
 import { quote, shellWord } from "../core/errors.ts";
+import { compileExcludes, trimExcludes } from "../core/excludes.ts";
 import type { DirectoryEntry } from "../core/files.ts";
 import type { Host } from "../core/host.ts";
-import { basename, dirname, isWithin, join, resolve } from "../core/paths.ts";
+import { basename, dirname, isWithin, join, relative, resolve } from "../core/paths.ts";
 import { PROJECT_FILE } from "../core/project_file.ts";
 import { discover } from "../verify/discover.ts";
 import { judgeAll } from "../verify/judge.ts";
@@ -32,11 +33,18 @@ function isForeign(path: string, entries: readonly DirectoryEntry[]): boolean {
 
 export async function judgeSkills(host: Host, project: Project): Promise<ProjectSkills> {
   const top = shownPath(host, project.folder);
-  const { found, reasons } = discover(host, [top], { onlySkills: true, passesOver: isForeign });
+  const excluder = compileExcludes(trimExcludes(project.skills?.exclude ?? []));
+  const isExcluded = (path: string): boolean =>
+    excluder(relative(project.folder, resolve(host.cwd(), path)), basename(path), true);
+  const { found, reasons } = discover(host, [top], {
+    onlySkills: true,
+    passesOver: (path, entries) => isForeign(path, entries) || isExcluded(path),
+  });
   const items = (await judgeAll(host, found, {})).filter((item) => item.kind === "skill");
   const recorded = items.map(({ path }) => dirname(resolve(host.cwd(), path)));
   const unrecorded = findSkillFolders(host, project.folder)
     .map((folder) => join(project.folder, folder))
+    .filter((folder) => folder === project.folder || !isExcluded(folder))
     .filter((folder) => !recorded.some((one) => isWithin(one, folder) || isWithin(folder, one)))
     .map((folder) => shownPath(host, folder));
   const describe = (folder: string): string =>

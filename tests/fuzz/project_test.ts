@@ -28,7 +28,9 @@ fuzzTest("waybill.json", () => ({
 }));
 
 fuzzTest("run.json", (scratch) => ({
-  samples: ['{"version": 1, "settings": {"command": "c", "watch": ["src"]}, "caller": 7}'],
+  samples: [
+    '{"version": 1, "settings": {"command": "c", "watch": ["src"]}, "caller": 7, "files": {"fingerprint": "f", "basis": "b"}}',
+  ],
   run(input) {
     scratch.write("run.json", input);
     readOrigin(REAL_HOST, scratch.dir);

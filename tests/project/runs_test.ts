@@ -82,6 +82,15 @@ projectTest("what is missing or ambiguous is named", async (project) => {
   match(await refusal("evidence finish --exit-code 0"), /There is no waybill.json.*waybill init/);
 });
 
+projectTest(
+  "tests does not vouch for a run that waybill.json has since redefined",
+  async (project) => {
+    await project.test();
+    project.configure({ test: { ...TEST_RUN, command: "colcon test --all" } });
+    match((await project.call("evidence tests", 2)).tests_reasons[0], /changed the run's command/);
+  },
+);
+
 projectTest("records are ordered by number, whatever the clock says", async (project) => {
   await project.test();
   Deno.renameSync(project.path(".waybill/runs/test-1"), project.path(".waybill/runs/test-9"));

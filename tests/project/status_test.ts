@@ -2,7 +2,7 @@
 
 import { deepEqual, doesNotMatch, equal, match, ok } from "../support/assert.ts";
 import { REAL_HOST } from "../support/in_process.ts";
-import { BUILD_AND_TEST, Project, projectTest, TEST_RUN } from "../support/project.ts";
+import { BUILD_AND_TEST, hostIn, Project, projectTest, TEST_RUN } from "../support/project.ts";
 import { eachRow } from "../support/table.ts";
 
 const EXITS = { holds: 0, differs: 1, incomplete: 2 };
@@ -69,11 +69,47 @@ projectTest("going back finds the old record again, from one scan", async (proje
   }
   project.edit(10);
   let scans = 0;
-  const host = { hashQueue: () => (scans++, REAL_HOST.hashQueue()) };
+  const manifests = new Set(), real = hostIn(project.dir);
+  const host = {
+    hashQueue: () => (scans++, real.hashQueue()),
+    open: (path) => (manifests.add(/test-\d(?=.manifest)/.exec(path)?.[0]), real.open(path)),
+  };
   equal((await project.call("status", 0, { host })).runs.test.record, first);
-  equal(scans, 1);
+  deepEqual([scans, [...manifests].filter(Boolean)], [1, ["test-4", "test-1"]]);
   project.edit(50);
   equal((await project.call("status", 1)).runs.test.record, ".waybill/runs/test-4");
+});
+
+projectTest("an older record that watched other paths is judged by those", async (project) => {
+  const narrow = await project.test("a", { begin: "--watch src/arm" });
+  await project.test();
+  project.edit(20);
+  equal((await project.call("status")).runs.test.record, narrow);
+});
+
+projectTest(
+  "a note names an older record of these files, whose outputs were since replaced",
+  async (project) => {
+    project.configure(BUILD_AND_TEST);
+    await project.build();
+    project.edit(20);
+    await project.build();
+    project.edit(10);
+    match(
+      (await project.call("status", 2)).runs.build.notes[0],
+      /^build-1 was made on these very files/,
+    );
+  },
+);
+
+projectTest("a note names the tests that went quiet since the record before", async (project) => {
+  await project.test("a b c");
+  await project.test("a b:skipped");
+  deepEqual((await project.call("status")).runs.test.notes, [
+    "Since test-1, 1 test is newly skipped and 1 test has vanished: `waybill evidence diff test-1 test-2`",
+  ]);
+  await project.test("a b:skipped");
+  deepEqual((await project.call("status")).runs.test.notes, []);
 });
 
 projectTest("the environment counts unless the run leaves it out", async (project) => {
@@ -160,8 +196,11 @@ projectTest("skills are judged by their locks, and a policy expects one", async 
   match((await project.call("status", 2)).reasons[0], /"\.claude" have no lock/);
 
   await project.call("skill record .claude");
+  project.configure({ test: TEST_RUN }, { skills: { exclude: ["vendor"] } });
+  project.write("src/vendor/waybill.lock", "not ours");
+  await project.test();
   project.write("install/COLCON_IGNORE", "");
-  project.write("install/share/waybill.lock", "a copy that is not ours");
+  project.write("install/share/waybill.lock", "a copy");
   deepEqual((await project.call("status")).skills.map(({ path }) => path), [
     ".claude/waybill.lock",
   ]);
@@ -182,7 +221,7 @@ projectTest(
     const later = { now: () => new Date(Date.now() + 12.5 * 60_000) };
     equal(
       await project.show("status", "text", later),
-      `differs: runs build, test differ
+      `differs: runs build and test differ
 
 differs  run build: 1 file changed since it ran
   record   build-1, 12 minutes ago: colcon build, declared exit code 0
@@ -196,6 +235,8 @@ differs  run test: 1 file changed since it ran
   tests    1 ran, 0 failed, 1 skipped
   changed  as for build
   judged   src, install (produced): 5 files; not judged: environment
+
+Hooks: none installed; \`waybill init --host HOST\` adds them.
 
 Next:
   waybill evidence begin build; colcon build; waybill evidence finish --exit-code $?

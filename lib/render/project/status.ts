@@ -45,20 +45,24 @@ export function asVerdict(report: StatusReport): Verdict {
   };
 }
 
-/** As `run test differs; run build and 2 delegations hold`, the worst first. */
+/** As `run test differs; runs build and lint hold`, the worst first. */
 function overviewOf(items: readonly Item[], reasons: readonly string[]): string {
+  if (items.length === 0) return "nothing could be judged";
   const clauses = STATUSES.toReversed().flatMap((status) => {
     const own = items.filter((item) => item.status === status);
     const count = (kind: Item["kind"]): number => own.filter((item) => item.kind === kind).length;
     const runs = own.filter(({ kind }) => kind === "run").map(({ path }) => path);
     const subjects = [
-      runs.length > 0 && `${runs.length > 1 ? "runs" : "run"} ${inOneLine(runs, MAX_NAMES)}`,
+      runs.length > 0 &&
+      `${runs.length > 1 ? "runs" : "run"} ${
+        runs.length === 2 ? runs.join(" and ") : inOneLine(runs, MAX_NAMES)
+      }`,
       count("skill") > 0 && plural(count("skill"), "set of skills", "sets of skills"),
       count("handoff") > 0 && plural(count("handoff"), "delegation"),
     ].filter(Boolean);
     return own.length === 0
       ? []
-      : `${subjects.join(" and ")} ${VERBS[status][own.length > 1 ? 1 : 0]}`;
+      : `${subjects.join(", ")} ${VERBS[status][own.length > 1 ? 1 : 0]}`;
   });
   return [
     ...reasons.length > 0 ? [`${plural(reasons.length, "problem")} to settle`] : [],

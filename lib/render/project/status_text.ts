@@ -143,7 +143,7 @@ function nextLines({ status, next, runs }: StatusReport, style: Style): string[]
   const hasFailed = due?.status === "differs" && due.report?.record_status === "consistent" &&
     (due.report.declared.exit_code || due.report.observed.tests?.failed);
   const lead = hasFailed && next.includes("evidence begin")
-    ? "Next: mend what failed, then"
+    ? "Next: mend what failed, and ask again. To repeat the run as it is:"
     : "Next:";
   return [lead, `  ${style.bold(printable(next))}`];
 }
