@@ -124,8 +124,8 @@ function decide(report: EvidenceReport | TestsReport, edited: readonly string[])
   if ("tests_status" in report && report.tests_status !== "no-failures") {
     return unjudged("its test results are inconclusive", report.tests_reasons);
   }
-  const summary = "tests_status" in report ? "no test failed" : "declared exit code 0";
-  return { status: "holds", summary: `${summary} on the files as they are`, reasons: [] };
+  const tested = "tests_status" in report ? "no test failed, and " : "";
+  return { status: "holds", summary: `${tested}nothing changed since it ran`, reasons: [] };
 }
 
 function staleBuild({ observed }: EvidenceReport): string | undefined {

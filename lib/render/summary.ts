@@ -42,6 +42,13 @@ export function overview({ items, reasons, overview }: Verdict): string {
   ].filter(Boolean).join("; ");
 }
 
+/** For a page that is read later, so it says from when its ages count. */
+export function overviewSentence(report: Verdict): string {
+  const text = overview(report), { judgedAt } = report;
+  return text.charAt(0).toUpperCase() + text.slice(1) +
+    (judgedAt === undefined ? "." : `, as of ${describeDate(judgedAt)}.`);
+}
+
 /** The worst first. Among those that hold, a declared failure comes first, so no cap hides it. */
 export function worstFirst(items: readonly Item[]): Item[] {
   const weight = (item: Item): number =>

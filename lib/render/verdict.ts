@@ -21,6 +21,7 @@ export interface Verdict extends Omit<VerifyReport, "items"> {
   items: Item[];
   /** In place of a count of the items. */
   overview?: string;
+  judgedAt?: string;
   /** They alter no status. */
   notes?: string[];
   /** The command line to type next. */

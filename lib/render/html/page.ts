@@ -6,7 +6,7 @@ import {
   HOLDS_CAVEAT,
   KIND_TITLES,
   notesOf,
-  overview,
+  overviewSentence,
   signatureSentence,
   worstFirst,
 } from "../summary.ts";
@@ -39,7 +39,7 @@ export function htmlPage(report: Verdict): string {
       tag(
         `header.verdict.${status}`,
         tag("h1", VERDICTS[status]),
-        tag("p", `${overview(report)}.`),
+        tag("p", overviewSentence(report)),
         packs.map((pack) => tag("p.muted", code(pack.path), `: ${signatureSentence(pack)}.`)),
         list("ul.alerts", reasons, (reason) => reason),
         items.length > 1 && tag("nav", items.map(contentsRow)),

@@ -37,6 +37,7 @@ nav a{display:grid;grid-column:1/-1;grid-template-columns:subgrid;gap:0 .9rem;al
 nav a:hover code{text-decoration:underline}
 article>header{display:flex;gap:1rem;align-items:baseline;justify-content:space-between}
 article>section,.planes,.alerts{margin-top:1rem}
+.said{margin-left:.6rem;padding-left:.8rem;border-left:2px solid var(--line);color:var(--muted)}
 .notes{margin-top:.6rem;font-size:.9rem}
 .next{display:flex;gap:.8rem;align-items:baseline;margin-top:.9rem;padding:.6rem .8rem;
   border-radius:6px;background:var(--well)}

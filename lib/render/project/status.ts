@@ -39,6 +39,7 @@ export function asVerdict(report: StatusReport): Verdict {
     items,
     reasons,
     notes: [...report.notes, ...hooks.length > 0 ? [`Hooks: ${describeHooks(hooks, now)}.`] : []],
+    judgedAt: now,
     packs: [],
     next,
     directory,
