@@ -7,6 +7,7 @@ import { cpus } from "node:os";
 import { dirname } from "node:path";
 import { KIB, MIB } from "../lib/core/limits.ts";
 import { columns } from "../lib/render/text.ts";
+import { projectRatios, RATIO_COLUMNS } from "./bench/project.ts";
 import { fail, FROM_SOURCE, inTemporaryFolder, ROOT, run } from "./common.ts";
 import { formatMemory, measure, type Sample } from "./measure.ts";
 
@@ -33,6 +34,13 @@ const WORKLOADS: Readonly<Record<string, Workload>> = {
   "1m": { files: 1_000_000, size: () => 100, rounds: 1, optional: true },
 };
 
+const BUILDS: ReadonlyMap<string, readonly string[]> = new Map(
+  Object.entries({
+    "dist/waybill": [`${ROOT}/dist/waybill`],
+    [`deno ${Deno.version.deno}`]: FROM_SOURCE,
+  }).filter(([, [program = ""]]) => existsSync(program)),
+);
+
 function plant(root: string, { files, size }: Workload): void {
   const noise = new Uint8Array(MIB).map((_, at) => at * 2654435761 >>> 24);
   for (let n = 0; n < files; n++) {
@@ -49,18 +57,13 @@ function plant(root: string, { files, size }: Workload): void {
 /** Each row's commands. Rows take turns in every round, so that a slow moment hits them alike. */
 function contenders(files: number): Map<string, string[][]> {
   const cores = navigator.hardwareConcurrency;
-  const builds = {
-    "dist/waybill": [`${ROOT}/dist/waybill`],
-    [`deno ${Deno.version.deno}`]: FROM_SOURCE,
-  };
   const steps = [
     "begin --output record --scope bench --command none",
     "finish record --exit-code 0 --log log",
     "inspect record",
   ];
   const rows = new Map<string, string[][]>();
-  for (const [name, program] of Object.entries(builds)) {
-    if (!existsSync(program[0] ?? "")) continue;
+  for (const [name, program] of BUILDS) {
     rows.set(name, steps.map((step) => [...program, "evidence", ...step.split(" ")]));
   }
   const each = (
@@ -110,15 +113,20 @@ const names = Deno.args.length > 0
   ? Deno.args
   : Object.keys(WORKLOADS).filter((name) => !WORKLOADS[name]?.optional);
 const table = [["workload", "program", "begin", "finish", "inspect", "peak memory"]];
+const ratios = [RATIO_COLUMNS];
 for (const name of names) {
   const workload = WORKLOADS[name] ??
     fail(`The workloads are ${Object.keys(WORKLOADS).join(", ")}.`);
   console.error(`Measuring ${name}`);
-  table.push(...inTemporaryFolder((root) => bench(name, workload, root)));
+  inTemporaryFolder((root) => {
+    table.push(...bench(name, workload, root));
+    if (name === "source") ratios.push(...projectRatios(root, BUILDS));
+  });
 }
 console.log(
   `${cpus()[0]?.model}, ${navigator.hardwareConcurrency} cores\n\n${columns(table).join("\n")}`,
 );
+if (ratios.length > 1) console.log(`\n${columns(ratios).join("\n")}`);
 if (!existsSync(`${ROOT}/dist/waybill`)) {
   console.log("\nRun `tools/task compile` to measure the executable too.");
 }

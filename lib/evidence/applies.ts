@@ -11,7 +11,7 @@ import { decodeManifest, readManifest } from "./record/read.ts";
 import { filesOf } from "./snapshot/capture.ts";
 import type { Scan, Scanner } from "./snapshot/scan.ts";
 import { producedScope } from "./snapshot/scope.ts";
-import type { Roots } from "./snapshot/workspace.ts";
+import { locateAgain, type Roots } from "./snapshot/workspace.ts";
 
 /** A record as its manifest describes it. Its log and snapshots have not been checked. */
 export type PeekedRecord = StoredRecord & { folder: string };
@@ -58,6 +58,17 @@ export async function applies(
     if (fingerprintOf(host, scan, roots, scope.portable) !== fingerprints[section]) return false;
   }
   return true;
+}
+
+/** What a record's `fingerprints.files` would be, had it been finished in this workspace now. */
+export async function fingerprintNow(
+  host: Host,
+  record: StoredRecord,
+  workspace: string | undefined,
+  scanner: Scanner,
+): Promise<string> {
+  const roots = locateAgain(host, record.roots, workspace), { scope } = record;
+  return fingerprintOf(host, await scanner(roots[0], scope), roots, scope.portable);
 }
 
 const known = new WeakMap<Scan, Map<string, string>>();

@@ -10,7 +10,7 @@ import {
   HOLDS_CAVEAT,
   KIND_TITLES,
   notesOf,
-  overview,
+  overviewSentence,
   signatureSentence,
   worstFirst,
 } from "./summary.ts";
@@ -34,7 +34,7 @@ export function markdown(report: Verdict): string {
     );
   const parts = [
     `## waybill: ${report.status}${needsReader ? ", with lines to read" : ""}`,
-    `${overview(report)}.`,
+    overviewSentence(report),
   ];
   let room = MAX_CHARACTERS, leftOut = 0;
   for (const part of [...facts, ...sections.flat()]) {

@@ -23,7 +23,7 @@ function inputsOf({ options }: Command): Options {
 
 export function describeTool(name: string, command: Command): Json {
   const options = Object.entries(inputsOf(command));
-  const seesEnvironment = /^(evidence |verify$)/.test(command.name);
+  const seesEnvironment = /^(evidence |verify$|status$)/.test(command.name);
   return {
     name,
     title: command.summary,
@@ -47,7 +47,8 @@ export function describeTool(name: string, command: Command): Json {
   };
 }
 
-function schemaOf(option: Option): Json {
+/** The JSON Schema of an option's value. */
+export function schemaOf(option: Option): Json {
   const types = {
     text: "string",
     path: "string",

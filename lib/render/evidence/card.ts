@@ -7,6 +7,7 @@ import type { Observed } from "../../evidence/judge/report.ts";
 import { describeDoubts, type TestSummary } from "../../evidence/results/summary.ts";
 import type { EvidenceItem } from "../../verify/report.ts";
 import { type Child, code, facts, list, part, tag } from "../html/markup.ts";
+import { describeDate } from "../time.ts";
 import { byKind, environmentGroups, fileGroups } from "./changes.ts";
 import { countedPackages, packagesWithoutResults, placeFacts } from "./coverage.ts";
 import { changeTrees } from "./tree.ts";
@@ -49,7 +50,7 @@ export function evidenceCard({ report }: EvidenceItem): Child {
         tag("h3", "Observed ", tag("small", "by waybill")),
         facts({
           ...Object.fromEntries(place),
-          Finished: observed.finished_at?.replace(/T(\d\d:\d\d)[\d:.]*(\+00:00|Z)$/, " $1 UTC"),
+          Finished: observed.finished_at && describeDate(observed.finished_at),
           Log: observed.log_tail && "only its end is stored",
           Digest: code(report.record_digest),
         }),
@@ -99,7 +100,7 @@ function tests(summary: TestSummary, withoutResults: readonly string[]): Child {
     tag("span.chip.removed", "failed"),
     " ",
     code(name),
-    messageLines(summary.messages[at]).map((line) => tag("div.muted", code(line))),
+    messageLines(summary.messages[at]).map((line) => tag("div.said", code(line))),
   ];
   const { unreadable, unsettled } = describeDoubts(summary);
   return [
