@@ -82,8 +82,9 @@ export async function openRecord(
   const started = host.now();
   requireStatements(options);
   const roots = locateWorkspace(host, options.workspace ?? "."), [workspace] = roots;
-  const following = options.follows === undefined ? undefined : await import("./judge/follows.ts");
-  const build = following?.readBuild(host, options.follows ?? "");
+  const build = options.follows === undefined
+    ? undefined
+    : (await import("./record/read.ts")).readFinished(host, options.follows);
   const scope = await scopeFor(host, roots, options, origin, build?.scope);
   Object.assign(known, { watch: scope.watch, exclude: scope.exclude });
   requirePresent(host, workspace, scope.watch);
@@ -95,7 +96,8 @@ export async function openRecord(
   requireUnwatched(options.output, firstNew, producedScope(scope), [[".", workspace]]);
 
   const scanner = createScanner(host);
-  const follows = build && await following?.followBuild(host, scanner, build, roots, scope);
+  const follows = build &&
+    await (await import("./judge/follows.ts")).followBuild(host, scanner, build, roots, scope);
   const inherited = build?.ending.produced && await captureProduced(scanner, roots, scope);
   const { snapshot, scan } = await capture(host, scanner, roots, scope);
   // A walk through a folder that holds the workspace stops at the workspace.

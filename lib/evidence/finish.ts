@@ -9,7 +9,7 @@ import { findPackages } from "./colcon/packages.ts";
 import type { Change } from "./judge/compare.ts";
 import { changesBetween } from "./judge/differences.ts";
 import { fingerprint } from "./judge/fingerprint.ts";
-import { followBuild, readBuild } from "./judge/follows.ts";
+import { followBuild } from "./judge/follows.ts";
 import { type EvidenceReport, judge } from "./judge/report.ts";
 import { settleTerms } from "./judge/terms.ts";
 import { keepDisplacedLog, logOfText, takeLog } from "./record/log.ts";
@@ -23,7 +23,7 @@ import {
   LOG,
 } from "./record/model.ts";
 import { withRecord } from "./record/open.ts";
-import { readManifestBytes } from "./record/read.ts";
+import { readFinished, readManifestBytes } from "./record/read.ts";
 import { layOut } from "./record/write.ts";
 import { resultsAfter } from "./results/run.ts";
 import { capture, captureProduced } from "./snapshot/capture.ts";
@@ -71,7 +71,7 @@ export function finish(
   return withRecord(host, options, async (begun) => {
     if (!extras.exitUnknown) requireOneResult(options, extras);
     if (begun.ending) throw alreadyFinished(options.record);
-    const build = extras.follows === undefined ? undefined : readBuild(host, extras.follows);
+    const build = extras.follows === undefined ? undefined : readFinished(host, extras.follows);
     const scope = build ? withOutputsOf(build.scope, begun.scope) : begun.scope;
     const open = { ...begun, scope };
     const terms = settleTerms(host, open, { only: extras.only });

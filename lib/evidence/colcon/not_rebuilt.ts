@@ -1,8 +1,8 @@
 // Finds the packages that a partial build left behind their sources.
 //
-// colcon writes each package's result to `build/NAME/colcon_build.rc` when it has built it. An
-// earlier build may have no record, so the sources that it saw are known only by their dates, as
-// they are to make.
+// colcon writes each package's result to `build/NAME/colcon_build.rc` when it has built it. If a
+// record was open at that moment, it shows by content which sources the package was built from.
+// Otherwise they are known only by their dates, as they are to make.
 
 import { attempt } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
@@ -15,10 +15,13 @@ import { nearest } from "./model.ts";
 import { BUILD_RESULT, readJobResult } from "./job_result.ts";
 import { sourceFolders } from "./source_folders.ts";
 
-/** From the begin of the followed build to its finish, in milliseconds since the epoch. */
-interface Period {
+/** What records tell of the workspace's builds. Times are in milliseconds since the epoch. */
+interface Builds {
+  /** The begin and the finish of the followed build. */
   start: number;
   end: number;
+  /** The watched paths that have changed since a moment, if a record was open then. */
+  changedSince(time: number): readonly string[] | undefined;
 }
 
 interface BuiltPackage {
@@ -29,23 +32,46 @@ interface BuiltPackage {
   byFollowedBuild: boolean;
 }
 
-/** @returns The names of those whose last build failed, or is older than their watched sources. */
+type Owners = ReadonlyMap<string, readonly BuiltPackage[]>;
+
+/** @returns The names of those whose last build failed, or saw other sources than the watched. */
 export function packagesNotRebuilt(
   host: Host,
   roots: Roots,
   sources: Scan,
-  build: Period,
+  builds: Builds,
 ): string[] {
-  const [workspace] = roots, packages = builtPackages(host, workspace, build);
+  const packages = builtPackages(host, roots[0], builds);
   if (packages.length === 0) return [];
   const owners = sourceFolders(host, roots, sources, packages);
-  const behind = new Set([...owners.values()].flat().filter(({ succeeded }) => !succeeded));
+  const byDate = behindByDate(host, roots[0], sources, owners, builds.end);
+  const byContent = new Map<readonly string[], Set<BuiltPackage>>();
+  const isBehind = (built: BuiltPackage): boolean => {
+    if (!built.succeeded) return true;
+    const changed = built.byFollowedBuild ? undefined : builds.changedSince(built.builtAt);
+    if (!changed) return byDate.has(built);
+    const behind = byContent.get(changed) ??
+      new Set(changed.flatMap((path) => nearest(owners, path) ?? []));
+    byContent.set(changed, behind);
+    return behind.has(built);
+  };
+  return sortedUnique(
+    [...owners.values()].flat().filter(isBehind).map(({ folder }) => basename(folder)),
+  );
+}
 
-  const watched = new Set<string>(), folders: string[] = [];
+/** @param buildEnd The followed record shows by content that what it built is unchanged since. */
+function behindByDate(
+  host: Host,
+  workspace: string,
+  sources: Scan,
+  owners: Owners,
+  buildEnd: number,
+): Set<BuiltPackage> {
+  const behind = new Set<BuiltPackage>(), watched = new Set<string>(), folders: string[] = [];
   const noteChange = (path: string, changedAt: number): void => {
     for (const owner of nearest(owners, path) ?? []) {
-      // The record shows by content that a package which it built still has the same sources.
-      const isCovered = owner.byFollowedBuild && changedAt > build.end;
+      const isCovered = owner.byFollowedBuild && changedAt > buildEnd;
       if (changedAt > owner.builtAt && !isCovered) behind.add(owner);
     }
   };
@@ -59,11 +85,11 @@ export function packagesNotRebuilt(
     const isWatched = (name: string): boolean => watched.has(join(path, name));
     noteChange(path, lastRearranged(host, join(workspace, path), isWatched));
   }
-  return sortedUnique([...behind].map(({ folder }) => basename(folder)));
+  return behind;
 }
 
 /** Those in the folders that the followed build wrote to, or else in `build`. */
-function builtPackages(host: Host, workspace: string, build: Period): BuiltPackage[] {
+function builtPackages(host: Host, workspace: string, build: Builds): BuiltPackage[] {
   const all = usualResultFolders(host, workspace).flatMap((base) =>
     host.list(base).filter(({ undecodable }) => !undecodable).flatMap(({ name }) => {
       const folder = join(base, name), result = join(folder, BUILD_RESULT);

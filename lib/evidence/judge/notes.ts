@@ -90,7 +90,7 @@ export function staleness(build: FollowedBuild): string | undefined {
     return `The followed build left out ${
       describeTally(not_rebuilt)
     }, whose last build failed or ` +
-      "is older than the sources: build it, or delete its build folder.";
+      "saw other sources: build it, or delete its build folder.";
   }
   if (produced_changed) {
     return `What the followed build produced has changed since: ${

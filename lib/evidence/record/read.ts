@@ -4,7 +4,7 @@ import { sha256Hex } from "../../core/digest.ts";
 import { quote, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { type Field, parseJson } from "../../core/json.ts";
-import { join, normalize } from "../../core/paths.ts";
+import { join, normalize, resolve } from "../../core/paths.ts";
 import { chunks, readBytes } from "../../core/read.ts";
 import { decodeText } from "../../core/text.ts";
 import { plainScope, producedScope } from "../snapshot/scope.ts";
@@ -145,6 +145,14 @@ export function requireEnding(record: StoredRecord, folder: string): Ending {
   throw new WaybillError("conflict", `The record ${quote(folder)} was never finished`, {
     remedy: "Once its command has ended, run `waybill evidence finish`",
   });
+}
+
+/** A finished record, with the absolute path of its folder. */
+export type Finished = StoredRecord & { folder: string; ending: Ending };
+
+export function readFinished(host: Host, folder: string): Finished {
+  const record = decodeRecord(host, readManifest(host, folder));
+  return { ...record, folder: resolve(host.cwd(), folder), ending: requireEnding(record, folder) };
 }
 
 /** The names of the files that make up a record. Others in its folder are no part of it. */

@@ -78,3 +78,21 @@ benchTable(
     deepEqual(observed.notes.map(({ code }) => code), isStale ? ["stale-build"] : []);
   },
 );
+
+benchTable("where the earlier build has a record, content decides and dates do not", [
+  ["a touch", (bench) => bench.date("ws/src/arm/node.py", 5), undefined],
+  ["an edit in the other package", (bench) => bench.write("ws/src/nav/new.py", ""), undefined],
+  ["an edit with an old date", (bench) => [edit(bench), bench.date("ws/src/arm/node.py", -7200)], [
+    "arm",
+  ]],
+], async (bench, [, change, expected]) => {
+  for (const name of ["arm", "nav"]) bench.addPackage(`src/${name}`);
+  await bench.cycle("first", {}, {
+    "build/arm/colcon_build.rc": "0\n",
+    "build/nav/colcon_build.rc": "0\n",
+  });
+  change(bench);
+  await bench.cycle("built", {}, { "build/nav/colcon_build.rc": "0\n" });
+  const { observed } = await bench.open("rec", { follows: bench.path("built") });
+  deepEqual(observed.follows.not_rebuilt?.examples, expected);
+});
