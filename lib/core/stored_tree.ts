@@ -58,12 +58,12 @@ export class StoredTree implements Files {
   }
 
   lstat(path: string): FileInfo | undefined {
-    const found = this.find(path, false);
+    const found = this.#find(path, false);
     return found && this.#describe(found);
   }
 
   stat(path: string): FileInfo | undefined {
-    const found = this.find(path, true);
+    const found = this.#find(path, true);
     return found && this.#describe(found);
   }
 
@@ -106,7 +106,7 @@ export class StoredTree implements Files {
   }
 
   /** Walks a path as the kernel does: a `..` applies after the link before it. */
-  protected find(path: string, followLast: boolean): Found | undefined {
+  #find(path: string, followLast: boolean): Found | undefined {
     const { top, cwd } = this.place;
     const pending = (path.startsWith("/") ? path : `${cwd}/${path}`).split("/").reverse();
     const above: StoredNode[] = [];
@@ -136,7 +136,7 @@ export class StoredTree implements Files {
   }
 
   #require(path: string, followLast: boolean): Found {
-    const found = this.find(path, followLast);
+    const found = this.#find(path, followLast);
     if (!found) throw this.#refusal(path, "ENOENT");
     return found;
   }

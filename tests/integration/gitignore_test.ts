@@ -79,6 +79,9 @@ Deno.test("what git ignores may change, and nothing else", () =>
       ": > dep/n.c; : > dep/n.log",
       ["dep/n.log"],
     ],
+    ["git init -q ~/dep; mkdir ~/dep/pkg; ln -s ~/dep/pkg pkg.log", ": > pkg.log/n", ["pkg.log/n"]],
+    ["git init -q empty.log", ": > empty.log/n", ["empty.log/n"]],
+    ["mkdir ~/plain; ln -s ~/plain plain.log", ": > plain.log/n", []],
     ["cd ../..; rm -rf .git; git init -q; echo '*' > .gitignore", "echo 2 > a.c", ["a.c"]],
   ], async ([before, after, expected]) => {
     using scratch = new GitScratch();

@@ -2,11 +2,12 @@
 
 import { textOf } from "../bytes.ts";
 import { quote, WaybillError } from "../errors.ts";
+import type { Files } from "../files.ts";
 import { isPlainRelative, join } from "../paths.ts";
 import { type StoredNode, StoredTree } from "../stored_tree.ts";
 import { Config, parseConfig } from "./config.ts";
 import { isBareRepository, isCheckout } from "./folders.ts";
-import { MODE, objectId, type TreeEntry } from "./object.ts";
+import { MODE, type TreeEntry } from "./object.ts";
 import { Repository } from "./repository.ts";
 
 /** A commit of the repository or of a submodule, and where its files go. */
@@ -24,71 +25,52 @@ interface Mount {
  * A submodule that was not fetched cannot be listed. If the commit `other` pins it alike, it is an
  * empty folder, as nothing in it differs between the two.
  */
-export function commitFiles(repository: Repository, commit: string, other?: string): CommitFiles {
+export function commitFiles(repository: Repository, commit: string, other?: string): Files {
+  const { top, files } = repository;
   const { tree } = repository.commit(commit), otherTree = other && repository.commit(other).tree;
-  const ids = new WeakMap<StoredNode, string>();
-  const root = toNode({ repository, tree, otherTree, top: repository.top }, ".", {
+  const root = toNode({ repository, tree, otherTree, top }, ".", {
     mode: MODE.directory,
     id: tree,
-  }, ids);
-  return new CommitFiles(repository, commit, root, ids);
-}
-
-export class CommitFiles extends StoredTree {
-  constructor(
-    private readonly repository: Repository,
-    commit: string,
-    root: StoredNode,
-    private readonly ids: WeakMap<StoredNode, string>,
-  ) {
-    const source = `commit ${commit.slice(0, 12)}`;
-    super(root, { top: repository.top, cwd: repository.files.cwd(), source });
-  }
-
-  /** Git's id of a file, link, folder or submodule. It says nothing of where a link leads. */
-  idOf(path: string): string | undefined {
-    const found = this.find(path, false);
-    return found && this.ids.get(found.node);
-  }
-
-  /** Whether the file at `path` has exactly these `size` bytes. It is not read. */
-  holds(path: string, content: Iterable<Uint8Array>, size: number): boolean {
-    const node = this.find(path, true)?.node;
-    return node?.kind === "file" &&
-      this.ids.get(node) === objectId(this.repository.codecs, "blob", size, content);
-  }
+  });
+  return new StoredTree(root, { top, cwd: files.cwd(), source: `commit ${commit.slice(0, 12)}` });
 }
 
 function toNode(
   mount: Mount,
   path: string,
   { mode, id, undecodable }: Omit<TreeEntry, "name">,
-  ids: WeakMap<StoredNode, string>,
 ): StoredNode {
   const { repository } = mount;
   const content = (): Uint8Array => repository.content(id, "blob");
-  const childrenOf = (mount: Mount, folder: string, tree: string): Map<string, StoredNode> =>
-    new Map(
-      mount.repository.tree(tree)
-        .map((entry) => [entry.name, toNode(mount, join(folder, entry.name), entry, ids)]),
-    );
-  const list = (): Map<string, StoredNode> => {
+  if (mode === MODE.symlink) {
+    return {
+      kind: "symlink",
+      undecodable,
+      target: () => textOf(content()),
+    };
+  }
+  if (mode === MODE.file || mode === MODE.executable) {
+    const size = once(() => repository.object(id).size());
+    return { kind: "file", undecodable, mode: mode & 0o777, size, content };
+  }
+  const children = once(() => {
     if (mode === MODE.directory) return childrenOf(mount, path, id);
     const inner = enterSubmodule(mount, path, id);
     return inner ? childrenOf(inner, ".", inner.tree) : new Map();
-  };
+  });
+  return { kind: "directory", undecodable, children };
+}
 
-  let node: StoredNode, children: Map<string, StoredNode> | undefined, size: number | undefined;
-  if (mode === MODE.directory || mode === MODE.submodule) {
-    node = { kind: "directory", undecodable, children: () => children ??= list() };
-  } else if (mode === MODE.symlink) {
-    node = { kind: "symlink", undecodable, target: () => textOf(content()) };
-  } else {
-    const sizeOnce = (): number => size ??= repository.object(id).size();
-    node = { kind: "file", undecodable, mode: mode & 0o777, size: sizeOnce, content };
-  }
-  ids.set(node, id);
-  return node;
+function childrenOf(mount: Mount, folder: string, tree: string): Map<string, StoredNode> {
+  const entries = mount.repository.tree(tree);
+  return new Map(
+    entries.map((entry) => [entry.name, toNode(mount, join(folder, entry.name), entry)]),
+  );
+}
+
+function once<T>(make: () => T): () => T {
+  let made: T | undefined;
+  return () => made ??= make();
 }
 
 function enterSubmodule(mount: Mount, path: string, commit: string): Mount | undefined {
@@ -103,10 +85,7 @@ function enterSubmodule(mount: Mount, path: string, commit: string): Mount | und
   throw new WaybillError(
     "not-found",
     `The commit ${commit} of the submodule ${quote(top)} has not been fetched`,
-    {
-      remedy:
-        "Run `git submodule update --init --recursive`, with both revisions checked out in turn",
-    },
+    { remedy: "Run `git submodule update --init --recursive`, at each of the two revisions" },
   );
 }
 

@@ -3,8 +3,8 @@
 import { Buffer } from "node:buffer";
 import { commitFiles } from "../../../lib/core/git/commit_files.ts";
 import { resolveCommit } from "../../../lib/core/git/revision.ts";
-import { readBytes, readText } from "../../../lib/core/read.ts";
-import { deepEqual, equal, notEqual, throws } from "../../support/assert.ts";
+import { readText } from "../../../lib/core/read.ts";
+import { deepEqual, equal, throws } from "../../support/assert.ts";
 import { GIT_FILES, looseObject, packOf, repositoryWith } from "../../support/git_fixture.ts";
 import { eachRow } from "../../support/table.ts";
 
@@ -16,13 +16,6 @@ Deno.test("loose objects, packed ones and deltas give each revision's files", ()
     const files = filesAt(revision), text = readText(files, "limits", 999);
     deepEqual([text.split("\n")[0], files.stat("limits").size], [`speed: ${speed}`, text.length]);
   }));
-
-Deno.test("ids tell what is identical without reading it", () => {
-  const [old, now] = [filesAt("v1"), filesAt("HEAD")], bytes = readBytes(now, "limits", 999);
-  equal(old.idOf(".gitignore"), now.idOf(".gitignore"));
-  notEqual(old.idOf("config"), now.idOf("config"));
-  deepEqual([old, now].map((files) => files.holds("limits", [bytes], bytes.length)), [false, true]);
-});
 
 Deno.test("an abbreviation that two commits share is refused", () => {
   const seen = new Map();
