@@ -163,5 +163,5 @@ async function scopeFor(
     seesEnvironment: origin !== "hook",
   };
   if (!options.gitignore) return scope;
-  return await (await import("./git/ignores.ts")).withIgnores(host, roots[0], scope);
+  return await (await import("./git/gather_ignores.ts")).withIgnores(host, roots[0], scope);
 }
