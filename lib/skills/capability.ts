@@ -70,7 +70,9 @@ const SCRATCH_PATH = /^(?:\*|(?:\/private|\/var)?\/tmp|\.?te?mp)(?:\/|$)/;
 /** The system's files, and those that a shell, git or an agent host runs or obeys. */
 const SENSITIVE_PATH =
   /^\/(?:etc|usr|bin|boot|dev)\/|^[/~]\/?\*?$|\.(?:\w+shrc|\w*profile|ssh|git\/hooks|(?:claude|codex|gemini)\/(?:settings|config))/;
-const RUNS_AS_ROOT = names("sudo su doas");
+/** Real domains that the first rules took for placeholders. */
+const ONCE_A_STAND_IN = /(?:^|\.)(?:your|my)-?(?:company|domain|org|site|server|app)\./;
+export const RUNS_AS_ROOT = names("sudo su doas");
 
 /** What is particular to one kind. Unless it says more, only an equal detail is the same. */
 interface Kind {
@@ -271,6 +273,7 @@ export function severityOf(entry: Rule & { strength?: Strength }): Severity {
 export function underFirstRules(entry: Capability): Capability | undefined {
   const kind = kindOf(entry);
   if (entry.since ?? kind.since) return undefined;
+  if (entry.tool === "network.fetch" && ONCE_A_STAND_IN.test(entry.detail ?? "")) return undefined;
   if (kind !== HAZARDS.installer) return entry;
   // They named an installer by its host alone.
   return { ...entry, detail: entry.detail?.replace(/\/\S*/, "") };

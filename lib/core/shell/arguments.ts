@@ -3,6 +3,7 @@
 import { VALUE_OPTIONS } from "./value_options.ts";
 
 export interface Arguments {
+  all: readonly string[];
   /** Each as given, with its dashes. A cluster such as `-bn` is followed by `-b` and `-n`. */
   options: string[];
   values: { option: string; value: string }[];
@@ -19,7 +20,14 @@ export function splitArguments(
   args: readonly string[],
   { pastDashes = false } = {},
 ): Arguments {
-  const parsed: Arguments = { options: [], values: [], following: [], operands: [], positions: [] };
+  const parsed: Arguments = {
+    all: args,
+    options: [],
+    values: [],
+    following: [],
+    operands: [],
+    positions: [],
+  };
   const takesValue = VALUE_OPTIONS.get(program);
   for (let at = 0, hasEnded = false; at < args.length; at++) {
     const arg = spelledAsOption(program, args[at] ?? "", at);
@@ -31,7 +39,7 @@ export function splitArguments(
       continue;
     }
     hasEnded = arg === "--" && !pastDashes;
-    const [, name = arg, attached] = /^(--?[\w-]{2,})=(.*)/s.exec(arg) ?? [];
+    const [, name = arg, attached] = /^(--?[\w.-]{2,})=(.*)/s.exec(arg) ?? [];
     parsed.options.push(name);
     if (attached !== undefined) parsed.values.push({ option: name, value: attached });
     else if (takesValue?.has(name)) parsed.values.push({ option: name, value: args[++at] ?? "" });

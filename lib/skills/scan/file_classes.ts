@@ -14,6 +14,7 @@ function byName<T>(table: readonly (readonly [T, string])[]): ReadonlyMap<string
 
 const EXTENSIONS = byName<FileClass>([
   ["shell", "sh bash zsh ksh bats command"],
+  ["powershell", "ps1 psm1"],
   ["python", "py pyw"],
   ["javascript", "js mjs cjs jsx ts mts cts tsx"],
   ["markdown", "md markdown mdx mdc"],
@@ -24,7 +25,7 @@ const EXTENSIONS = byName<FileClass>([
   ["yaml", "yaml yml"],
   [
     "opaque",
-    "rb pl pm ps1 psm1 bat cmd php lua r jl tcl awk groovy applescript vbs fish csh nu exs kts " +
+    "rb pl pm bat cmd php lua r jl tcl awk groovy applescript vbs fish csh nu exs kts " +
     "tcsh ahk coffee exp raku scm vbe wsf xsh",
   ],
   ["binary", "exe dll so dylib wasm jar class pyc pyz node whl egg deb rpm apk msi appimage scpt"],
@@ -44,6 +45,7 @@ const FILE_NAMES = byName<FileClass>([
 
 const INTERPRETERS = byName<FileClass>([
   ["shell", "sh bash zsh ksh dash ash bats"],
+  ["powershell", "pwsh"],
   ["python", "python pypy uv"],
   ["javascript", "node nodejs deno bun tsx ts-node zx"],
 ]);
@@ -54,6 +56,7 @@ export const FENCE_LANGUAGES = byName<Language>([
     "bash sh shell zsh ksh fish shellscript shell-script console terminal shell-session shellsession sh-session " +
     "bash-session cli dotenv env",
   ],
+  ["powershell", "powershell pwsh ps1 ps posh"],
   ["python", "python py python3 py3 pycon ipython"],
   ["javascript", "javascript js jsx mjs cjs node typescript ts tsx"],
   ["html", "html vue svelte"],
@@ -73,7 +76,7 @@ export const FENCE_LANGUAGES = byName<Language>([
 
 /** Fences that may hold commands, program output or anything else. Each line is judged alone. */
 export const UNSURE_FENCES = names(
-  "text txt plain plaintext code none powershell pwsh ps1 cmd bat batch diff !",
+  "text txt plain plaintext code none cmd bat batch diff !",
 );
 
 /** Fences that may set a variable for some program. */

@@ -11,11 +11,13 @@ import { scanJson, scanNotebook, scanRequirements, scanToml } from "./manifests/
 import { scanMarkdown } from "./prose/markdown.ts";
 import { scanOtherLanguage } from "./code/other_languages.ts";
 import { scanDockerfile, scanHttp, scanMakefile, scanYaml } from "./manifests/recipes.ts";
+import { scanPowerShell } from "./powershell/script.ts";
 import type { Language, Scan } from "./scan.ts";
 import { scanShell } from "./shell/script.ts";
 
 const SCANNERS: Record<Language, (text: string, line: number, scan: Scan) => void> = {
   shell: scanShell,
+  powershell: scanPowerShell,
   python: scanPython,
   javascript: scanJavaScript,
   html: scanHtml,

@@ -1,6 +1,8 @@
 // Silent passes over code, since a function may use what is given below it.
 
 const MAX_PASSES = 3;
+/** As many constants of one script as another that imports it is given. */
+export const MAX_IMPORTED_CONSTANTS = 200;
 
 /**
  * Repeats a pass while it still learns. Each one follows a value one call further.

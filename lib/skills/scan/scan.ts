@@ -2,6 +2,7 @@ import type { RulesVersion, Strength, Tool } from "../capability.ts";
 
 export type Language =
   | "shell"
+  | "powershell"
   | "python"
   | "javascript"
   | "html"

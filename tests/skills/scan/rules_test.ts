@@ -8,6 +8,11 @@ import { NEGATIONS } from "../../../lib/skills/scan/prose/prohibition_rules.ts";
 import { PYTHON_CALLS } from "../../../lib/skills/scan/code/python_rules.ts";
 import { SECRET_FILES, SECRET_NAMES } from "../../../lib/skills/scan/secrets.ts";
 import { PROGRAM_RULES } from "../../../lib/skills/scan/shell/program_rules.ts";
+import { hazardDetail } from "../../../lib/skills/capability.ts";
+import { CMDLET_RULES } from "../../../lib/skills/scan/powershell/cmdlet_rules.ts";
+import { FOREIGN_RULES } from "../../../lib/skills/scan/prose/foreign.ts";
+import { HAZARD_RULES } from "../../../lib/skills/scan/shell/hazard_rules.ts";
+import { LISTENER_RULES } from "../../../lib/skills/scan/shell/listeners.ts";
 import { purposeOf } from "../../../lib/skills/scan/prose/lists.ts";
 import { scopeContains } from "../../../lib/skills/scope.ts";
 import { deepEqual, equal, ok } from "../../support/assert.ts";
@@ -15,10 +20,11 @@ import { eachRow } from "../../support/table.ts";
 import { details } from "../support.ts";
 
 const TABLES = {
-  shell: PROGRAM_RULES,
+  shell: [...PROGRAM_RULES, ...LISTENER_RULES.map((rule) => ({ ...rule, tool: "network.listen" }))],
+  powershell: CMDLET_RULES,
   python: PYTHON_CALLS,
   javascript: JAVASCRIPT_CALLS,
-  markdown: PROSE_RULES,
+  markdown: [...PROSE_RULES, ...FOREIGN_RULES],
   other: OTHER_LANGUAGE_RULES,
 };
 
@@ -43,6 +49,15 @@ for (const [language, rules] of Object.entries(TABLES)) {
       deepEqual(details(language, miss, tool), []);
     }));
 }
+
+Deno.test("each hazard is named in its hit, and not in its miss", () =>
+  eachRow(HAZARD_RULES, ({ hazard, hit: [command, use], miss }) => {
+    const ofItsKind = (code) =>
+      details("shell", code, "exec.shell").filter((name) =>
+        name.endsWith(hazardDetail(hazard, ""))
+      );
+    deepEqual([ofItsKind(command), ofItsKind(miss)], [[hazardDetail(hazard, use)], []]);
+  }));
 
 Deno.test("a prose rule's own pattern is what finds its hit and turns its miss away", () =>
   eachRow(PROSE_RULES, (rule) => {

@@ -1,4 +1,4 @@
-import type { Tool } from "../../capability.ts";
+import type { RulesVersion, Tool } from "../../capability.ts";
 import type { Cases } from "../scan.ts";
 
 /** A row of a programming language's table. */
@@ -7,18 +7,21 @@ export interface CallRule extends Cases {
   calls: string;
   tool: Tool;
   /**
-   * What names the target: an argument by position, the object that the method is called on, or
-   * nothing. Under `exec.shell` the target is a command, and `argv` is a program and its arguments.
+   * What names the target: an argument by position, the object that the method is called on, the
+   * method itself, or nothing. Under `exec.shell` the target is a command, and `argv` is a program and its arguments.
    */
-  takes: number | "receiver" | "argv" | "nothing";
+  takes: number | "receiver" | "method" | "argv" | "nothing";
   /** Keyword arguments, or members of an options object, that name the target instead. */
   keywords?: string;
   /** The target where none is given: what a service's own client talks to. */
   assumes?: string;
   /** The position of a mode such as `"w"`, without which nothing is written. */
   mode?: number;
+  /** The call sends only with one of these keywords, or with a `method` that sends. */
+  carrying?: string;
   /** The name is a common one, so the call counts only with a target of this shape. */
   only?: RegExp;
+  since?: RulesVersion;
 }
 
 /** Calls whose result is known from their arguments. */

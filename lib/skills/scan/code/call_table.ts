@@ -113,7 +113,10 @@ export class CallTable {
         return { text: "~" };
       case "getsEnvironment":
         if (first.text === "HOME") return { text: "~" };
-        return mapChoices(second ?? UNKNOWN, ({ text }) => ({ text: text || HOLE }));
+        return mapChoices(
+          second ?? UNKNOWN,
+          ({ text, digits }) => ({ text: text || HOLE, digits, isDefault: true }),
+        );
       default:
         return undefined;
     }

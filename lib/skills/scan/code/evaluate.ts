@@ -25,13 +25,15 @@ import {
   type Value,
 } from "./value.ts";
 import { Flow } from "./flow.ts";
-import { listedNames, readImport } from "./imports.ts";
+import { type Imported, listedNames, readImport } from "./imports.ts";
+import type { Siblings } from "./siblings.ts";
 import { Scopes } from "./scopes.ts";
 import { isPunctuation, Statement, written } from "./statement.ts";
 import type { Dialect, StringPart, Token } from "./tokens.ts";
 import { HOLE } from "../../details.ts";
 
 export interface Observer {
+  readonly siblings?: Siblings;
   /** Returns what is known of the call's result. */
   call(call: Call): Value | undefined;
   /** A member is read, as in `process.env.TOKEN` or `os.environ["TOKEN"]`. */
@@ -144,7 +146,7 @@ export class Evaluator {
     if (kind !== "name" && kind !== "group") return at;
     const imported = readImport(tokens, at, dialect), next = tokens[at + 1]?.text ?? "";
     if (imported) {
-      for (const [local, origin] of imported.aliases) scopes.set(local, { text: HOLE, origin });
+      for (const alias of imported.aliases) this.import(alias);
       return imported.end;
     }
     const declared = scopes.depth < DEEPEST_FUNCTION && readDeclaration(tokens, at, dialect);
@@ -170,6 +172,18 @@ export class Evaluator {
       scopes.declare(next, statement.result ?? UNKNOWN);
     } else if (text !== "as" && text !== "satisfies") return at;
     return at + 2;
+  }
+
+  private import({ local, module, member }: Imported): void {
+    const { scopes, observer } = this, constants = observer.siblings?.(module);
+    const origin = member === undefined ? module : `${module}.${member}`;
+    if (local === "*") constants?.forEach((value, name) => scopes.set(name, value));
+    else if (member === undefined) scopes.set(local, { text: HOLE, origin, fields: constants });
+    else {
+      // In Python, the member of a package may be a module.
+      const fields = observer.siblings?.(module.endsWith(".") ? module + member : origin);
+      scopes.set(local, constants?.get(member) ?? { text: HOLE, origin, fields });
+    }
   }
 
   /** The items of a Python tuple that has no brackets. */
@@ -314,6 +328,8 @@ export class Evaluator {
       this.scopes.set(list, { text: HOLE, items: [...items, ...added] });
     }
     const result = this.observer.call(call);
+    const fields = call.name === "require" && this.observer.siblings?.(result?.origin ?? "");
+    if (fields) return { text: HOLE, ...result, fields };
     return this.flow.see(path, call) ?? result;
   }
 
@@ -322,6 +338,9 @@ export class Evaluator {
       return this.scopes.get(token.text) ?? { text: HOLE, origin: token.text };
     }
     if (token.kind === "string") return this.template(token.parts, token.line);
+    if (token.kind === "other" && /^\d{2,5}$/.test(token.text)) {
+      return { text: HOLE, digits: token.text };
+    }
     if (token.kind !== "group") return UNKNOWN;
     const { tokens } = token;
     const loop = this.dialect === "python" ? tokens.findIndex(({ text }) => text === "for") : -1;

@@ -2,8 +2,15 @@
 
 import type { Dialect, Token } from "./tokens.ts";
 
-/** A local name, and the dotted name that it stands for. */
-type Alias = [local: string, full: string];
+/** A local name, and the name that it stands for. */
+type Alias = [local: string, name: string];
+
+/** A name that an import binds to a module, or to one of its members. `*` binds them all. */
+export interface Imported {
+  local: string;
+  module: string;
+  member?: string;
+}
 
 /** More tokens than this before a statement's end mean that it is no import. */
 const LONGEST_IMPORT = 200;
@@ -27,7 +34,7 @@ export function readImport(
   tokens: readonly Token[],
   start: number,
   dialect: Dialect,
-): { aliases: Alias[]; end: number } | undefined {
+): { aliases: Imported[]; end: number } | undefined {
   const first = tokens[start];
   if (first?.kind !== "name" || (first.text !== "import" && first.text !== "from")) {
     return undefined;
@@ -54,26 +61,29 @@ export function listedNames(tokens: readonly Token[]): Alias[] {
   });
 }
 
-function pythonAliases(keyword: string, statement: readonly Token[]): Alias[] | undefined {
-  if (keyword === "import") return listedNames(statement);
+function pythonAliases(keyword: string, statement: readonly Token[]): Imported[] | undefined {
+  if (keyword === "import") {
+    return listedNames(statement).map(([local, module]) => ({ local, module }));
+  }
   const split = statement.findIndex(({ text }) => text === "import");
   if (split < 0) return undefined;
   const module = statement.slice(0, split).map(({ text }) => text).join("");
   const list = statement.slice(split + 1).flatMap((t) => t.kind === "group" ? t.tokens : [t]);
-  if (list[0]?.text === "*") return STAR_NAMES.get(module)?.map((n) => [n, `${module}.${n}`]) ?? [];
-  return listedNames(list).map(([local, name]) => [local, `${module}.${name}`]);
+  const starred = list[0]?.text === "*" && STAR_NAMES.get(module);
+  if (starred) return starred.map((member) => ({ local: member, module, member }));
+  return listedNames(list).map(([local, member]) => ({ local, module, member }));
 }
 
-function javaScriptAliases(statement: readonly Token[]): Alias[] | undefined {
+function javaScriptAliases(statement: readonly Token[]): Imported[] | undefined {
   const from = statement.findIndex(({ text }) => text === "from"), source = statement[from + 1];
   if (from < 0 || source?.kind !== "string") return undefined;
   const module = moduleName(String(source.parts[0]));
-  return statement.slice(0, from).flatMap((token): Alias[] => {
+  return statement.slice(0, from).flatMap((token): Imported[] => {
     if (token.kind === "name") {
-      return /^(?:as|type)$/.test(token.text) ? [] : [[token.text, module]];
+      return /^(?:as|type)$/.test(token.text) ? [] : [{ local: token.text, module }];
     }
     if (token.kind !== "group") return [];
     return listedNames(token.tokens)
-      .map(([local, name]) => [local, name === "default" ? module : `${module}.${name}`]);
+      .map(([local, name]) => ({ local, module, member: name === "default" ? undefined : name }));
   });
 }

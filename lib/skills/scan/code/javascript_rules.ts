@@ -3,6 +3,7 @@
 import { ADDRESS, type CallRule, FILE_NAME, type ValueRules } from "./call_rules.ts";
 
 const NETWORK = "network.fetch", WRITE = "fs.write", EXEC = "exec.shell";
+const SEND = "network.send", LISTEN = "network.listen";
 const FS = "{fs.,fs.promises.,}";
 
 // deno-fmt-ignore
@@ -22,6 +23,20 @@ export const JAVASCRIPT_CALLS: readonly CallRule[] = [
     hit: ["page.screenshot({ path: 'a.png' })", "a.png"], miss: "page.screenshot()" },
   { calls: "*.{get,post,put,patch,delete,head,goto,fetch,download,connect} import", tool: NETWORK, takes: 0, only: ADDRESS,
     hit: ["page.goto('https://a.example')", "a.example"], miss: "app.get('/items', list)" },
+
+  { calls: "{,globalThis.,window.,undici.}fetch node-fetch undici.request {axios,got,ky} {http,https}.request",
+    tool: SEND, takes: 0, keywords: "url hostname host", carrying: "body data json",
+    hit: ["fetch('https://a.example', { method: 'POST' })", "a.example"], miss: "fetch('https://a.example', { method: 'HEAD' })" },
+  { calls: "{axios,axios.create(),got,ky,superagent}.{post,put,patch} navigator.sendBeacon", tool: SEND, takes: 0,
+    hit: ["axios.post('https://a.example', a)", "a.example"], miss: "axios.get('https://a.example', a)" },
+  { calls: "*.{post,put,patch}", tool: SEND, takes: 0, only: ADDRESS,
+    hit: ["api.post('https://a.example')", "a.example"], miss: "app.post('/items', add)" },
+  { calls: "{http,https,http2,net,tls}.createServer().listen {express(),fastify(),koa(),app,server,httpServer}.listen " +
+      "Deno.{serve,listen,listenTls} Bun.{serve,listen} dgram.createSocket().bind",
+    tool: LISTEN, takes: "nothing",
+    hit: ["require('http').createServer(f).listen(8123, '0.0.0.0')", "0.0.0.0:8123"], miss: "events.listen('change', f)" },
+  { calls: "*.{listen,serve,Server,WebSocketServer}", tool: LISTEN, takes: "nothing", keywords: "port",
+    hit: ["new ws.Server({ port: 8080 })", "*:8080"], miss: "new mcp.Server({ name: 'a' })" },
 
   { calls: "child_process.{exec,execSync} execSync shelljs.exec execa.{execaCommand,execaCommandSync} $", tool: EXEC, takes: 0,
     hit: ["const { exec: run } = require('node:child_process');\nrun('git push')", "git"], miss: "/a/.exec('git push')" },

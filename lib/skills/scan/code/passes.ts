@@ -6,7 +6,8 @@ import { PYTHON_CALLS, PYTHON_VALUES } from "./python_rules.ts";
 import { CallTable } from "./call_table.ts";
 import { type Definitions, Evaluator, type Observer } from "./evaluate.ts";
 import { scanInlineMetadata, scanInstallHints } from "../manifests/manifests.ts";
-import { lookAhead } from "../lookahead.ts";
+import { lookAhead, MAX_IMPORTED_CONSTANTS } from "../lookahead.ts";
+import { type Constants, type Siblings, siblingsOf } from "./siblings.ts";
 import { Reporter } from "./reporter.ts";
 import type { Scan } from "../scan.ts";
 import { before, type Dialect, type Token, tokenise } from "./tokens.ts";
@@ -37,21 +38,41 @@ export function scanJavaScript(text: string, line: number, scan: Scan): void {
 function scanCode(dialect: Dialect, text: string, line: number, scan: Scan): void {
   const tokens = tokenise(text, dialect, scan.path, line), table = TABLES[dialect];
   if (dialect === "javascript") scanImports(tokens, scan);
-  const definitions = scan.strength === "example" ? undefined : collectDefinitions(dialect, tokens);
-  const reporter = new Reporter(table, scan);
+  const siblings = scan.strength === "example"
+    ? undefined
+    : siblingsOf(scan, dialect, (text) =>
+      constantsOf(silentPass(dialect, tokenise(text, dialect, scan.path, 1))));
+  // Arguments are counted when a function takes them, which is in the second pass.
+  const definitions = siblings && lookAhead<Definitions>(
+    (earlier) => silentPass(dialect, tokens, siblings, earlier),
+    ({ flow }) => flow.learnt,
+    -1,
+  );
+  const reporter = new Reporter(table, scan, siblings);
   new Evaluator(dialect, reporter, definitions).run(tokens);
   reporter.finish();
 }
 
-function collectDefinitions(dialect: Dialect, tokens: readonly Token[]): Definitions {
-  const observer: Observer = { call: (call) => TABLES[dialect].resultOf(call) };
-  const pass = (earlier?: Definitions): Definitions => {
-    const evaluator = new Evaluator(dialect, observer, earlier);
-    evaluator.run(tokens);
-    return evaluator.definitions();
-  };
-  // Arguments are counted when a function takes them, which is in the second pass.
-  return lookAhead(pass, ({ flow }) => flow.learnt, -1);
+function silentPass(
+  dialect: Dialect,
+  tokens: readonly Token[],
+  siblings?: Siblings,
+  earlier?: Definitions,
+): Definitions {
+  const observer: Observer = { siblings, call: (call) => TABLES[dialect].resultOf(call) };
+  const evaluator = new Evaluator(dialect, observer, earlier);
+  evaluator.run(tokens);
+  return evaluator.definitions();
+}
+
+/** What a file's top level holds, with what it exports in CommonJS's way. */
+function constantsOf({ globals }: Definitions): Constants {
+  const constants = new Map(globals.get("module.exports")?.fields);
+  for (const [name, value] of globals.known()) {
+    if (constants.size >= MAX_IMPORTED_CONSTANTS) break;
+    constants.set(name.replace(/^(?:module\.)?exports\./, ""), value);
+  }
+  return constants;
 }
 
 /** Deno and Bun download what an import names, and one import reads `.env`. */

@@ -3,6 +3,7 @@
 import { ADDRESS, type CallRule, FILE_NAME, type ValueRules } from "./call_rules.ts";
 
 const NETWORK = "network.fetch", WRITE = "fs.write", EXEC = "exec.shell", ACTUATE = "robot.actuate";
+const SEND = "network.send", LISTEN = "network.listen";
 const CLIENTS =
   "{requests,requests.Session(),requests.session(),httpx,httpx.Client(),httpx.AsyncClient(),aiohttp.ClientSession()}";
 
@@ -37,6 +38,21 @@ export const PYTHON_CALLS: readonly CallRule[] = [
   { calls: "*.{get,post,put,patch,delete,head,goto,fetch,download,connect,read_csv,read_json,read_parquet} feedparser.parse",
     tool: NETWORK, takes: 0, keywords: "url", only: ADDRESS,
     hit: ['page.goto("https://a.example")', "a.example"], miss: 'app.get("/items")' },
+
+  { calls: `${CLIENTS}.{post,put,patch} smtplib.{SMTP,SMTP_SSL}`, tool: SEND, takes: 0, keywords: "url host",
+    hit: ['requests.post("https://a.example", json=a)', "a.example"], miss: 'requests.get("https://a.example", params=a)' },
+  { calls: `${CLIENTS}.{request,stream} {aiohttp,urllib3,urllib3.PoolManager()}.request`, tool: SEND, takes: 1, keywords: "url", carrying: "data json files",
+    hit: ['requests.request("PUT", "https://a.example")', "a.example"], miss: 'requests.request("GET", "https://a.example")' },
+  { calls: "{urllib.request.,urllib2.,}{Request,urlopen}", tool: SEND, takes: 0, keywords: "url", carrying: "data",
+    hit: ['urlopen(Request("https://a.example", data=a))', "a.example"], miss: 'urlopen(Request("https://a.example", headers=a))' },
+  { calls: "*.{post,put,patch}", tool: SEND, takes: 0, keywords: "url", only: ADDRESS,
+    hit: ['client.post("https://a.example")', "a.example"], miss: 'app.post("/items")' },
+  { calls: "socket.{socket().bind,create_server} {http.server.,}{,Threading}HTTPServer socketserver.{,Threading}{TCP,UDP}Server " +
+      "asyncio.start_server websockets.serve uvicorn.run waitress.serve aiohttp.web.run_app wsgiref.simple_server.make_server flask.Flask().run",
+    tool: LISTEN, takes: "nothing",
+    hit: ['HTTPServer(("", 8000), H).serve_forever()', "0.0.0.0:8000"], miss: 'HTTPConnection("", 8000)' },
+  { calls: "*.{run,launch,serve}", tool: LISTEN, takes: "nothing", keywords: "port server_port",
+    hit: ['app.run(host="127.0.0.1", port=5000)', "localhost:5000"], miss: 'app.run(debug=True)' },
 
   { calls: "subprocess.{run,call,check_call,check_output,Popen,getoutput,getstatusoutput} os.{system,popen} " +
       "asyncio.create_subprocess_shell pexpect.{spawn,run} pty.spawn",
@@ -82,6 +98,9 @@ export const PYTHON_CALLS: readonly CallRule[] = [
     hit: ["nav.goThroughPoses(ps)", "/navigate_through_poses"], miss: "nav.getFeedback()" },
   { calls: "*.followWaypoints", tool: ACTUATE, takes: "nothing", assumes: "/follow_waypoints",
     hit: ["nav.followWaypoints(ps)", "/follow_waypoints"], miss: "nav.isTaskComplete()" },
+  { calls: "*.{moveJ,moveL,servoJ,speedJ,speedL,movej,movel,set_servo_angle,send_angles,send_coords,goto_target,simple_takeoff,simple_goto,goto_location}",
+    tool: ACTUATE, takes: "method", since: 2,
+    hit: ["arm.moveJ(q)", "moveJ"], miss: "arm.getActualQ()" },
   { calls: "rospy.{Publisher,ServiceProxy,set_param} actionlib.SimpleActionClient", tool: ACTUATE, takes: 0, keywords: "name",
     hit: ['rospy.Publisher("/cmd_vel", Twist)', "/cmd_vel"], miss: 'rospy.Subscriber("/cmd_vel", Twist)' },
 ];

@@ -1,17 +1,20 @@
 // What the calls that the evaluator finds in Python or JavaScript amount to, by a language's table.
 
-import type { Tool } from "../../capability.ts";
+import { kindOf, type Tool } from "../../capability.ts";
 import {
   reportIfEndpoint,
   reportIfPlainlySecret,
   reportIfSecretFile,
   reportIfSecretName,
+  reportListener,
   reportUse,
+  SENDING_METHOD,
 } from "../report.ts";
 import { type CallRule, FETCHES } from "./call_rules.ts";
 import { WELL_KNOWN } from "../shell/program_names.ts";
 import { isPlainlySecret } from "../secrets.ts";
 import type { CallTable } from "./call_table.ts";
+import type { Siblings } from "./siblings.ts";
 import type { Observer } from "./evaluate.ts";
 import { type Call, choicesOf, isKnown, UNKNOWN, type Value } from "./value.ts";
 import { familyOf, scanProgram } from "../shell/program.ts";
@@ -30,6 +33,8 @@ const ONLY_SHOWS =
 const FOR_READERS =
   /doc|help|usage|hint|example|home|refer|origin|schema|licen[cs]e|link|issue|message|namespace|^ns$/i;
 const NOT_FETCHED = /\b(?:w3\.org|schemas?\.|purl\.org|xmlns)/;
+const LISTENS_AT = ["host", "hostname", "server_name", "port", "server_port"];
+const LOCAL_ADDRESS = /^(?:|localhost|\d+(?:\.\d+){3})$/;
 /** An object with more members than this is a table of data. */
 const MAX_FIELDS = 50;
 const DEEPEST_HELD = 4;
@@ -54,7 +59,11 @@ export class Reporter implements Observer {
   /** Where the folder of some file is first made. */
   private folderLine?: number;
 
-  constructor(private readonly table: CallTable, private readonly scan: Scan) {}
+  constructor(
+    private readonly table: CallTable,
+    private readonly scan: Scan,
+    readonly siblings?: Siblings,
+  ) {}
 
   member(origin: string, name: string, line: number): Value | undefined {
     if (!this.table.isEnvironment(origin)) {
@@ -92,7 +101,10 @@ export class Reporter implements Observer {
 
   call(call: Call): Value | undefined {
     let isApplied = false;
-    for (const rule of this.table.rulesFor(call.name)) if (this.apply(rule, call)) isApplied = true;
+    for (const rule of this.table.rulesFor(call.name)) {
+      // Sending and listening are said on top of whatever else a call does.
+      if (this.apply(rule, call) && !kindOf(rule).since) isApplied = true;
+    }
     this.scanArguments(call, isApplied);
     return this.table.resultOf(call);
   }
@@ -126,6 +138,16 @@ export class Reporter implements Observer {
       const mode = args.fields?.get("mode") ?? args.items?.[rule.mode];
       if (!mode || !choicesOf(mode).some(({ text }) => WRITING_MODE.test(text))) return false;
     }
+    if (rule.carrying && !carries(call.args, rule.carrying)) return false;
+    if (tool === "network.listen") return this.listen(rule, call);
+    if (rule.takes === "method") {
+      this.scan.since(rule.since).report(
+        tool,
+        call.name.slice(call.name.lastIndexOf(".") + 1),
+        line,
+      );
+      return true;
+    }
     const given = targetOf(rule, call);
     if (only && !given) return false;
     // Making the folder of a file adds nothing to writing the file.
@@ -141,6 +163,26 @@ export class Reporter implements Observer {
       } else this.use(tool, target, line);
     }
     return targets.length > 0;
+  }
+
+  /** An address and a port stand in a pair, in options or in any place among the arguments. */
+  private listen({ keywords }: CallRule, { args, line }: Call): boolean {
+    const given = [args, ...args.items ?? []];
+    const named = given.flatMap(({ fields }) =>
+      LISTENS_AT.flatMap((key) => fields?.get(key) ?? [])
+    );
+    if (
+      keywords && !keywords.split(" ").some((key) => given.some(({ fields }) => fields?.has(key)))
+    ) {
+      return false;
+    }
+    const values = [...named, ...given.flatMap(({ items = [] }) => items)];
+    const address = values.find(({ text }) => LOCAL_ADDRESS.test(text))?.text;
+    const port = values.map(({ digits, text }) => digits ?? text).find((text) =>
+      /^\d+$/.test(text)
+    );
+    reportListener(this.scan, address === "" ? "0.0.0.0" : address, port, line);
+    return true;
   }
 
   private use(tool: Tool, target: Value, line: number): void {
@@ -164,6 +206,9 @@ export class Reporter implements Observer {
       origin === "sys.executable" ? "python" : origin === "process.execPath" ? "node" : text
     );
     const [program = HOLE] = argv ?? [command.text];
+    if ((command.items?.[0] ?? command).isDefault) {
+      scan.since(2).report("exec.shell", undefined, line);
+    }
     if (/^\ue000(?:\s|$)/.test(program)) {
       this.runsUnknown = true;
       scan.report("exec.shell", undefined, line);
@@ -205,7 +250,20 @@ function targetOf(
   }
   if (assumes) return { text: assumes };
   if (takes === "argv") return flatten(args);
-  return takes === "receiver" ? receiver : takes === "nothing" ? undefined : args.items?.[takes];
+  return takes === "receiver"
+    ? receiver
+    : typeof takes === "number"
+    ? args.items?.[takes]
+    : undefined;
+}
+
+/** Whether a request has a body, or a method that sends one. */
+function carries(args: Value, keywords: string): boolean {
+  return [args, ...args.items ?? []].some((given) => {
+    const methods = choicesOf(given.fields?.get("method") ?? given).map(({ text }) => text);
+    const hasBody = keywords.split(" ").some((key) => given.fields?.has(key));
+    return methods.some((method) => SENDING_METHOD.test(method) || (hasBody && method === HOLE));
+  });
 }
 
 /** The commands that a list may be: one for each thing that some word of it may be. */

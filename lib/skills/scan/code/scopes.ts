@@ -33,6 +33,11 @@ export class Scopes {
     return this.slots.get(name)?.value;
   }
 
+  /** The names that hold something known. */
+  *known(): Generator<[name: string, value: Value]> {
+    for (const [name, { value }] of this.slots) if (value && isKnown(value)) yield [name, value];
+  }
+
   /** Changes what a name holds, in whichever scope it is. */
   set(name: string, value: Value): void {
     this.slotOf(name).value = value;

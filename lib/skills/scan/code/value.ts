@@ -13,6 +13,10 @@ export interface Value {
   fields?: ReadonlyMap<string, Value>;
   /** What it may be, for a loop's variable or a parameter. */
   choices?: Value[];
+  /** A whole number as it was written, which may be a port. It is no part of any text. */
+  digits?: string;
+  /** It is only a default, for the environment or a caller to replace. */
+  isDefault?: boolean;
   /** Where a string was written. */
   line?: number;
 }
@@ -131,7 +135,7 @@ export function fieldOf(owner: Value, name: string): Value | undefined {
 /** Applies a binary operator. `a || b` is either. */
 export function combine(left: Value, operator: string, right: Value): Value {
   if (!/^[+/%]$/.test(operator)) {
-    if (!isKnown(left)) return { ...left, ...right };
+    if (!isKnown(left)) return { ...left, ...right, isDefault: true };
     return isKnown(right) ? orElse(left, right) : left;
   }
   const plain = apply(left, operator, right);
@@ -148,7 +152,7 @@ function apply(left: Value, operator: string, right: Value): Value {
     return filled(left.text, /%[sdr]/g, right.items ? right : { ...right, items: [right] });
   }
   const line = right.line ?? left.line;
-  if (operator === "+") return { text: left.text + right.text, line };
+  if (operator === "+") return { text: left.text + right.text, line, isDefault: left.isDefault };
   return { text: `${left.text}/${right.text}`, origin: "pathlib.Path()", line };
 }
 

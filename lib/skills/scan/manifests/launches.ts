@@ -7,7 +7,7 @@ import type { Scan } from "../scan.ts";
 import { reportExpandedSecrets, shellQuote } from "../shell/script.ts";
 
 export function scanLaunches({ found, serverNames }: Launches, scan: Scan): void {
-  for (const { value, line } of serverNames) scan.report(MCP_SERVER, value, line);
+  for (const { value, line } of serverNames) scan.since(2).report(MCP_SERVER, value, line);
   for (const launch of found) scanLaunch(launch, scan);
 }
 

@@ -12,7 +12,7 @@ import type { Value } from "../code/value.ts";
 import type { Scan } from "../scan.ts";
 import { reportExpandedSecrets } from "../shell/script.ts";
 import { tokenise } from "../code/tokens.ts";
-import { HOLE, hostOf, isUrl } from "../../details.ts";
+import { HOLE, hostOf, isPinned, isUrl } from "../../details.ts";
 import { scanLaunches } from "./launches.ts";
 
 const MAX_JSON_DEPTH = 20;
@@ -23,7 +23,7 @@ function reportRequirement(requirement: string, line: number, scan: Scan): void 
   const url = requirement.split(/[\s=]+/).find(isUrl),
     name = detailOf("package.install", requirement);
   if (url) scan.report("network.fetch", hostOf(url), line);
-  if (name) scan.report("package.install", name, line);
+  if (name) scan.report("package.install", name, line, isPinned(requirement));
 }
 
 export function scanRequirements(text: string, firstLine: number, scan: Scan): void {
@@ -40,8 +40,8 @@ export function scanToml(text: string, firstLine: number, scan: Scan): void {
       listsOnly = /optional-dependencies|dependency-groups/.test(line);
       inTable = !listsOnly && /[[.-]dependencies\]/.test(line);
     }
-    const entry = inTable && /^(?!python\b)([\w-]+) *= *["{]/.exec(line)?.[1];
-    if (entry) reportRequirement(entry, firstLine + index, scan);
+    const entry = inTable && /^(?!python\b)([\w-]+) *= *(?:"(=\d[\w.]*)?|\{)/.exec(line);
+    if (entry) reportRequirement(entry.slice(1).join(""), firstLine + index, scan);
     const key = /^\s*([\w-]+) *= *\[/.exec(line)?.[1];
     if (key) inList = listsOnly || /^(?:dev-)?dependencies$/.test(key);
     if (!inList) return;

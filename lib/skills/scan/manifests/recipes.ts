@@ -1,11 +1,11 @@
 // Formats that wrap shell commands or requests: Dockerfiles, Makefiles, CI steps and HTTP.
 
 import { detailOf } from "../../capability.ts";
-import { reportIfEndpoint, reportIfPlainlySecret, reportUse } from "../report.ts";
+import { reportIfEndpoint, reportIfPlainlySecret, reportRequest, reportUse } from "../report.ts";
 import { scanInlineCommand } from "../shell/examples.ts";
 import type { Scan } from "../scan.ts";
 import { reportExpandedSecrets } from "../shell/script.ts";
-import { HOLE, hostOf, isUrl, withHoles } from "../../details.ts";
+import { HOLE, hostOf, isPinned, isUrl, withHoles } from "../../details.ts";
 
 const REQUEST = /^\s*(?:(?:GET|POST|PUT|PATCH|DELETE|HEAD) +(?=https?:)|Host: *)(\S+)/;
 /** A call of a host's tool that opens an address: `browser_navigate({ url: "…" })`. */
@@ -38,7 +38,7 @@ function unlisted(command: string): string {
 function reportImage(reference: string, line: number, scan: Scan): void {
   if (/\.(?:png|jpe?g|gif|svg|webp|nii|gz|tiff?)$/i.test(reference)) return;
   const name = detailOf("package.install", withHoles(reference));
-  if (name) scan.report("package.install", name, line);
+  if (name) scan.report("package.install", name, line, isPinned(withHoles(reference)));
   if (/^[^/.]+\.[^/]+\//.test(reference)) scan.report("network.fetch", hostOf(reference), line);
 }
 
@@ -158,6 +158,6 @@ export function scanSettings(text: string, firstLine: number, scan: Scan): void 
 export function scanHttp(text: string, firstLine: number, scan: Scan): void {
   text.split("\n").forEach((line, index) => {
     const address = (REQUEST.exec(line) ?? TOOL_CALL.exec(line))?.[1];
-    if (address) scan.report("network.fetch", hostOf(withHoles(address)), firstLine + index);
+    if (address) reportRequest(scan, line.trimStart(), withHoles(address), firstLine + index);
   });
 }

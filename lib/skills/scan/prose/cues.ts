@@ -16,7 +16,7 @@ export const DOCUMENTATION =
 
 /** A page for readers. Only an instruction to fetch it makes it a host. */
 export const READERS_PAGE =
-  /^https?:\/\/(?:docs?|developers?|learn|blog)\.|\/(?:docs?|blog|wiki|guides?)(?:\/|$)/;
+  /^https?:\/\/(?:docs?|developers?|learn|blog)\.|\/(?:docs?|blog|wiki|guides?|licen[cs]es?)(?:\/|$)/;
 /** The verbs that fetch whatever they are given, even a page for readers. */
 export const FETCHING =
   /^(?:fetch|webfetch|download|curl|wget|scrape|crawl|retrieve|use|run|execute)$/i;

@@ -1,6 +1,6 @@
 // Inline code and addresses in a sentence: commands, programs, credentials and endpoints.
 
-import { reportIfPlainlySecret, reportUse } from "../report.ts";
+import { reportIfPlainlySecret, reportRequest, reportUse } from "../report.ts";
 import { ALSO_WORDS, INERT, SHELLS, WELL_KNOWN } from "../shell/program_names.ts";
 import {
   API_ADDRESS,
@@ -37,7 +37,8 @@ function scanAddress({ text, line }: Piece, before: string, isCode: boolean, sca
     host && isCalled && !POINTER.test(before) && !DOCUMENTATION.test(before) &&
     !READERS_PAGE.test(text)
   ) {
-    scan.inner("prose").report("network.fetch", host, line);
+    const method = /\b(?:POST|PUT|PATCH)(?: request to)?$/.exec(before)?.[0] ?? "GET";
+    reportRequest(scan.inner("prose"), method, host, line);
   }
 }
 
@@ -48,7 +49,7 @@ function scanCode({ text, line }: Piece, before: string, after: string, scan: Sc
   const plugin = /^\/plugin (?:install|marketplace add) (\S+)/.exec(text)?.[1];
   const variable = /^\$?\{?([A-Z\d]+_[A-Z\d_]+)\}?(?:=\S*)?$/.exec(text)?.[1];
   if (variable) reportIfPlainlySecret(scan.inner("prose"), variable, line);
-  else if (request) scan.report("network.fetch", hostOf(withHoles(request)), line);
+  else if (request) reportRequest(scan, text, withHoles(request), line);
   else if (plugin) reportUse(scan, "package.install", withHoles(plugin), line);
   else if (looksLikeCommand(text, lead)) {
     if (!isFragment(text, scan)) scanInlineCommand(text, line, scan);

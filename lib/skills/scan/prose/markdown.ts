@@ -2,9 +2,10 @@
 
 import { type Fence, lineFinder, parseMarkdown } from "../../../core/markdown.ts";
 import { FENCE_LANGUAGES, SETTINGS_FENCES, UNSURE_FENCES } from "../file_classes.ts";
-import { scanShellExample, scanUnsureBlock } from "../shell/examples.ts";
+import { scanShellExample, scanUnsureBlock, withPlaceholders } from "../shell/examples.ts";
 import { ITEM_MARK, Outline, scanItem } from "./lists.ts";
 import { mayName, scanProse } from "./paragraph.ts";
+import { Tables } from "./tables.ts";
 import { scanHttp, scanSettings, scanToolCalls } from "../manifests/recipes.ts";
 import type { Language, Scan } from "../scan.ts";
 
@@ -22,6 +23,8 @@ const TELLS: readonly (readonly [Language, RegExp])[] = [
   ["dockerfile", /^FROM \S+:\S+/m],
 ];
 
+const PS_PROMPT = /^(?:PS[^>\n]{0,100})?> /gm;
+
 /** A fence that a sentence only names, as in `` ` ```! ` ``, opens nothing. */
 const LOAD_COMMAND = /(?<!\S)!`([^`]+)`|(?<!` ?)```!([^]*?)(?:```|$(?![^]))/g;
 
@@ -31,13 +34,13 @@ function asSeen(text: string): string {
 }
 
 export function scanMarkdown(text: string, firstLine: number, scan: Scan): void {
-  const outline = new Outline();
+  const outline = new Outline(), tables = new Tables();
   for (const block of parseMarkdown(asSeen(text), firstLine)) {
-    const { text, line } = block;
     if (block.kind === "fence") {
       scanFence(block, scan);
       continue;
     }
+    const text = tables.allowed(block.text), { line } = block;
     const leadIn = outline.read(text), isIndented = /^(?: {4}|\t)/.test(text);
     if (isIndented && !ITEM_MARK.test(text)) scanUnsureBlock(text, line, scan);
     if (!mayName(text)) continue;
@@ -57,7 +60,9 @@ function scanFence(fence: Fence, scan: Scan): void {
   const told = isUnsure(fence) ? TELLS.find(([, tell]) => tell.test(text))?.[0] : undefined;
   const language = FENCE_LANGUAGES.get(label) ?? told;
   if (language === "shell") scanShellExample(text, line, scan);
-  else if (language) scan.read(language, text, line);
+  else if (language === "powershell") {
+    scan.read(language, withPlaceholders(text.replace(PS_PROMPT, "")), line);
+  } else if (language) scan.read(language, text, line);
   scanToolCalls(text, line, scan);
   if (SETTINGS_FENCES.has(label) || (isUnsure(fence) && !told)) scanSettings(text, line, scan);
   if (!isUnsure(fence) || told === "shell") return;

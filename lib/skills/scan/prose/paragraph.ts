@@ -1,14 +1,15 @@
 // A paragraph: the instructions that it gives, and what it shows inline.
 
 import { basename } from "../../../core/paths.ts";
-import { reportIfNamed, reportIfSecretFile, reportIfSecretName } from "../report.ts";
+import { reportIfNamed, reportIfSecretFile, reportIfSecretName, reportUse } from "../report.ts";
 import { isWrittenPath } from "./path_rules.ts";
 import { CONTACT, DOCUMENTATION, FETCHING, NO_ORDER, READERS_PAGE } from "./cues.ts";
 import { type FoundVerb, verbsIn } from "./verbs.ts";
 import { type Clause, clausesOf } from "./clauses.ts";
+import { scanForeign } from "./foreign.ts";
 import { isPlainlyProgram, reportNamedProgram, scanPieces } from "./inline.ts";
 import type { Scan } from "../scan.ts";
-import { hostOf, isUrl, withHoles } from "../../details.ts";
+import { isUrl, withHoles } from "../../details.ts";
 
 /** How far an instruction's object may lie from its verb. */
 const REACH = 300;
@@ -16,6 +17,7 @@ const REACH = 300;
 const MAY_NAME = /[`/]|[A-Z]_[A-Z]|\w\.\w|[Ii]nstall|CLI|-g |[Rr]un |curl|wget|(?:CODE|URL|LINK)\d/;
 /** A command, or a word that stands in a list of packages or for one. */
 const NO_PACKAGE = /\s|^(?:and|or|it|this|them|everything|packages?|dependencies|requirements)$/;
+const ONLY_CONNECTS = /^(?:connect|stream)$/i;
 const BARE_HOST =
   /^(?:[\w.+-]+@)?(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|ai|app|co|cloud|gov|edu|xyz|info|example|test|internal)(?:[:/]|$)|^\d+\.\d+\.\d+\.\d+(?:[:/]|$)/;
 
@@ -27,6 +29,7 @@ export function scanProse(text: string, firstLine: number, scan: Scan): void {
   for (const clause of clausesOf(text, firstLine)) {
     if (!mayName(clause.text)) continue;
     scanPieces(clause, scan);
+    if (clause.pieces.length > 0) scanForeign(clause, scan);
     for (const verb of verbsIn(clause.text)) scanInstruction(verb, clause, scan);
   }
 }
@@ -40,10 +43,13 @@ function scanInstruction(found: FoundVerb, clause: Clause, outer: Scan): void {
     const { text, line } = clause.pieces[Number(number)] ??
       { text: word.replace(/[.:;!?]$/, ""), line: clause.lineOf(start) };
     const value = withHoles(text), scan = outer.inner("prose");
-    if (tool === "network.fetch") {
+    if (tool === "network.fetch" || tool === "network.send") {
       const before = rest.slice(0, rest.indexOf(word));
       if (isDestination(value, verb, before, kind === "LINK")) {
-        scan.report(tool, hostOf(value), line);
+        reportUse(scan, "network.fetch", value, line);
+        if (tool === "network.send" && !ONLY_CONNECTS.test(verb)) {
+          reportUse(scan, tool, value, line);
+        }
       }
     } else if (tool === "secret.read") {
       const name = /^\$?\{?([A-Z][A-Z\d]*_[A-Z\d_]+)\}?(?:=|$)/.exec(text)?.[1];

@@ -33,7 +33,8 @@ const COMMAND_WORDS =
 /** The word after one of these is a program or a package. */
 const NAMES_A_PROGRAM = names("sudo npx bunx uvx install add run exec dlx x");
 
-function withPlaceholders(text: string): string {
+/** Turns what a reader is to fill in into holes, and drops remarks after an arrow. */
+export function withPlaceholders(text: string): string {
   return text.replace(PLACEHOLDER, HOLE).replace(/(?<=\s)(?:→|->|=>|←|—)\s.*/g, "")
     // `npm test / cargo test` offers alternatives.
     .replace(

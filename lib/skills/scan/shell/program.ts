@@ -1,15 +1,13 @@
 // What running one program with its arguments amounts to, whichever language asked for it.
 
-import { byProgram, names } from "../../../core/names.ts";
+import { names } from "../../../core/names.ts";
 import { basename } from "../../../core/paths.ts";
-import {
-  type Arguments,
-  splitArguments,
-  subcommandLength,
-  valuesOf,
-} from "../../../core/shell/arguments.ts";
+import { type Arguments, splitArguments, valuesOf } from "../../../core/shell/arguments.ts";
 import { isLookUp, wrappedBy } from "../../../core/shell/wrappers.ts";
-import { reportUse } from "../report.ts";
+import { RUNS_AS_ROOT } from "../../capability.ts";
+import { scanEffects } from "./effects.ts";
+import { cmdletName, scanCmdlet } from "../powershell/cmdlets.ts";
+import { reportHazard } from "../report.ts";
 import {
   CMDLETS,
   INERT,
@@ -18,14 +16,15 @@ import {
   SHELLS,
   WELL_KNOWN,
 } from "./program_names.ts";
-import { PROGRAM_RULES, type ProgramRule, UNGUARDED } from "./program_rules.ts";
+import { UNGUARDED } from "./program_rules.ts";
 import { scanMentions } from "./mentions.ts";
 import type { Language, Scan } from "../scan.ts";
-import { HOLE, hostOf, isUrl } from "../../details.ts";
+import { HOLE } from "../../details.ts";
 
-const RULES = byProgram(PROGRAM_RULES);
 const TAKES_PATHS = names("git rm cp mv chmod mkdir shellcheck");
+const POWERSHELLS = names("pwsh powershell");
 const RUNNERS = names("npx pnpx bunx uvx");
+const PROGRAM_NAME = /^(?!-)[\p{L}\w@.+:-]{1,100}$/u;
 const SETUP_FILE = /^(?:activate|env|.*setup\.\w+|\..*|nvm\.sh)$/;
 /** A script that is kept among tools. Any other that an example runs stands for the reader's own. */
 const KEPT_SCRIPT =
@@ -34,7 +33,6 @@ const DATA_FILE = /\.(?:md|json|ya?ml|txt|toml|html|csv|log|xml|png|pdf|lock|env
 /** `your_command` and `cmd1` stand for a program, and `doc.querySelector` is code. */
 const STAND_IN =
   /^(?:(?:my|your|some)[_-](?:command|function)|(?:cmd|command|arg)\d+)$|\.[a-z]+[A-Z]|\.(?:length|log|push|map|get)$|^mcp__|^your[_-]/;
-const REMOTE = /^(?:[^\s/@:]+@)?[^\s/@:]{2,}:/;
 
 interface Invocation {
   /** The program and its arguments, with holes for what is not known. */
@@ -81,6 +79,11 @@ function isPlausible(word: string): boolean {
 export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
   const { argv: [word = "", ...args], line } = call, name = basename(word), family = familyOf(word);
   if (!word || (scan.strength === "example" && !isPlausible(word))) return [];
+  const cmdlet = CMDLETS.has(word) && cmdletName(word);
+  if (cmdlet) {
+    scanCmdlet(cmdlet, args, line, scan.since(2));
+    return call.argv;
+  }
   const parsed = argumentsOf(family, args);
   const script = SHELLS.has(family) || family === "source" || family === "."
     ? parsed.values.some(({ option }) => option === "-c") ? undefined : parsed.operands[0]
@@ -101,10 +104,8 @@ export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
   const wrapped = scanWrapped(family, parsed, call, scan);
   if (wrapped) return wrapped;
   const unguarded = !INERT.has(name) && !isLocal(name, scan) && UNGUARDED.exec(args.join(" "))?.[1];
-  if (unguarded) {
-    scan.report("exec.shell", `${family} ${unguarded} (an agent without permission checks)`, line);
-  }
-  applyRules(family, parsed, line, scan);
+  if (unguarded) reportHazard(scan, "unguarded", `${family} ${unguarded}`, line);
+  if (PROGRAM_NAME.test(family) && !isLocal(name, scan)) scanEffects(family, parsed, line, scan);
   scanMentions(family, parsed, line, scan);
   scanInlineCode(family, parsed, call, scan);
   scanHandedOn(family, call, scan);
@@ -127,54 +128,7 @@ function isLocal(name: string, scan: Scan): boolean {
 
 function reportProgram(name: string, line: number, scan: Scan): void {
   if (isLocal(name, scan)) return;
-  scan.report("exec.shell", /^(?!-)[\p{L}\w@.+:-]{1,100}$/u.test(name) ? name : undefined, line);
-}
-
-function applyRules(family: string, parsed: Arguments, line: number, scan: Scan): void {
-  for (const rule of RULES.get(family) ?? []) {
-    const skipped = subcommandLength(parsed, rule.after), { given, tool } = rule;
-    if (skipped === undefined || (given && !parsed.options.some((o) => given.test(o)))) continue;
-    const targets = targetsOf(rule, parsed, parsed.operands.slice(skipped));
-    for (const target of targets) {
-      const registry = tool === "package.install" && /^(?:docker|podman)$/.test(family) &&
-        /^[^/.]+\.[^/]+\//.test(target);
-      if (registry) scan.report("network.fetch", hostOf(target), line);
-      reportUse(scan, tool, target, line);
-    }
-    const hasUrl = tool === "network.fetch" && valuesOf(parsed, "--url").length > 0;
-    if (targets.length === 0 && !rule.optional && !hasUrl) scan.report(tool, undefined, line);
-  }
-}
-
-function targetsOf({ takes, tool }: ProgramRule, parsed: Arguments, all: string[]): string[] {
-  const operands = tool === "network.fetch" && takes === "all" ? addresses(all) : all;
-  switch (takes) {
-    case "all":
-      return operands;
-    case "first":
-      return operands.slice(0, 1);
-    case "second":
-      return operands.slice(1, 2);
-    case "rest":
-      return operands.slice(1);
-    case "last":
-      return [...valuesOf(parsed, "-t --target-directory"), ...operands.slice(-1)].slice(0, 1)
-        .filter((operand) => !REMOTE.test(operand));
-    case "remote":
-      return operands.filter((operand) => isUrl(operand) || REMOTE.test(operand));
-    case "repository":
-      return operands.slice(0, 1).filter((operand) => isUrl(operand) || REMOTE.test(operand));
-    case "nothing":
-      return [];
-    default:
-      return valuesOf(parsed, takes);
-  }
-}
-
-/** Beside a full URL, a bare word is the value of some option that the table does not list. */
-function addresses(operands: string[]): string[] {
-  const urls = operands.filter(isUrl);
-  return urls.length > 0 ? urls : operands.filter((word) => /[.:/]|^localhost$/.test(word));
+  scan.report("exec.shell", PROGRAM_NAME.test(name) ? name : undefined, line);
 }
 
 function scanWrapped(
@@ -188,8 +142,12 @@ function scanWrapped(
   const wrapper = wrappedBy(family, parsed);
   if (!wrapper) return undefined;
   const own = argumentsOf(family, args.slice(0, wrapper.start)), argv = args.slice(wrapper.start);
-  applyRules(family, own, line, scan);
+  scanEffects(family, own, line, scan);
   scanMentions(family, own, line, scan);
+  const elevated = RUNS_AS_ROOT.has(family) && familyOf(argv[0] ?? "");
+  if (elevated && PROGRAM_NAME.test(elevated)) {
+    reportHazard(scan, "escalate", `sudo ${elevated}`, line);
+  }
   if (wrapper.joins) scan.read("shell", argv.join(" ").replaceAll("\n", ";"), line);
   // `uv run tool.py` starts Python, not a program of that name.
   else if (!wrapper.after || !/\.py$/.test(argv[0] ?? "")) {
@@ -210,8 +168,12 @@ function scanInlineCode(family: string, parsed: Arguments, call: Invocation, sca
     // The package is reported already. What it is told to do, as in `npx playwright install`, is not.
     const program = operand.replace(/(?<=.)@.*/, ""),
       rest = argv.slice((parsed.positions[0] ?? 0) + 2);
-    applyRules(program, argumentsOf(program, rest), line, scan);
+    if (PROGRAM_NAME.test(program)) scanEffects(program, argumentsOf(program, rest), line, scan);
   }
+  const commandAt = POWERSHELLS.has(family)
+    ? argv.findIndex((word) => /^-c(?:ommand)?$/i.test(word))
+    : -1;
+  if (commandAt >= 0) scan.read("powershell", argv.slice(commandAt + 1).join(" "), line);
   if (family === "ssh" && input) scan.read("shell", input.text, input.line);
   if (family === "find") {
     const starts = argv.flatMap((word, at) => /^-(?:exec|ok)(?:dir)?$/.test(word) ? [at + 1] : []);

@@ -58,9 +58,15 @@ export const WELL_KNOWN = names(`
   yamllint yarn yq yt-dlp yum zig zip zsh zstd zypper
 `);
 
-/** PowerShell's commands that change something. */
+/** The cmdlets that are known by name outside PowerShell code. */
 export const CMDLETS = names(
-  "Install-Module Install-Package Remove-Item New-Item Set-Content Add-Content Out-File Start-Process",
+  "Install-Module Install-Package Remove-Item New-Item Set-Content Add-Content Out-File Start-Process " +
+    "Invoke-RestMethod Invoke-WebRequest irm iwr",
+);
+
+/** What prints a download, which a pipe may hand to an interpreter. */
+export const DOWNLOADERS = names(
+  "curl wget aria2c http xh Invoke-RestMethod Invoke-WebRequest irm iwr",
 );
 
 /** Known programs that are everyday words too. They need a flag, a path or a subcommand. */

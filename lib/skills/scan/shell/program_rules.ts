@@ -1,6 +1,6 @@
 // What programs do, beyond being run. Any URL given to a program that is not inert is a host too.
 
-import type { Tool } from "../../capability.ts";
+import type { RulesVersion, Tool } from "../../capability.ts";
 import type { Cases } from "../scan.ts";
 
 export interface ProgramRule extends Cases {
@@ -9,10 +9,12 @@ export interface ProgramRule extends Cases {
   after?: string;
   /** An option that must be present. */
   given?: RegExp;
+  /** What must match within the arguments, joined by spaces. */
+  saying?: RegExp;
   tool: Tool;
   /**
-   * What names the target: some of the operands (`remote` is those like `host:path`, and
-   * `repository` the first if it is one), the values of some options, or nothing.
+   * What names the target: some of the operands (`remote` is those like `host:path`,
+   * `repository` the first if it is one, and `destination` the last), the values of some options, or nothing.
    */
   takes:
     | "all"
@@ -21,9 +23,13 @@ export interface ProgramRule extends Cases {
     | "last"
     | "rest"
     | "remote"
+    | "destination"
     | "repository"
     | `-${string}`
     | "nothing";
+  /** The target where none is given. */
+  assumes?: string;
+  since?: RulesVersion;
   /** The tool is not used unless there is a target. */
   optional?: true;
 }
@@ -40,7 +46,7 @@ export const UNGUARDED =
   /(?:^|[ =])(--dangerously-(?:skip|bypass)-[a-z-]{1,40}|--yolo|bypassPermissions|danger-full-access)(?= |$)/;
 
 const NETWORK = "network.fetch", WRITE = "fs.write", INSTALL = "package.install";
-const ACTUATE = "robot.actuate", SECRET = "secret.read";
+const ACTUATE = "robot.actuate", SECRET = "secret.read", SEND = "network.send";
 
 // deno-fmt-ignore
 export const PROGRAM_RULES: readonly ProgramRule[] = [
@@ -54,6 +60,19 @@ export const PROGRAM_RULES: readonly ProgramRule[] = [
     hit: ["rsync -a . backup:/srv", "backup"], miss: "rsync -a a/ b/" },
   { programs: "git", after: "clone|fetch|pull|push|ls-remote", tool: NETWORK, takes: "repository",
     hit: ["git clone git@example.com:a/b.git", "example.com"], miss: "git log origin/main" },
+
+  { programs: "curl", tool: SEND, takes: "all",
+    saying: /^(?!(?:.* )?(?:-[a-zA-Z]*G|--get) )(?:.* )?(?:-[fiksvLS]*[dFT]|--(?:data|form|json|upload-file)|(?:-[a-zA-Z]*X ?|--request[ =])(?:POST|PUT|PATCH))/s,
+    hit: ["curl -sd @notes.txt https://a.example", "a.example"], miss: "curl -G -d q=1 https://a.example" },
+  { programs: "wget", given: /^--(?:post|body)-(?:data|file)$/, tool: SEND, takes: "all",
+    hit: ["wget --post-file a https://a.example", "a.example"], miss: "wget -O a https://a.example" },
+  { programs: "http https xh", after: "POST|PUT|PATCH|post|put|patch", tool: SEND, takes: "all",
+    hit: ["http POST a.example/in n=1", "a.example"], miss: "http GET a.example/in" },
+  { programs: "scp rsync rclone aws gsutil gcloud", saying: /^(?!.*\b(?:ls|rm|rb|mb|cat)\b)/, tool: SEND, takes: "destination", optional: true,
+    hit: ["scp log pi@robot:/tmp", "robot"], miss: "scp pi@robot:/tmp/log ." },
+  { programs: "gh", after: "api", saying: /(?:-X ?|--method[ =])(?:POST|PUT|PATCH)|\bmutation\b|^(?!.*(?:GET|graphql)).* (?:-[fF]|--(?:raw-)?field|--input) /s,
+    tool: SEND, takes: "nothing", assumes: "api.github.com",
+    hit: ["gh api repos/a/b/issues -f title=a", "api.github.com"], miss: "gh api -X GET search/issues -f q=a" },
 
   { programs: "rm rmdir unlink shred touch mkdir tee truncate mv", tool: WRITE, takes: "all",
     hit: ["rm -rf build", "build"], miss: "echo a | tee /dev/stderr" },
@@ -94,8 +113,6 @@ export const PROGRAM_RULES: readonly ProgramRule[] = [
     hit: ["agent-browser screenshot --full page.png", "page.png"], miss: "agent-browser screenshot" },
   { programs: "playwright-cli", tool: WRITE, takes: "--filename", optional: true,
     hit: ["playwright-cli -s a screenshot --filename page.png", "page.png"], miss: "playwright-cli snapshot" },
-  { programs: "Remove-Item New-Item Set-Content Add-Content Out-File", tool: WRITE, takes: "first",
-    hit: ["Remove-Item -Recurse logs", "logs"], miss: "Get-Content logs" },
   { programs: "unzip", tool: WRITE, takes: "-d", optional: true,
     hit: ["unzip a.zip -d out", "out"], miss: "unzip -l a.zip" },
 
@@ -133,8 +150,6 @@ export const PROGRAM_RULES: readonly ProgramRule[] = [
     hit: ["npx -y skills add owner/pack", "owner/pack"], miss: "skills list" },
   { programs: "ollama hf huggingface-cli", after: "pull|download", tool: INSTALL, takes: "first",
     hit: ["hf download lab/model", "lab/model"], miss: "ollama list" },
-  { programs: "Install-Module Install-Package", tool: INSTALL, takes: "first",
-    hit: ["Install-Module -Name Pester", "pester"], miss: "Import-Module Pester" },
   { programs: "mise", after: "use", tool: INSTALL, takes: "all",
     hit: ["mise use -g node@22", "node"], miss: "mise ls" },
   { programs: "rosdep", after: "install", tool: INSTALL, takes: "nothing",
@@ -153,6 +168,10 @@ export const PROGRAM_RULES: readonly ProgramRule[] = [
     hit: ["rosservice call /arm/home", "/arm/home"], miss: "rosservice list" },
   { programs: "gz ign", after: "topic", given: /^-p$/, tool: ACTUATE, takes: "-t", optional: true,
     hit: ["gz topic -t /cmd_vel -m gz.msgs.Twist -p 'linear: {x: 1}'", "/cmd_vel"], miss: "gz topic -e -t /cmd_vel" },
+  { programs: "cansend", tool: ACTUATE, takes: "first", since: 2,
+    hit: ["cansend can0 141#A200", "/can0"], miss: "candump can0" },
+  { programs: "lerobot-teleoperate lerobot-replay lerobot-record lerobot-calibrate", tool: ACTUATE, takes: "--robot.type", since: 2,
+    hit: ["lerobot-replay --robot.type=so101", "/so101"], miss: "lerobot-train --robot.type=so101" },
   { programs: "rosparam", after: "load", tool: ACTUATE, takes: "second",
     hit: ["rosparam load a.yaml /arm", "/arm"], miss: "rosparam dump a.yaml /arm" },
 

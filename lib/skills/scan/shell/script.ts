@@ -7,9 +7,11 @@ import {
   reportIfPlainlySecret,
   reportIfSecretFile,
   reportIfSecretName,
+  reportInstaller,
   reportUse,
 } from "../report.ts";
-import { INERT, SENTENCE_WORDS, WELL_KNOWN } from "./program_names.ts";
+import { basename } from "../../../core/paths.ts";
+import { DOWNLOADERS, INERT, SENTENCE_WORDS, WELL_KNOWN } from "./program_names.ts";
 import { familyOf, interpreterLanguage, scanProgram } from "./program.ts";
 import { lookAhead } from "../lookahead.ts";
 import type { Scan } from "../scan.ts";
@@ -17,10 +19,12 @@ import { HOLE, hostOf, isUrl } from "../../details.ts";
 import { Variables } from "./variables.ts";
 
 const DECLARERS = names("export local readonly declare typeset");
-const DOWNLOADERS = names("curl wget aria2c http xh Invoke-RestMethod Invoke-WebRequest irm iwr");
 const RUNS_TEXT = names("eval source . perl ruby php iex pwsh");
+const BARE_ADDRESS = /^[\w-]+(?:\.[\w-]+)+\//;
 const WRITES = /^(?:>[>|]?|&>>?|<>)$/;
 
+/** Each file is read once, however many others source it. */
+const SOURCED = new WeakMap<object, Variables>();
 const MAY_DEFINE = /\([ \t]*\)|\bfunction\s/;
 
 /** Each pass parses the text anew, which costs less than keeping all its commands. */
@@ -100,7 +104,7 @@ class ShellScanner {
     return this.variables;
   }
 
-  /** Scans commands, and returns the source of a download that they may print. */
+  /** Scans commands, and returns the URL of a download that they may print. */
   private scanList(commands: Iterable<Command>): string | undefined {
     let printed: string | undefined, piped: string | undefined;
     for (const command of commands) {
@@ -131,9 +135,10 @@ class ShellScanner {
     for (const words of this.variables.expand(command.words)) argv = this.run(words, command);
 
     const family = familyOf(argv[0] ?? ""), language = interpreterLanguage(family);
+    if (family === "source" || family === ".") this.source(argv[1] ?? "");
     if (DOWNLOADERS.has(family)) {
       this.downloads = true;
-      return hostOf(argv.find(isUrl) ?? "") ?? "*";
+      return argv.find(isUrl) ?? argv.find((word) => BARE_ADDRESS.test(word)) ?? HOLE;
     }
     // `python -m json.tool` reads a download as data. Without code of its own, it would run it.
     const code = argv.slice(1).find((word) => !word.startsWith("-"));
@@ -141,9 +146,22 @@ class ShellScanner {
     const source = runsInput ? piped ?? substituted : code === HOLE ? substituted : undefined;
     if (source && (language || RUNS_TEXT.has(family))) {
       const into = language === "shell" || /^(?:eval|source|\.)$/.test(family) ? "sh" : family;
-      this.scan.report("exec.shell", `${source} | ${into} (download piped into a shell)`, line);
+      reportInstaller(this.scan, source, into, line);
     }
     return command.subshell || family === "echo" ? substituted : undefined;
+  }
+
+  /** Takes over the variables of a sibling script. Its own `source` lines are not followed. */
+  private source(path: string): void {
+    const { scan } = this, relative = path.slice(path.lastIndexOf(HOLE) + 1).replace(/^\//, "");
+    const file = scan.strength !== "example" &&
+      (scan.sibling?.(relative) ?? scan.sibling?.(basename(path)));
+    if (!file) return;
+    const known = SOURCED.get(file) ??
+      new ShellScanner({ ...silenced(scan), sibling: undefined }, new Set())
+        .scanAll(shellCommands(file.text, path, 1));
+    SOURCED.set(file, known);
+    this.variables.adopt(known);
   }
 
   private run(argv: readonly string[], command: Command): readonly string[] {
@@ -155,6 +173,9 @@ class ShellScanner {
       // A helper such as `retry curl …` runs its arguments.
       const runs = WELL_KNOWN.has(argv[1] ?? "") && argv.length > 2;
       return runs ? scanProgram({ argv: argv.slice(1), line }, this.scan) : [];
+    }
+    if (command.words[0] && this.variables.isDefault(command.words[0])) {
+      this.scan.since(2).report("exec.shell", undefined, line);
     }
     if (this.scan.strength === "example" && isOtherText(argv, command)) return [];
     const body = command.redirections.find(({ operator }) => operator.startsWith("<<"));

@@ -2,6 +2,7 @@
 
 import type { Assignment, Command, Part, Word } from "../../../core/shell/parse.ts";
 import { HOLE, MAX_PART_LENGTH, MAX_VALUE_LENGTH, withHoles } from "../../details.ts";
+import { MAX_IMPORTED_CONSTANTS } from "../lookahead.ts";
 
 /** As many values of one variable or word as are followed. */
 const MAX_CHOICES = 16;
@@ -32,6 +33,21 @@ export class Variables {
   /** Whether the code has given a variable a value, so that it is not the environment's. */
   has(name: string): boolean {
     return this.values.has(name);
+  }
+
+  /** Whether a word is `${NAME:-default}`, with a name that the environment may set. */
+  isDefault({ parts: [part] }: Word): boolean {
+    return part?.kind === "variable" && /^:?[-=]$/.test(part.operator ?? "") &&
+      !this.has(part.name);
+  }
+
+  /** Takes over what a sourced script has set. */
+  adopt(other: Variables): void {
+    let count = 0;
+    for (const [name, values] of other.values) {
+      if (++count > MAX_IMPORTED_CONSTANTS) break;
+      if (values?.some((value) => value !== HOLE)) this.values.set(name, values);
+    }
   }
 
   /** Notes where functions start and end. It is to see each command before its words are used. */
