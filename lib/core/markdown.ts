@@ -137,7 +137,7 @@ export function codeSpans(text: string): CodeSpan[] {
 const LINK = new RegExp(
   [
     /\[([^[\]]{0,1000})\]\([ \t]{0,8}(?:<([^<>\n]{0,2048})>|([^\s()[\]]{0,2048}))(?:[ \t]{1,8}"[^"\n]{0,200}")?[ \t]{0,8}\)/,
-    /\b((?:https?|ftp|wss?|file):\/\/[^\s<>"'`)\]]+)/,
+    /\b((?:https?|ftp|wss?|file):\/\/[^\s<>"'`)\]\u3000-\u303f\uff00-\uffef]+)/,
   ].map((pattern) => pattern.source).join("|"),
   "gi",
 );
