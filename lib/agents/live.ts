@@ -33,7 +33,6 @@ export type Happening =
   /** The start of any other call that could change a file. */
   | { kind: "edit" };
 
-/** A subagent that is trying to stop, or has stopped. */
 export interface Subagent {
   id: string;
   key: string;
@@ -75,8 +74,8 @@ export interface LiveDetails {
   announcedEnds?(text: string): Map<string, ShellEnd>;
   /** Who may have sent a `subagent-stop`, the longest waiting first. */
   stopping(host: Host, payload: Json): Subagent[];
-  /** After a `delegate-end`, on a host where a subagent can end without a `subagent-stop`. */
-  ended?(host: Host, payload: Json): Subagent[];
+  /** Every subagent of the conversation that has a transcript, where those can be listed. */
+  subagents?(host: Host, payload: Json): Subagent[];
 }
 
 /** A hook may have to hash a large workspace. */

@@ -3,11 +3,12 @@
 
 import { WaybillError } from "../core/errors.ts";
 import { STATE_FOLDER } from "../core/state_folder.ts";
+import { reasonsFor, ScanRefusal } from "../evidence/snapshot/refusal.ts";
 import { DELEGATIONS } from "./delegations/notes.ts";
 import { isAction, type Reply } from "./event.ts";
 import { OPEN_CALLS } from "./runs/open_calls.ts";
 import { openConversation, projectOf, type Scene } from "./scene.ts";
-import { beginTurn, endConversation, isRetry, loseTurn } from "./turn.ts";
+import { beginTurn, endConversation, isRetry, resetTurn } from "./turn.ts";
 
 const runs = () => import("./runs/record.ts");
 const delegations = () => import("./delegations/record.ts");
@@ -19,11 +20,21 @@ export async function handle(start: Omit<Scene, "project">): Promise<Reply> {
   const isNew = !conversation.exists && await openConversation(host, conversation);
   const scene = { ...start, project: projectOf(host, conversation) };
   if (isNew && happening.kind === "conversation-start") health.forgetFailures();
-  return health.whileBusy(happening.kind, async () => {
-    if (isNew) await joinLate(scene, hadState);
-    if (isAction(happening)) conversation.noteAction();
-    return await respond(scene) ?? {};
-  });
+  try {
+    return await health.whileBusy(happening.kind, async () => {
+      if (isNew) await joinLate(scene, hadState);
+      if (isAction(happening)) conversation.noteAction();
+      return await respond(scene) ?? {};
+    });
+  } catch (error) {
+    throw error instanceof ScanRefusal ? namingFirstEntry(error) : error;
+  }
+}
+
+/** A refused scan keeps its entries apart from its message, which is all that a hook shows. */
+function namingFirstEntry(refusal: ScanRefusal): WaybillError {
+  const [first = ""] = reasonsFor(refusal);
+  return new WaybillError(refusal.code, refusal.message, { remedy: first.replace(/\.$/, "") });
 }
 
 /** A conversation that is first heard of in mid-turn has just got its hooks, or lost its notes. */
@@ -32,7 +43,8 @@ async function joinLate(scene: Scene, hadState: boolean): Promise<void> {
   if (kind === "conversation-start" || kind === "prompt") return;
   // A snapshot that is taken at a stop would only hide what the turn has changed.
   if (hadState) return kind === "stop" ? undefined : await beginTurn(scene);
-  loseTurn(scene);
+  // The count went with the notes, so only the host can tell that this agent was sent back before.
+  resetTurn(scene, scene.event.payload.stop_hook_active ? "none" : "lost");
   const message =
     `${STATE_FOLDER} was removed during a conversation, with all that it had recorded`;
   scene.health.noteFailure(
@@ -57,25 +69,24 @@ async function respond(scene: Scene): Promise<Reply | void> {
     case "delegate-start":
       return (await delegations()).beginDelegation(scene, happening);
     case "delegate-end":
-      return await (await delegations()).endDelegatingCall(scene, happening);
+      return (await delegations()).endDelegatingCall(scene, happening);
     case "subagent-stop":
-      if (scene.event.subagent !== undefined) await settleCalls(scene);
+      if (scene.event.subagent !== undefined) await settle(scene);
       return await (await import("./gate/reading.ts")).gateReading(scene);
     case "stop":
-      await settleCalls(scene);
-      await settleDelegations(scene);
+      await settle(scene);
       return await (await import("./gate/tests.ts")).gateTests(scene);
     case "conversation-end":
-      await settleCalls(scene);
+      await settle(scene);
       return endConversation(scene);
   }
 }
 
-async function settleCalls(scene: Scene): Promise<void> {
-  if (scene.conversation.read(OPEN_CALLS).length > 0) await (await runs()).settleCalls(scene);
-}
-
-async function settleDelegations(scene: Scene): Promise<void> {
-  if (scene.conversation.read(DELEGATIONS).every(({ started }) => started)) return;
-  (await delegations()).dropUnstarted(scene, ({ parent }) => parent === undefined);
+/** Closes what an agent that stops has left open. */
+async function settle(scene: Scene): Promise<void> {
+  const { conversation, event } = scene;
+  if (conversation.read(OPEN_CALLS).length > 0) await (await runs()).settleCalls(scene);
+  const isUnheardOf = conversation.read(DELEGATIONS)
+    .some(({ subagent, parent }) => subagent === undefined && parent === event.subagent);
+  if (isUnheardOf) await (await delegations()).settleDelegations(scene);
 }

@@ -22,6 +22,8 @@ interface Turn {
   snapshot: "taken" | "none" | "lost";
   /** An agent's id, once for each time that it was sent back. */
   sentBack: string[];
+  /** The folders of the subagents that were let go with required reading left. */
+  unread: string[];
 }
 
 export const TURN: Notes<Turn> = {
@@ -30,6 +32,7 @@ export const TURN: Notes<Turn> = {
     began: field?.get("began").integer() ?? 0,
     snapshot: field?.get("snapshot").oneOf(["taken", "none", "lost"]) ?? "none",
     sentBack: field?.get("sentBack").strings() ?? [],
+    unread: field?.get("unread").strings() ?? [],
   }),
 };
 
@@ -40,7 +43,7 @@ export function isRetry({ conversation }: Scene, prompt: string): boolean {
 export async function beginTurn(scene: Scene): Promise<void> {
   const { host, conversation, project } = scene, output = conversation.path(SNAPSHOT);
   // The last turn's snapshot stops counting first, in case this one cannot be taken.
-  conversation.write(TURN, { began: host.now().getTime(), snapshot: "none", sentBack: [] });
+  resetTurn(scene, "none");
   conversation.forgetActions();
   host.remove(output, { recursive: true });
   if (project.gate.tests === undefined) return;
@@ -55,8 +58,8 @@ export async function beginTurn(scene: Scene): Promise<void> {
   conversation.update(TURN, (turn) => turn.snapshot = "taken");
 }
 
-export function loseTurn({ host, conversation }: Scene): void {
-  conversation.write(TURN, { began: host.now().getTime(), snapshot: "lost", sentBack: [] });
+export function resetTurn({ host, conversation }: Scene, snapshot: Turn["snapshot"]): void {
+  conversation.write(TURN, { began: host.now().getTime(), snapshot, sentBack: [], unread: [] });
 }
 
 /** The snapshot is most of a conversation's size, and a resumed one takes another. */

@@ -16,7 +16,7 @@ const TOOLS: Tools = {
     kind: "delegate-end",
     call,
     subagent: stringOf(objectOf(payload.tool_response).agentId),
-    failed: payload.hook_event_name === "PostToolUseFailure" && !payload.is_interrupt,
+    failed: payload.hook_event_name === "PostToolUseFailure",
   }),
 };
 

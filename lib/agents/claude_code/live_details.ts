@@ -48,13 +48,25 @@ function announcedEnds(text: string): Map<string, ShellEnd> {
 }
 
 /** The file beside a subagent's transcript names the call that started it. */
+function subagentOf(host: Host, id: string, transcript: string): Subagent {
+  const metaFile = transcript.replace(/(\.jsonl)?$/, ".meta.json");
+  const meta = host.stat(metaFile) && parseObject(readText(host, metaFile, MIB));
+  return { id, key: stringOf(meta?.toolUseId) ?? id, transcript };
+}
+
 function stopping(host: Host, payload: Json): Subagent[] {
   const id = stringOf(payload.agent_id), transcript = stringOf(payload.agent_transcript_path);
   if (id === undefined || transcript === undefined) return [];
-  const metaFile = transcript.replace(/(\.jsonl)?$/, ".meta.json");
-  const meta = host.stat(metaFile) && parseObject(readText(host, metaFile, MIB));
-  const key = stringOf(meta?.toolUseId) ?? id;
-  return [{ id, key, transcript, lastMessage: stringOf(payload.last_assistant_message) }];
+  const lastMessage = stringOf(payload.last_assistant_message);
+  return [{ ...subagentOf(host, id, transcript), lastMessage }];
+}
+
+function subagents(host: Host, payload: Json): Subagent[] {
+  const folder = `${textOf(payload.transcript_path).replace(/\.jsonl$/, "")}/subagents`;
+  return (host.stat(folder) ? host.list(folder) : []).flatMap(({ name }) => {
+    const id = /^agent-(.+)\.jsonl$/.exec(name)?.[1];
+    return id === undefined ? [] : subagentOf(host, id, `${folder}/${name}`);
+  });
 }
 
 export const CLAUDE_CODE_DETAILS: LiveDetails = {
@@ -63,4 +75,5 @@ export const CLAUDE_CODE_DETAILS: LiveDetails = {
   missingEnd: () => ({ exit: "never-ran", output: "" }),
   announcedEnds,
   stopping,
+  subagents,
 };

@@ -82,18 +82,10 @@ function stopping(host: Host, payload: Json): Subagent[] {
     }));
 }
 
-/** One that runs out of turns or of time never calls `complete_task`. */
-function ended(host: Host, payload: Json): Subagent[] {
-  const key = textOf(objectOf(payload.tool_input).prompt).trim();
-  const lastMessage = textOf(objectOf(payload.tool_response).llmContent);
-  return recordings(host, payload).filter(({ subagent }) => subagent.key === key)
-    .map(({ subagent }) => ({ ...subagent, lastMessage }));
-}
-
 export const GEMINI_DETAILS: LiveDetails = {
   shellEnd,
   // Every call that ran is followed by an event, so this one was denied.
   missingEnd: () => ({ exit: "never-ran", output: "" }),
   stopping,
-  ended,
+  subagents: (host, payload) => recordings(host, payload).map(({ subagent }) => subagent),
 };

@@ -15,8 +15,6 @@ export interface Delegation {
   subagent?: string;
   /** There is a sign that the call was not denied. */
   started: boolean;
-  /** Its last message has been stored. */
-  stopped: boolean;
 }
 
 function decodeDelegation(field: Field): Delegation {
@@ -29,7 +27,6 @@ function decodeDelegation(field: Field): Delegation {
     parent: field.get("parent").optional()?.string(),
     subagent: field.get("subagent").optional()?.string(),
     started: field.get("started").boolean(),
-    stopped: field.get("stopped").boolean(),
   };
 }
 

@@ -13,12 +13,14 @@ const MUST_READ = /\bmust[ -]read[*_]{0,3}:[*_]{0,3}/i;
 const LIST_ITEM = /^\s*(?:[-*+•]|\d{1,3}[.)])\s+/;
 const QUOTED = /`([^`\n]+)`|"([^"\n]+)"/g;
 const WORD = /[^\s`"'<>()[\]{}|,;*“”‘’]+/g;
-/** A comma before a digit goes on with a list of ranges. */
-const ITEM_END = /;|,(?!\d+(?:[-–]\d*)?(?:[\s,;.`]|$))/;
-const REQUIRED_WORD = /[^\s`"'<>()[\]{}|*“”‘’]+/g;
+/** A comma before a range goes on with a list of them. */
+const RANGE_COMMA = /(?<=\d), ?(?=\d+(?:[-–]\d*)?(?:[\s,;`]|\.?$))/g;
+const REQUIRED_WORD = /[^\s`"'<>()[\]{}|“”‘’]+/g;
 /** `spec.md (lines 40-120)`, `spec.md, lines 40 to 120` and `spec.md#L40-L120`. */
 const SPELLED_RANGE = /(`?)(?:,? \(?lines? |#L)(\d+)(?:(?: ?[-–] ?| to )L?(\d+))?\)?/gi;
-const LOOKS_LIKE_PATH = /^(?!\w+:\/\/|e\.g|i\.e).*[\w-]\.[A-Za-z]\w{0,9}$/;
+const LOOKS_LIKE_PATH = /^(?!\w+:\/\/|e\.g|i\.e).*[\w*-]\.[A-Za-z]\w{0,9}$/;
+/** Among words only an extension marks a path. An item of its own may be `LICENSE` or `docs/api`. */
+const LONE_PATH = /^(?!\w+:\/\/)(?:[A-Z]\w+|\S*\/\S*)$/;
 const NOTHING = /^(?:none|nothing|n\/a|-)?$/i;
 
 /** Drops what a sentence puts around a path, and the `@` of a mention. */
@@ -47,7 +49,8 @@ export function requiredReading(prompt: string, locate: Locate): string[] {
       SPELLED_RANGE,
       (_, tick, first, last) => `:${first}-${last ?? first}${tick}`,
     );
-    const found = spelled.split(ITEM_END).flatMap((item) => requirementsIn(item, locate));
+    const found = spelled.replace(RANGE_COMMA, "\0").split(/[,;]/)
+      .flatMap((item) => requirementsIn(item.replaceAll("\0", ","), locate));
     return found.length > 0 || NOTHING.test(bare(list)) ? found : [bare(list)];
   });
   return [...new Set(required)];
@@ -82,6 +85,9 @@ function requirementsIn(item: string, locate: Locate): string[] {
   };
   const whole = resolved(bare(item), true);
   if (whole !== undefined) return [whole];
+  if (LONE_PATH.test(bare(item)) && !/[[(]/.test(item) && !NOTHING.test(bare(item))) {
+    return [bare(item)];
+  }
 
   const found: string[] = [];
   const unquoted = item.replace(QUOTED, (written, code, text) => {

@@ -8,7 +8,7 @@ import { relative, resolve } from "../../core/paths.ts";
 import { dispatchAutomatic, storeLastMessage } from "../../handoff/automatic.ts";
 import type { Scene } from "../scene.ts";
 import { delegationFolder, makeDelegationFolder } from "./folders.ts";
-import { type Delegation, DELEGATIONS } from "./notes.ts";
+import { DELEGATIONS } from "./notes.ts";
 import { type Locate, namedFiles, requiredReading } from "./prompt.ts";
 
 type Start = Omit<Happening & { kind: "delegate-start" }, "kind">;
@@ -38,7 +38,6 @@ export function beginDelegation(scene: Scene, { call, key, task, prompt }: Start
       key: sha256Hex(host, key),
       parent: event.subagent,
       started: false,
-      stopped: false,
     }));
 }
 
@@ -53,35 +52,38 @@ function locatorOf({ host, event, project }: Scene): Locate {
   };
 }
 
-export async function endDelegatingCall(
-  scene: Scene,
+export function endDelegatingCall(
+  { host, conversation }: Scene,
   { call, subagent, failed }: Happening & { kind: "delegate-end" },
-): Promise<void> {
-  const { host, live, conversation, event } = scene, digest = sha256Hex(host, call);
-  const ended = (await live.details()).ended?.(host, event.payload);
-  const noted = conversation.read(DELEGATIONS).filter((each) => each.call === digest);
-  // With twins, there is no telling which of them has ended until both have.
-  if (ended && noted.filter(({ stopped }) => !stopped).length === 1) {
-    const unreported = ended.filter(({ id }) => !noted.some((n) => n.subagent === id && n.stopped));
-    for (const each of unreported.slice(0, 1)) await recordStop(scene, each);
-  }
-  if (failed) return dropUnstarted(scene, (each) => each.call === digest);
-  // A host that shows its subagents' recordings has just done so for this call.
-  if (ended?.length) return;
+): void {
+  const digest = sha256Hex(host, call);
   conversation.update(DELEGATIONS, (all) => {
     const delegation = all.findLast((each) => each.call === digest);
-    if (delegation) {
-      Object.assign(delegation, { started: true, subagent: delegation.subagent ?? subagent });
-    }
+    if (!delegation || failed) return;
+    delegation.started = true;
+    delegation.subagent ??= subagent;
   });
 }
 
-/** Removes the folders of calls that were denied or failed, since no subagent ever had those. */
-export function dropUnstarted(scene: Scene, isOver: (delegation: Delegation) => boolean): void {
-  scene.conversation.update(DELEGATIONS, (all) => {
-    for (const dropped of all.filter((each) => !each.started && isOver(each))) {
-      scene.host.remove(delegationFolder(scene.project.folder, dropped.name), { recursive: true });
-      all.splice(all.indexOf(dropped), 1);
+/**
+ * Deals with the delegations of an agent that stops, whose subagents have not been heard of.
+ *
+ * One that was interrupted or ran out of turns has a transcript, which is imported. The folder of a
+ * call that was denied is removed, since no subagent ever had it.
+ */
+export async function settleDelegations(scene: Scene): Promise<void> {
+  const { host, live, project, conversation, event } = scene;
+  const known = new Set(conversation.read(DELEGATIONS).map(({ subagent }) => subagent));
+  for (const subagent of (await live.details()).subagents?.(host, event.payload) ?? []) {
+    const name = known.has(subagent.id) ? undefined : claim(scene, subagent);
+    if (name) await importTranscript(scene, delegationFolder(project.folder, name), subagent);
+  }
+  conversation.update(DELEGATIONS, (all) => {
+    for (
+      const denied of all.filter(({ started, parent }) => !started && parent === event.subagent)
+    ) {
+      host.remove(delegationFolder(project.folder, denied.name), { recursive: true });
+      all.splice(all.indexOf(denied), 1);
     }
   });
 }
@@ -123,6 +125,6 @@ function claim({ host, conversation }: Scene, { id, key }: Subagent): string | u
     const delegation = all.find(({ subagent }) => subagent === id) ??
       free.find(({ started }) => started) ?? free.at(-1);
     return delegation &&
-      Object.assign(delegation, { subagent: id, started: true, stopped: true }).name;
+      Object.assign(delegation, { subagent: id, started: true }).name;
   });
 }

@@ -11,7 +11,7 @@ import { stoppingSubagent } from "../delegations/identify.ts";
 import { importTranscript, recordStop } from "../delegations/record.ts";
 import type { Reply } from "../event.ts";
 import type { Scene } from "../scene.ts";
-import { countSendingBack } from "../turn.ts";
+import { countSendingBack, TURN } from "../turn.ts";
 import { clipped } from "./wording.ts";
 
 /** A host may write a transcript's last lines a moment after it calls the hook. */
@@ -40,6 +40,11 @@ export async function gateReading(scene: Scene): Promise<Reply> {
       ],
     };
   }
+  scene.conversation.update(TURN, (turn) => {
+    turn.unread = turn.unread.filter((other) => other !== folder).concat(
+      unread.length ? folder : [],
+    );
+  });
   if (unread.length > 0) {
     return {
       tell: [`waybill: a subagent stopped with required reading left (${folder}).`, ...unread],

@@ -12,7 +12,7 @@ import { OPEN_CALLS } from "../runs/open_calls.ts";
 import { isProjectEdited, type Scene } from "../scene.ts";
 import { changesOfTurn, countSendingBack, MAIN_AGENT, TURN } from "../turn.ts";
 import { packagesLeftOut, partOf, type Shortfall, shortfallOf } from "./shortfall.ts";
-import { clipped } from "./wording.ts";
+import { clipped, someOf } from "./wording.ts";
 
 /** The events at which a failure of waybill's own may have cost the agent its record. */
 const RECORDING_EVENTS = ["shell-start", "shell-end", "wake-up"];
@@ -20,10 +20,14 @@ const RECORDING_EVENTS = ["shell-start", "shell-end", "wake-up"];
 export async function gateTests(scene: Scene): Promise<Reply> {
   const { tests } = scene.project.gate;
   const reply = tests === undefined ? {} : await judgeTurn(scene, requireRun(scene.project, tests));
-  if (reply.sendBack || !isProjectEdited(scene)) return reply;
-  const edited =
-    `waybill: ${PROJECT_FILE} has changed. This conversation keeps to the one it began with.`;
-  return { tell: [...reply.tell ?? [], edited] };
+  if (reply.sendBack) return reply;
+
+  const tell = reply.tell ?? [], { unread } = scene.conversation.read(TURN);
+  if (unread.length > 0) tell.push(`waybill: required reading is still open in ${someOf(unread)}.`);
+  if (isProjectEdited(scene)) {
+    tell.push(`waybill: ${PROJECT_FILE} has changed. This conversation keeps to the earlier one.`);
+  }
+  return tell.length > 0 ? { tell } : {};
 }
 
 async function judgeTurn(scene: Scene, run: Run): Promise<Reply> {

@@ -40,29 +40,34 @@ function membersOf(json: string): Member[] {
  * Sets a member or, given `undefined`, removes it.
  *
  * @param text A valid object, which may have comments.
- * @returns `undefined` if a comment would be lost.
+ * @returns `undefined` if the member holds a comment, which would be lost.
  */
 export function withMember(text: string, key: string, value: unknown): string | undefined {
   const json = blankComments(text), members = membersOf(json);
-  const splice = (start: number, end: number, insert: string): string | undefined =>
-    text.slice(start, end) === json.slice(start, end)
-      ? text.slice(0, start) + insert + text.slice(end)
-      : undefined;
-  const at = members.findLastIndex((member) => member.key === key), old = members[at];
-  const inside = json.indexOf("{") + 1;
-  if (value === undefined) {
-    if (!old) return text;
-    const before = members[at - 1], after = members[at + 1];
-    if (after) {
-      return splice(old.start, json.indexOf(",", old.end) + 1, "")?.replace(/^[ \t]+\n/m, "");
-    }
-    return splice(before?.end ?? inside, old.end, "");
-  }
+  const old = members.findLast((member) => member.key === key);
+  if (old && text.slice(old.start, old.end) !== json.slice(old.start, old.end)) return undefined;
+  if (value === undefined) return old ? without(text, json, old) : text;
+
   const indent = /^[ \t]+(?=")/m.exec(json)?.[0] ?? "  ";
   const member = `${JSON.stringify(key)}: ${JSON.stringify(value, null, indent)}`
     .replaceAll("\n", `\n${indent}`);
-  if (old) return splice(old.start, old.end, member);
-  const last = members.at(-1), end = last?.end ?? inside;
-  const closingBreak = json.includes("\n", end) && /^[ \t]*\n/.test(json.slice(end)) ? "" : "\n";
-  return splice(end, end, `${last ? "," : ""}\n${indent}${member}${closingBreak}`);
+  if (old) return splice(text, old.start, old.end, member);
+  const end = text.slice(0, json.lastIndexOf("}")).trimEnd().length, last = members.at(-1);
+  if (!last) return splice(text, end, end, `\n${indent}${member}\n`);
+  return splice(splice(text, end, end, `\n${indent}${member}`), last.end, last.end, ",");
+}
+
+function without(text: string, json: string, { start, end }: Member): string {
+  const previous = json.slice(0, start).trimEnd().length - 1;
+  const next = json.length - json.slice(end).trimStart().length;
+  // The line end before the member stays where it ends a comment.
+  const lead = text.slice(0, start).trimEnd().length;
+  const from = lead === previous + 1 || text[end] === "\n" ? lead : start;
+  if (json[next] === ",") return splice(splice(text, next, next + 1), from, end);
+  if (json[previous] === ",") return splice(splice(text, from, end), previous, previous + 1);
+  return splice(text, from, end).replace(/^\{\s+\}/, "{}");
+}
+
+function splice(text: string, start: number, end: number, insert = ""): string {
+  return text.slice(0, start) + insert + text.slice(end);
 }

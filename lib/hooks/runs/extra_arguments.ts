@@ -17,8 +17,12 @@ const SKIPPING_BY_PROGRAM = new Map([
 
 const NARROWING = names(`-k -m --deselect --ignore --ignore-glob --lf --last-failed --sw --stepwise
   -R -E -L -LE -I --tests-regex --exclude-regex --label-regex --label-exclude --rerun-failed
-  --gtest_filter --base-paths --paths -p --package --test --skip -run -short --filter
+  --gtest_filter --base-paths --paths --package --test --skip -run -short --filter
   GTEST_FILTER PYTEST_ADDOPTS`);
+
+/** The path after one of these is no test. */
+const TAKES_PATH = names(`--junitxml --junit-xml --output-junit --output-log --log-file --basetemp
+  --cov --rootdir --test-dir --test-result-base --build-base --install-base`);
 
 const PACKAGE_OPTION = /^--packages-/;
 const INCLUDING_OPTION = /^--packages-(?:select|up-to|above|above-and-dependencies)$/;
@@ -41,8 +45,9 @@ export function narrowsTheRun(extra: readonly string[]): boolean {
   return extra.some((word, at) => {
     const name = nameOf(word);
     if (NARROWING.has(name) || PACKAGE_OPTION.test(name)) return true;
-    const mayBeValue = extra[at - 1]?.startsWith("--") && !extra[at - 1]?.includes("=");
-    return name === word && !word.startsWith("-") && !mayBeValue && TEST_PATH.test(word);
+    const isOperand = name === word && !word.startsWith("-") &&
+      !TAKES_PATH.has(extra[at - 1] ?? "");
+    return isOperand && TEST_PATH.test(word);
   });
 }
 

@@ -31,6 +31,16 @@ interface Surroundings {
 const HARMLESS = new Set("echo printf true : pwd date sleep".split(" "));
 const PYTHON = /^python[\d.]*$/;
 
+/** A run's very text, in its own folder, is that run whatever it holds. */
+export const VERBATIM: Match = {
+  extra: [],
+  ownsSuccess: true,
+  ownsFailure: true,
+  inBackground: false,
+  isTimed: false,
+  isEnclosed: false,
+};
+
 /** The last place in `call` where the steps of `run` follow each other. */
 export function matchRun(
   call: readonly Step[],
@@ -95,7 +105,10 @@ function additions(step: Step, expected: Step, root: string): string[] | undefin
   const lead = step.lead.filter((word) => !expected.lead.includes(word));
   const added = words.slice(wanted.length);
   if (skipsTheRun(program, added) || skipsTheRun("", lead)) return undefined;
-  return [...lead.filter((word) => /^\w+=/.test(word)), ...added];
+  const assignments = lead.filter((word) => /^\w+=/.test(word));
+  const overrides = (word: string): boolean =>
+    expected.lead.some((own) => own.startsWith(word.slice(0, word.indexOf("=") + 1)));
+  return assignments.some(overrides) ? undefined : [...assignments, ...added];
 }
 
 /** Spells a path from the project's folder, and `python3 -m pytest` as `pytest`. */

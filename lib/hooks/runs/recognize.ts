@@ -7,7 +7,7 @@ import { PROJECT_FILE } from "../../core/project_file.ts";
 import { workspaceOf } from "../../project/flags.ts";
 import type { Run } from "../../project/run_settings.ts";
 import type { Project } from "../../project/settings.ts";
-import { type Match, matchRun, type Place, telltales } from "./match.ts";
+import { type Match, matchRun, type Place, telltales, VERBATIM } from "./match.ts";
 import { stepsOf } from "./steps.ts";
 
 /** A folder that holds one of these is another checkout, or another project. */
@@ -28,9 +28,12 @@ export function recognizeRuns(
   const surroundings = { root: project.folder, placeOf: placeOf.bind(undefined, host) };
   const found = new Map<Run, Match>();
   for (const run of project.runs.values()) {
-    const [first, second] = [...new Set([project.folder, workspaceOf(project, run)])]
+    const starts = [...new Set([project.folder, workspaceOf(project, run)])];
+    const isVerbatim = command.trim() === run.command.trim() &&
+      starts.some((start) => placeOf(host, folder, start) === "same");
+    const [first, second] = starts
       .map((start) => matchRun(call, stepsOf(run.command, start, home), surroundings));
-    const match = second?.ownsSuccess ? second : first ?? second;
+    const match = isVerbatim ? VERBATIM : second?.ownsSuccess ? second : first ?? second;
     if (match) found.set(run, match);
   }
   return found;

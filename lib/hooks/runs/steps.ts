@@ -29,6 +29,7 @@ const LOOSE_WRAPPERS = new Set(["xargs", "setsid"]);
 const MOVING_OPTION = /^(?:-C|--chdir|--cwd|--directory|--prefix|--project)/;
 const SHELL = /^(?:ba|da|z)?sh$/;
 const SCRIPT_OPTION = /^-[eilux]*c$/;
+const NO_EXECUTION = /^(?:-[a-mo-z]*n|noexec)/;
 const OPENS_BLOCK = new Set("if while until for select case {".split(" "));
 const CLOSES_BLOCK = new Set("fi done esac }".split(" "));
 const MAX_SHELL_NESTING = 4;
@@ -68,6 +69,7 @@ class StepReader {
         const [program = "", ...args] = command.words.map(({ text }) => text);
         if (command.defines !== undefined || TAKES_OVER.has(program)) isIntact = false;
         if (program === "exit" && !passesFailureOn(args, isFallback)) isIntact = false;
+        if (program === "set" && args.some((word) => NO_EXECUTION.test(word))) isIntact = false;
         if (program === "set" && args.includes("pipefail")) {
           hasPipefail = isSure && !args.includes("+o");
         }

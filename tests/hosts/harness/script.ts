@@ -39,6 +39,13 @@ export function shell(host: HostName, command: string, more = {}): ToolCall {
   return { tool: "exec", args: `text((await ${call}).output)` };
 }
 
+/** For `shell`: lets the call return while its command goes on. */
+export const IN_BACKGROUND = {
+  "claude-code": { run_in_background: true },
+  codex: { yield_time_ms: 250 },
+  gemini: { is_background: true },
+};
+
 /** Reads a file, or some of its lines, in the host's usual way. Claude Code wants a full path. */
 export function read(
   host: HostName,
