@@ -107,8 +107,7 @@ export class StoredTree implements Files {
 
   /** Walks a path as the kernel does: a `..` applies after the link before it. */
   #find(path: string, followLast: boolean): Found | undefined {
-    const { top, cwd } = this.place;
-    const pending = (path.startsWith("/") ? path : `${cwd}/${path}`).split("/").reverse();
+    const { top } = this.place, pending = this.#namesIn(path);
     const above: StoredNode[] = [];
     let node = this.#root, real = "/", links = 0;
     for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
@@ -133,6 +132,21 @@ export class StoredTree implements Files {
       }
     }
     return { node, real };
+  }
+
+  /**
+   * The names from the root to a path, the last first. The way into the tree is taken as text, as
+   * the folders that it passes, the current one included, need not exist here.
+   */
+  #namesIn(path: string): string[] {
+    const { top, cwd } = this.place, names = path.split("/").reverse();
+    let start = path.startsWith("/") ? "/" : cwd;
+    for (let next = names.at(-1); next !== undefined; next = names.at(-1)) {
+      if (isWithin(top, start) && next !== "." && next !== "..") break;
+      start = resolve(start, next);
+      names.pop();
+    }
+    return names.concat(start.split("/").reverse());
   }
 
   #require(path: string, followLast: boolean): Found {

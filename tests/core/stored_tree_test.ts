@@ -41,3 +41,9 @@ Deno.test("a link that leaves the tree is not taken for one that dangles", () =>
     throws(() => files.stat(path), { errno });
     throws(() => files.lstat(`${path}/b`), { errno });
   }));
+
+Deno.test("a path may start from a folder that the tree lacks", () =>
+  eachRow(
+    [["/else/where", "../../top/a"], ["/else", "b/../../top/a"], ["/top/new", "./../a"]],
+    ([cwd, path]) => equal(filesOf({ a: "" }, cwd).realPath(path), "/top/a"),
+  ));

@@ -25,7 +25,7 @@ export const GIT_FILES = Object.fromEntries(
 );
 
 /** Files in memory, at `/top`. A text that starts with `-> ` is a link. */
-export function filesOf(contents: Record<string, string | Uint8Array>) {
+export function filesOf(contents: Record<string, string | Uint8Array>, cwd = "/top") {
   const folder = (children = new Map()) => ({ kind: "directory", children: () => children });
   const root = folder();
   for (const [path, content] of Object.entries(contents)) {
@@ -41,7 +41,7 @@ export function filesOf(contents: Record<string, string | Uint8Array>) {
         : { kind: "file", mode: 0o644, size: () => bytes.length, content: () => bytes },
     );
   }
-  return new StoredTree(root, { top: "/top", cwd: "/top", source: "memory" });
+  return new StoredTree(root, { top: "/top", cwd, source: "memory" });
 }
 
 /** The fixture's repository, with some of its files replaced. */

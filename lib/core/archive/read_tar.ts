@@ -22,7 +22,7 @@ import {
 
 const MAX_EXTENSION_SIZE = 64 * KIB;
 
-export interface TarEntry {
+interface TarEntry {
   /** As stored, so it may lead anywhere. */
   name: string;
   undecodable?: true;

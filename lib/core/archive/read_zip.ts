@@ -17,7 +17,7 @@ const ZIP64_FIELD = 0x0001, UNICODE_NAME_FIELD = 0x7075;
 /** A size or offset with this value is in the Zip64 field. */
 const IN_ZIP64 = 0xffffffff;
 
-export interface ZipEntry {
+interface ZipEntry {
   /** As stored, so it may lead anywhere. */
   name: string;
   undecodable?: true;
