@@ -48,6 +48,9 @@ export function compileGlob(glob: string): (path: string) => boolean {
 /** Compiles a glob for one name, in which `/` is an ordinary character. */
 export function compileWildcard(glob: string): (name: string) => boolean {
   if (!/[*?[\\]/.test(glob)) return (name) => name === glob;
+  // Most lines of an ignore file are like `*.log`, and each is tried on every file.
+  const ending = /^\*([^*?[\\]*)$/.exec(glob)?.[1];
+  if (ending !== undefined) return (name) => name.endsWith(ending);
   const chars = [...glob];
   const lastBracket = chars.lastIndexOf("]");
   const pattern: Pattern<string>[number][] = [];
