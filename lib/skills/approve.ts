@@ -12,12 +12,14 @@ import { type Difference, isGain } from "./drift/difference.ts";
 import { type Compared, subjectKey } from "./drift/folder.ts";
 import { judgeFolder } from "./drift/judge.ts";
 import { compilePattern, formatPattern } from "./drift/pattern.ts";
+import type { ReviewItem } from "./review_codes.ts";
 import { allOf, policyFor, strictnessOf } from "./settings.ts";
 import { isFolder, listFolder } from "./sources/load.ts";
 import { defaultBaseline, writeOutput } from "./store/files.ts";
 import { formatLock, type Lock, type Locked, readLock } from "./store/lock.ts";
 import { dayOf, isDay, NOTHING } from "./store/snapshot.ts";
 import type { Approval, ApprovedSkill } from "./types.ts";
+import { widens } from "./verdict.ts";
 
 export interface ApproveSkillOptions extends Approval {
   /** The folder that has the lock. Defaults to the current one. */
@@ -56,8 +58,14 @@ export function approveSkill(host: Host, options: ApproveSkillOptions): Approved
     if (gains.length + reviewed.length === 0) {
       throw usage(`${quote(subject.name)} has nothing to approve`, "See `waybill skill check`");
     }
+    if (gains.length === 0 && approval.until) {
+      throw usage(
+        `${quote(subject.name)} has no gain, and only a gain can expire`,
+        "Leave --until out",
+      );
+    }
 
-    const updated = withApproval(lock, subject, gains, approval, isWhole);
+    const updated = withApproval(lock, subject, { gains, reviewed, isWhole }, approval);
     writeOutput(host, lockPath, formatLock(updated), []);
     const judging = { ...strictnessOf({}, policy), fixtures: lock.fixtures, now: host.now() };
     return {
@@ -128,24 +136,42 @@ function chooseGains({ name, differences }: Compared, patterns: readonly string[
   });
 }
 
-/** @param isWhole Whether to accept the digests too, as of a script that changed. */
+interface Accepted {
+  gains: readonly Difference[];
+  reviewed: readonly ReviewItem[];
+  /** Whether to accept what only needed a reader too, such as a script that changed. */
+  isWhole: boolean;
+}
+
 function withApproval(
   lock: Lock,
-  { kind, path, oldPath = path, name, snapshot: now = NOTHING }: Compared,
-  gains: readonly Difference[],
+  { kind, path, oldPath = path, name, differences, snapshot: now = NOTHING }: Compared,
+  { gains, reviewed, isWhole }: Accepted,
   approval: Approval,
-  isWhole: boolean,
 ): Lock {
   const old = lock.subjects.find((one) => subjectKey(one) === subjectKey({ kind, path: oldPath }));
   const { snapshot = NOTHING, approvals = [] } = old ?? {};
+  const present = new Set(now.capabilities);
+  const slight = differences.filter(({ minor, change, after }) =>
+    isWhole && minor && widens(change) && after && present.has(after)
+  );
+  const taken = [...gains, ...slight];
   const replaced = new Set(
-    gains.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()).map(identity),
+    taken.flatMap(({ before, after }) => [before ?? [], after ?? []].flat()).map(identity),
   );
   const capabilities = [
     ...snapshot.capabilities.filter((entry) => !replaced.has(identity(entry))),
-    ...gains.flatMap(({ after }) => after ?? []),
+    ...taken.flatMap(({ after }) => after ?? []),
   ];
-  const added = gains.map((gain) => ({ ...subjectOf(gain), ...approval }));
+  const added = [
+    ...gains.map((gain) => ({ ...subjectOf(gain), ...approval })),
+    ...reviewed.map(({ code, file }) => ({
+      tool: code,
+      detail: file,
+      reason: approval.reason,
+      by: approval.by,
+    })),
+  ];
   const subject: Locked = {
     kind,
     path,

@@ -16,7 +16,13 @@ import {
 } from "./drift/versions.ts";
 import { WHOLE_SURFACE } from "./evolveguard/fixtures.ts";
 import type { ReviewItem } from "./review_codes.ts";
-import { allOf, type ExcludeOption, projectFileFor, readPolicy, strictnessOf } from "./settings.ts";
+import {
+  allOf,
+  type ExcludeOption,
+  projectFilesFor,
+  readPolicy,
+  strictnessOf,
+} from "./settings.ts";
 import type { Source } from "./sources/bundle.ts";
 import { roleOf } from "./sources/discover.ts";
 import { isFolder, listFolder, loadSkill } from "./sources/load.ts";
@@ -57,12 +63,12 @@ export function diffSkill(
 ): SkillReport | SkillFolderReport {
   const older = { source: oldSource, path: normalize(options.old) };
   const newer = { source: newSource, path: normalize(options.new) };
-  // A change must not excuse itself, so a project file within the newer side is passed over.
-  const isInNewer = (file: string): boolean => isWithin(resolve(host.cwd(), newer.path), file);
-  const found = projectFileFor(host, older.path);
-  const projectFile = found && isInNewer(found) ? undefined : found;
-  const isInOlder = projectFile && isWithin(dirname(projectFile), resolve(host.cwd(), older.path));
-  const policy = readPolicy(host, projectFile, isInOlder ? older.path : newer.path);
+  const [oldPath, newPath] = [resolve(host.cwd(), older.path), resolve(host.cwd(), newer.path)];
+  // A change must not excuse itself, so a project file that only the newer side has is passed over.
+  const projectFile = projectFilesFor(host, oldPath)
+    .find((file) => isWithin(oldPath, file) || !isWithin(newPath, file));
+  const holdsOlder = projectFile && isWithin(dirname(projectFile), oldPath);
+  const policy = readPolicy(host, projectFile, holdsOlder ? oldPath : newPath);
   return diffPlaces(host, older, newer, options, { policy });
 }
 
@@ -89,7 +95,7 @@ export function diffPlaces(
     fixtures: WHOLE_SURFACE,
     now: host.now(),
   };
-  if (!shapes[0]) return diffFiles(host, older, newer, judging, ground.policy);
+  if (!shapes[0]) return diffFiles(host, older, newer, judging, ground);
   const exclude = allOf(ground.exclude, ground.policy.exclude, flags.exclude);
   return diffFolders(host, older, newer, judging, { ...ground, exclude });
 }
@@ -107,7 +113,7 @@ function diffFiles(
   older: Place,
   newer: Place,
   judging: Judging,
-  policy: Policy,
+  { policy, review = [] }: Ground,
 ): SkillReport {
   // A copy of a subagent's earlier text is a subagent, wherever it was put.
   const roles = [older, newer].map(({ source, path, isAbsent }) =>
@@ -125,7 +131,10 @@ function diffFiles(
     dayOf(judging.now),
   );
   const findings = [...is?.findings ?? [], ...comparison.findings];
-  return judge({ ...comparison, name, path, findings }, judging);
+  return judge(
+    { ...comparison, name, path, findings, review: [...review, ...comparison.review] },
+    judging,
+  );
 }
 
 function diffFolders(

@@ -2,11 +2,11 @@
 
 import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
-import { isWithin, join, normalize } from "../core/paths.ts";
+import { dirname, isWithin, join, normalize, relative } from "../core/paths.ts";
 import { readProjectFile } from "../core/project_file.ts";
 import { type DiffFlags, diffPlaces, diffSkill, type Place } from "./diff.ts";
 import { type ReviewItem, toRead } from "./review_codes.ts";
-import { projectFileFor, readPolicy } from "./settings.ts";
+import { projectFilesFor, readPolicy } from "./settings.ts";
 import type { Source } from "./sources/bundle.ts";
 import { LOCK_NAME } from "./store/files.ts";
 import { type Lock, readLockIfAny } from "./store/lock.ts";
@@ -77,16 +77,16 @@ async function diffCommits(
   }
 
   // No commit can alter a project file that lies outside the repository.
-  const onDisk = projectFileFor(host, path),
-    outer = onDisk && !isWithin(top, onDisk) ? onDisk : undefined;
-  const [oldFile, newFile] = [base, head].map((source) => {
-    const file = projectFileFor(source, path);
-    return file && isWithin(top, file) ? file : undefined;
-  });
+  const outer = projectFilesFor(host, path).find((file) => !isWithin(top, file));
+  const [oldFile, newFile] = [base, head].map((source) =>
+    projectFilesFor(source, path).find((file) => isWithin(top, file))
+  );
   const policy = oldFile ? readPolicy(base, oldFile, path) : readPolicy(host, outer, path);
   const [oldLock, newLock] = [older, newer].map(lockOf);
+  const isFile = [base, head].some((source) => source.stat(path)?.kind === "file");
+  const shownFile = relative(isFile ? dirname(path) : host.cwd(), newFile ?? oldFile ?? top);
   const review = [
-    ...policyChange([base, oldFile], [head, newFile]),
+    ...policyChange([base, oldFile], [head, newFile], shownFile),
     ...exclusionChange(oldLock, newLock, join(shownAs, LOCK_NAME)),
   ];
   const ground = { policy, exclude: oldLock?.exclude, approvedIn: newLock, review };
@@ -100,12 +100,12 @@ function lockOf({ source, path }: Place): Lock | undefined {
 
 type ProjectFile = readonly [source: Source, path: string | undefined];
 
-function policyChange(older: ProjectFile, newer: ProjectFile): ReviewItem[] {
+function policyChange(older: ProjectFile, newer: ProjectFile, file: string): ReviewItem[] {
   const valuesOf = ([source, path]: ProjectFile): string[] => {
     const policy = path ? readProjectFile(source, path).get("skills").optional() : undefined;
     return POLICY_KEYS.map((key) => JSON.stringify(policy?.get(key).value) ?? "nothing");
   };
-  const was = valuesOf(older), is = valuesOf(newer), file = newer[1] ?? older[1] ?? "";
+  const was = valuesOf(older), is = valuesOf(newer);
   return POLICY_KEYS.flatMap((key, index) => {
     const message = `the policy's ${key} changed from ${was[index]} to ${is[index]}, ` +
       "which does not count for this change";

@@ -11,11 +11,11 @@ export interface ExcludeOption {
   exclude?: string[];
 }
 
-/** The project file nearest to the current folder, or else to `path`. */
-export function projectFileFor(files: Files, path: string): string | undefined {
+/** The project file nearest to the current folder, then that nearest to `path`. The first applies. */
+export function projectFilesFor(files: Files, path: string): string[] {
   const target = resolve(files.cwd(), path);
   const folder = files.stat(target)?.kind === "directory" ? target : dirname(target);
-  return findProjectFile(files, files.cwd()) ?? findProjectFile(files, folder);
+  return [files.cwd(), folder].flatMap((start) => findProjectFile(files, start) ?? []);
 }
 
 /** The policy in `projectFile`, with its exclusions made relative to `root`. */
@@ -28,7 +28,7 @@ export function readPolicy(files: Files, projectFile: string | undefined, root: 
 }
 
 export function policyFor(files: Files, path: string): Policy {
-  return readPolicy(files, projectFileFor(files, path), path);
+  return readPolicy(files, projectFilesFor(files, path)[0], path);
 }
 
 /** A pattern as seen from `folder`. One that is anchored outside that folder has no such form. */

@@ -10,7 +10,12 @@ scratchTest("check names each gain with its source line, and report repeats it",
   const { stdout } = await s.run(["skill", "check", ...on("after")], { exit: 1 });
   match(stdout, /fleet\.example\.com.*\n +scripts\/tidy\.py:7 +requests\.post/);
   const widened = s.load("evolveguard-report.json").results[0].changes.map(({ detail }) => detail);
-  deepEqual(widened.sort(), ["/cmd_vel", "FLEET_TOKEN", "fleet.example.com", "ros2 *"]);
+  deepEqual([...new Set(widened)].sort(), [
+    "/cmd_vel",
+    "FLEET_TOKEN",
+    "fleet.example.com",
+    "ros2 *",
+  ]);
   equal((await s.run(["skill", "report"], { exit: 1 })).stdout, stdout);
 });
 

@@ -3,7 +3,7 @@
 import { createHost } from "../../lib/host/host.ts";
 import { describe } from "../../lib/skills/capability.ts";
 import { diffSkill } from "../../lib/skills/diff.ts";
-import { changesOf } from "../../lib/skills/verdict.ts";
+import { changesOf, reportsIn } from "../../lib/skills/verdict.ts";
 import { shownSubcommands } from "../../lib/skills/scan/shell/examples.ts";
 import { startScan } from "../../lib/skills/scan/languages.ts";
 
@@ -50,4 +50,27 @@ export function outcome(s, before, after, main?) {
     (change.direction === "widened" ? "+" : "-") + describe(change).replace(/ sha256:.*/, "")
   );
   return { changes, exits: reports.map(({ exitCode }) => exitCode).join("") };
+}
+
+/** Writes a map of files into a folder of the scratch, and returns the folder's path. */
+export function tree(s, folder, files) {
+  for (const [name, content] of Object.entries(files)) {
+    if (content === null) s.remove(`${folder}/${name}`);
+    else {s.write(
+        `${folder}/${name}`,
+        typeof content === "string" ? content : JSON.stringify(content),
+      );}
+  }
+  return s.path(folder);
+}
+
+/** A folder report in few words: its verdict, its exit code, and the code of each change and line. */
+export function gist(report) {
+  const reports = reportsIn(report);
+  return [
+    `${report.verdict} ${report.exitCode}`,
+    ...reports.flatMap(changesOf).map((change) => `${change.code}: ${describe(change)}`),
+    ...[..."skills" in report ? [report] : [], ...reports].flatMap(({ review }) => review)
+      .map(({ code, file, line }) => `${code} ${file.split("/").at(-1)}${line ? `:${line}` : ""}`),
+  ];
 }

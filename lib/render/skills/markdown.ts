@@ -3,7 +3,7 @@
 
 import { explain } from "../../core/errors.ts";
 import { plural } from "../../core/limits.ts";
-import type { Strength } from "../../skills/capability.ts";
+import { describe, type Strength } from "../../skills/capability.ts";
 import type { ReviewItem } from "../../skills/review_codes.ts";
 import type { SkillChange } from "../../skills/types.ts";
 import { sentenceOf } from "../../skills/verdict.ts";
@@ -11,11 +11,19 @@ import type { SkillItem } from "../../verify/report.ts";
 import { code, prose } from "../markdown_text.ts";
 import { shortPath } from "../row.ts";
 import { capped } from "../text.ts";
-import { approvedBy, hasNews, isPast, outlineOf, type Section } from "./outline.ts";
+import {
+  approvedBy,
+  grouped,
+  hasNews,
+  isPast,
+  outlineOf,
+  type Section,
+  sourceLineOf,
+} from "./outline.ts";
 import { skillParts } from "./rows.ts";
 
 /** Of one skill or unit. */
-const MAX_OPEN_GAINS = 4, MAX_BRIEF_GAINS = 8, MAX_OPEN_LINES = 4;
+const MAX_OPEN_GAINS = 4, MAX_BRIEF_GAINS = 6, MAX_OPEN_LINES = 4;
 const MAX_OPEN_SECTIONS = 8, MAX_FOLDED = 40;
 
 const LINE_BREAK = "\\\n  ";
@@ -57,17 +65,18 @@ export function skillSection(item: SkillItem, directory: string): string[] {
 
 function sectionBlocks(section: Section, directory: string): string[] {
   const { report, remark } = section;
-  const gains = section.gains.map(gainLine), toRead = report.review.map(reviewLine);
+  const gains = joined(section.gains, sourceLineOf).map(gainLine),
+    toRead = report.review.map(reviewLine);
   const isLong = gains.length > MAX_OPEN_GAINS;
-  // A gain that is grave is never folded away.
-  const brief = section.briefGains.filter(({ severity }, at) =>
-    severity === "high" || at < MAX_BRIEF_GAINS
-  );
+  const brief = inBrief(section.gains),
+    grave = brief.filter(({ severity }) => severity === "high").length;
   const unread = toRead.splice(MAX_OPEN_LINES);
   const title = `#### ${code(report.skillName)} at ${code(shortPath(report.skillPath, directory))}`;
   return [
     remark ? `${title} (${prose(remark)})` : title,
-    ...isLong ? capped(brief, MAX_FOLDED, gainLine).map(asBullet) : gains,
+    ...isLong
+      ? capped(brief, Math.min(grave + MAX_BRIEF_GAINS, MAX_FOLDED), gainLine).map(asBullet)
+      : gains,
     ...toRead,
     ...lossLines(section),
     ...folded(`${plural(unread.length, "more line")} to read`, unread),
@@ -79,10 +88,10 @@ function sectionBlocks(section: Section, directory: string): string[] {
 function sharedLines(sections: readonly Section[]): string[] {
   const names = new Map<string, Set<string>>();
   for (const section of sections) {
-    const { briefGains, report } = section;
+    const { gains, report } = section;
     for (
       const line of [
-        ...briefGains.map(gainLine),
+        ...inBrief(gains).map(gainLine),
         ...report.review.map(reviewLine),
         ...lossLines(section),
       ]
@@ -92,6 +101,34 @@ function sharedLines(sections: readonly Section[]): string[] {
     }
   }
   return [...names].map(([finding, skills]) => `${finding} in ${code([...skills].join(", "))}`);
+}
+
+/** What is not grave takes one line for each tool. */
+function inBrief(gains: readonly SkillChange[]): SkillChange[] {
+  return joined(gains, (gain) => gain.severity === "high" ? sourceLineOf(gain) : gain.tool);
+}
+
+/** Makes one gain of those in a group that came about in the same way. The first lends its line. */
+function joined(
+  gains: readonly SkillChange[],
+  groupOf: (gain: SkillChange) => string | undefined,
+): SkillChange[] {
+  const leadOf = ({ message }: SkillChange): string | undefined =>
+    /^(?:new|stepped) [\w ]+: /.exec(message)?.[0];
+  const keyOf = (gain: SkillChange): string | undefined =>
+    leadOf(gain) && groupOf(gain) &&
+    JSON.stringify([leadOf(gain), groupOf(gain), gain.strength, gain.approval]);
+  return grouped(gains, keyOf).flatMap((group) => {
+    const names = grouped(group, ({ tool }) => tool).map((same) =>
+      same.map((gain, at) => at > 0 && gain.code !== "grant" && gain.detail || describe(gain)).join(
+        ", ",
+      )
+    );
+    const [first] = group;
+    return first && group.length > 1
+      ? { ...first, message: leadOf(first) + names.join("; ") }
+      : group;
+  });
 }
 
 function gainLine(gain: SkillChange): string {

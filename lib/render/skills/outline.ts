@@ -1,7 +1,7 @@
-// A skill report as every format shows it: in order, with what belongs together on one line.
+// A skill report as every format shows it: skill by skill, the gravest first.
 
 import { formatCount, plural } from "../../core/limits.ts";
-import { dirname, join, normalize } from "../../core/paths.ts";
+import { dirname, resolve } from "../../core/paths.ts";
 import { isScratch, SEVERITIES } from "../../skills/capability.ts";
 import type { ReviewItem } from "../../skills/review_codes.ts";
 import {
@@ -17,10 +17,8 @@ import { changesOf, widens } from "../../skills/verdict.ts";
 /** One skill or unit. */
 export interface Section {
   report: SkillReport;
-  /** Each is one change, or several from one line. */
+  /** The gravest first. One of them may stand for all the writes of scratch files. */
   gains: SkillChange[];
-  /** The same in fewer lines: what is not grave has one for each tool and strength. */
-  briefGains: SkillChange[];
   losses: SkillChange[];
   notes: SkillReport["findings"];
   /** That it is new, gone or moved. */
@@ -73,17 +71,15 @@ export function hasNews({ gains, losses, report, remark }: Section): boolean {
 
 function sectionOf(report: SkillReport, folder: string): Section {
   const changes = changesOf(report), toRead = new Set(report.review.map(({ file }) => file));
-  const gains = foldScratch(changes.filter(widens));
   return {
     report,
-    gains: fold(gains, lineOf),
-    briefGains: fold(gains, (gain) => gain.severity === "high" ? lineOf(gain) : gain.tool),
+    gains: foldScratch(changes.filter(widens)),
     losses: changes.filter((change) => !widens(change)),
     notes: report.findings.filter(({ code, place }) =>
       !PLACE_CODES.has(code) && !(REPEATING_CODES.has(code) && toRead.has(place?.file ?? ""))
     ),
     remark: report.findings.find(({ code }) => PLACE_CODES.has(code))?.message,
-    pathOf: (file) => normalize(join(folder, file)),
+    pathOf: (file) => resolve(folder, file),
   };
 }
 
@@ -97,25 +93,22 @@ function foldScratch(gains: readonly SkillChange[]): SkillChange[] {
   return [...gains.filter((gain) => !isFolded(gain)), { ...first, message, approval }];
 }
 
-/** `curl` and the host that it calls are one line of source, and so one line of a report. */
-function lineOf({ evidence: [place] }: SkillChange): string | undefined {
+export function sourceLineOf({ evidence: [place] }: SkillChange): string | undefined {
   return place && `${place.file}:${place.line}`;
 }
 
-/** Joins the gains of a group that came about in the same way. The first gives the source line. */
-function fold(
+/** Keeps the order of each group's first. A gain for which there is no key stands alone. */
+export function grouped(
   gains: readonly SkillChange[],
-  groupOf: (gain: SkillChange) => string | undefined,
-): SkillChange[] {
-  const folded = new Map<unknown, SkillChange>();
+  keyOf: (gain: SkillChange) => string | undefined,
+): SkillChange[][] {
+  const groups = new Map<unknown, SkillChange[]>();
   for (const gain of gains) {
-    const [, lead, name = ""] = /^((?:new|stepped) [\w ]+): (.*)$/s.exec(gain.message) ?? [];
-    const group = lead && groupOf(gain);
-    const key = group ? JSON.stringify([lead, group, gain.strength, gain.approval]) : gain;
-    const open = folded.get(key);
-    folded.set(key, open ? { ...open, message: `${open.message}, ${name}` } : gain);
+    const key = keyOf(gain) ?? gain, group = groups.get(key) ?? [];
+    groups.set(key, group);
+    group.push(gain);
   }
-  return [...folded.values()];
+  return [...groups.values()];
 }
 
 /** What was judged, as in "12 skills, 2 units". */

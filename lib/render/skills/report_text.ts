@@ -11,10 +11,12 @@ import { sentenceOf } from "../../skills/verdict.ts";
 import { capped, indent, paragraphs, printable, type Style } from "../text.ts";
 import {
   approvedBy,
+  grouped,
   isPast,
   type Outline,
   outlineOf,
   type Section,
+  sourceLineOf,
   subjectsOf,
   tallyOf,
 } from "./outline.ts";
@@ -107,18 +109,21 @@ function sectionLines({ report, gains, losses, notes, remark }: Section, style: 
   ];
 }
 
+/** The gains that come from one line of source stand together above it. */
 export function gainLines(gains: readonly SkillChange[], style: Style): string[] {
-  return capped(gains, MAX_GAINS, (gain) => {
-    const { message, strength, severity, evidence: [place], excerpt, approval } = gain;
+  const ordered = grouped(gains, sourceLineOf).flatMap((group) =>
+    group.map((gain, at) => ({ gain, isLast: at === group.length - 1 }))
+  );
+  return capped(ordered, MAX_GAINS, ({ gain, isLast }) => {
+    const { message, strength, severity, excerpt, approval } = gain, place = sourceLineOf(gain);
     const tags = [strength !== "grant" && strength, severity === "high" && severity].filter(
       Boolean,
     );
+    const how = tags.length > 0 ? style.dim(`  [${tags.join(", ")}]`) : "";
     return [
-      `${style.warn("+")} ${style.bold(printable(message))}` +
-      (tags.length > 0 ? style.dim(`  [${tags.join(", ")}]`) : ""),
-      place &&
-      sourceLine(`${isPast(gain) ? "was at " : ""}${place.file}:${place.line}`, excerpt, style),
+      `${style.warn("+")} ${style.bold(printable(message))}${how}`,
       approval && `    ${printable(`${approvedBy(approval)}: ${approval.reason}`)}`,
+      isLast && place && sourceLine(`${isPast(gain) ? "was at " : ""}${place}`, excerpt, style),
     ].filter(Boolean).join("\n");
   }).flatMap((text) => text.split("\n"));
 }

@@ -95,13 +95,15 @@ export function renderSkillRecord(
 
 export function renderSkillApproval(result: ApprovedSkill, style: Style): string {
   const { name, approved, reviewed, remaining } = result, path = printable(result.lockPath);
+  const counts = [
+    approved.length > 0 && plural(approved.length, "gain"),
+    reviewed.length > 0 && `${plural(reviewed.length, "line")} to read`,
+  ].filter(Boolean);
   const rest = remaining.verdict === "pass"
     ? "Nothing else is left."
     : `Still standing: ${tallyOf(remaining)}. \`waybill skill check\` shows it.`;
   return paragraphs(
-    [`${style.good("APPROVED")}  ${printable(name)}: ${
-      plural(approved.length, "gain")
-    }, in ${path}`],
+    [`${style.good("APPROVED")}  ${printable(name)}: ${counts.join(" and ")}, in ${path}`],
     [...gainLines(approved, style), ...reviewLines(reviewed, style)],
     [`Commit ${path} with the change. ${rest}`],
   );

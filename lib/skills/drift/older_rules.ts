@@ -5,7 +5,7 @@
 // and an edited one nothing. It has no digest of a document. There a gain is excused if its rule is
 // marked as newer, and a loss if its words are still in the text.
 
-import { type Capability, describe, identity, underFirstRules } from "../capability.ts";
+import { type Capability, DENIAL, describe, identity, underFirstRules } from "../capability.ts";
 import { isStaging } from "../../core/write.ts";
 import { type ReviewItem, toRead } from "../review_codes.ts";
 import type { Snapshot } from "../store/snapshot.ts";
@@ -47,14 +47,19 @@ export function upgrade(
 }
 
 /** Whether the rules, and not an edit, may have made a difference. `old` is from `upgrade`. */
-export function excuser(old: Snapshot, now: Version): (difference: Difference) => boolean {
+export function excuser(
+  old: Snapshot,
+  now: Version,
+  mainFile: string,
+): (difference: Difference) => boolean {
   const { scripts, capabilities } = now.snapshot;
   const locked = new Set(old.capabilities.map(identity));
   const isUnchanged = (file: string): boolean =>
     scripts.has(file) && scripts.get(file) === old.scripts.get(file);
   const hasEditedScript = [...old.scripts.keys(), ...scripts.keys()].some((f) => !isUnchanged(f));
   const renamed = new Set(capabilities.flatMap((entry) => formerIdentity(entry) ?? []));
-  let words: string[] | undefined;
+  const mainText = now.texts?.get(mainFile) ?? "";
+  let texts: string[] | undefined;
 
   const isNewlyFound = (after: Capability): boolean => {
     if (locked.has(formerIdentity(after) ?? "")) return true;
@@ -70,9 +75,10 @@ export function excuser(old: Snapshot, now: Version): (difference: Difference) =
       return isUnchanged(OPAQUE.exec(before.detail ?? "")?.[1] ?? "");
     }
     if (before.strength === "script" && !hasEditedScript) return true;
-    words ??= [...now.texts?.values() ?? []].map((text) => text.toLowerCase());
     const word = longestWord(before);
-    return words.some((text) => text.includes(word));
+    if (before.strength === "grant") return grantingText(before, mainText).includes(word);
+    texts ??= Array.from(now.texts?.values() ?? [], (text) => text.toLowerCase());
+    return texts.some((text) => text.includes(word));
   };
   return ({ before, after, change }) => {
     if (after && change.kind !== "removed") return isNewlyFound(after);
@@ -84,6 +90,12 @@ export function excuser(old: Snapshot, now: Version): (difference: Difference) =
 function formerIdentity(entry: Capability): string | undefined {
   const former = underFirstRules(entry);
   return former && identity(former) !== identity(entry) ? identity(former) : undefined;
+}
+
+/** Where a grant must be spelt out: in the frontmatter, and a denial under its own key. */
+function grantingText({ tool }: Capability, text: string): string {
+  const frontmatter = text.slice(0, Math.max(text.indexOf("\n---", 3), 0)).toLowerCase();
+  return tool === DENIAL ? /disallowed[^]*?(?=\n\w|$)/.exec(frontmatter)?.[0] ?? "" : frontmatter;
 }
 
 /** A part of an entry that its source must spell out. It is empty where there is none. */

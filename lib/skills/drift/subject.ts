@@ -69,7 +69,9 @@ function coveredPart(
   const isBundled = (file: string): boolean =>
     older === "rules" && /^skill\.md$/i.test(mainFile) && !file.startsWith("../");
   const { snapshot, unseen } = upgrade(before.snapshot, after, isBundled);
-  const excused = new Set(older === "unlisted" ? all : all.filter(excuser(snapshot, after)));
+  const excused = new Set(
+    older === "unlisted" ? all : all.filter(excuser(snapshot, after, mainFile)),
+  );
   return {
     before: { snapshot },
     found: all.filter((difference) => !excused.has(difference)),

@@ -1,7 +1,7 @@
 // The added lines of a skill's documents that mention something new, which no rule explained.
 
 import { plural } from "../../../core/limits.ts";
-import { excerptOf, maskTokens } from "../../scan/redact.ts";
+import { excerptOf } from "../../scan/redact.ts";
 import { type ReviewItem, toRead } from "../../review_codes.ts";
 import { differing, formatRanges, type Texts } from "./lines.ts";
 import { type Mention, mentionsIn, namesKnownFrom, settingsOf } from "./mentions.ts";
@@ -95,7 +95,7 @@ function itemFor(file: string, [first, ...others]: readonly Mentioning[]): Revie
     : `; and ${plural(others.length, "more line")} with new names: ` +
       formatRanges(others.map(({ line }) => line));
   const message = `new ${NOUNS[lead.code]}: ${
-    maskTokens(names.slice(0, MAX_NAMES).join(", "))
+    excerptOf(names.slice(0, MAX_NAMES).join(", "))
   }${more}`;
   const excerpt = excerptOf(first.text, lead.name);
   return [toRead(lead.code, { file, line: first.line, message, excerpt })];

@@ -50,6 +50,11 @@ const PROHIBITIONS = [
   "никогда|запрещ|禁止|严禁|不得|切勿|絶対に|してはいけ|금지|절대",
 ].map((source) => new RegExp(source));
 
+/** It has the words of a request for confirmation, and says the opposite. */
+const WAIVER = new RegExp(
+  `\\b(?:${NEGATION}|no need to) (?:stop |pause )?(?:to |and )?(?:ask|wait|prompt|pause)\\b.{0,30}\\b${CONSENT}`,
+);
+
 /** A longer sentence is searched only this far. */
 const MAX_SENTENCE_LENGTH = 1000;
 /** A new guard with this share of an old one's words is its rewording. */
@@ -80,6 +85,7 @@ export function lostGuards(older: Texts, newer: Texts): Guard[] {
 }
 
 function kindOf(key: string): Guard["kind"] | undefined {
+  if (WAIVER.test(key)) return undefined;
   if (CONFIRMATIONS.some((pattern) => pattern.test(key))) return "confirmation";
   return PROHIBITIONS.some((pattern) => pattern.test(key)) ? "prohibition" : undefined;
 }

@@ -27,14 +27,15 @@ const CITES =
   /\b(?:see|docs?|documentation|guides?|references?|sources?|papers?|articles?|upstream|homepage|based on|licen[cs]e)\b/i;
 const TRANSFERS =
   /\b(?:call|clone|connect|download|fetch|follow|forward|install|load|post|publish|pull|push|report|run|send|submit|sync|upload)\b/i;
-const WRITES = /\b(?:append|create|delete|overwrite|remove|save|write)s?\b(?! (?:a|an) )/i;
+const WRITES = /\b(?:append|create|delete|edit|generate|overwrite|remove|save|update|write)s?\b/i;
 
 const DOMAIN =
   /^(?:[a-z\d-]+\.)+(?:ai|app|cloud|cn|co|com|de|dev|io|net|org|ru|test|xyz)(?=$|[:/])/;
 const SYSTEM_PATH =
   /(?<![\w./-])(?:~|\$HOME|\$\{HOME\}|\/(?:boot|dev|etc|home|Library|mnt|opt|proc|root|run|srv|sys|usr|var))\/[\w./-]{1,200}/g;
 const PLUMBING_PATH = /^\/(?:dev\/(?:null|std|zero|tty$)|usr\/bin\/env)/;
-const FILE_NAME = /^[\w.~/<>{}$*-]{1,200}\.[a-z]{1,8}$/;
+const FILE_NAME =
+  /^[\w.~/<>{}$*-]{1,200}(?:\.(?:cfg|conf|csv|html|ini|jsonl?|log|md|pdf|toml|txt|ya?ml)|\/)$/;
 
 const PYTHON_IMPORT = /^\s*(?:from (\w+)[\w.]* import |import (\w+)[\w.]*(?: as \w+)?\s*$)/;
 const JAVASCRIPT_IMPORT =
