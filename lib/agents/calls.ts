@@ -91,7 +91,7 @@ export interface Owner extends Speaker {
   /** The id of the agent that started it. */
   parent?: string;
   /** What else it goes by: its type, its task or its nickname. */
-  names?: string[];
+  names?(): string[];
   /** The file is a summary of the run, and not the host's record of what the model was sent. */
   isSummary?: true;
 }

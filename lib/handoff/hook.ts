@@ -1,7 +1,7 @@
 // `handoff hook`: logs one live call, at a cost that does not depend on the length of the log, or
 // imports the transcript of an agent that has stopped.
 
-import { type Call, idOf, type Speaker, type Stop } from "../agents/calls.ts";
+import { type Call, idOf, type Speaker } from "../agents/calls.ts";
 import { type Json, parseObject } from "../agents/fields.ts";
 import { type AgentHost, AGENTS } from "../agents/registry.ts";
 import { attempt, WaybillError } from "../core/errors.ts";
@@ -40,34 +40,28 @@ export async function recordHook(host: Host, options: HookOptions, text: string)
     });
   }
   const adapter = await AGENTS[options.host].adapter(), stop = adapter.readStop?.(event);
-  const call = stop ? undefined : adapter.readHook?.(event, text);
-  if (stop && isWanted(stop, event, options.agent)) {
-    await recordStop(host, directory, options, stop);
+  if (stop && await (await import("./observed/settle.ts")).settle(host, directory, stop, options)) {
+    return;
   }
-  if (call && isWanted(call, event, options.agent)) {
-    await recordCall(host, directory, options.host, call);
-  }
-}
-
-async function recordStop(
-  host: Host,
-  directory: string,
-  options: HookOptions,
-  stop: Stop,
-): Promise<void> {
-  const { settle } = await import("./observed/settle.ts");
-  const wanted = options.agent === undefined ? stop : { ...stop, withSubagents: undefined };
-  if (await settle(host, directory, options.host, wanted) || stop.agent === undefined) return;
+  const call = stop
+    ? { ...stop, tool: "stop", id: "stop", actions: [] }
+    : adapter.readHook?.(event, text);
+  if (!call || !isWanted(call, event, options.agent)) return;
+  const { events, agent } = await linesFor(host, directory, call, options.host);
+  if (events) appendToLog(host, directory, events, false);
   // Even a subagent that read nothing must be known, or its parent's reads would count for it.
-  appendToLog(host, directory, hookLine({ ...stop, host: options.host }), false);
+  else if (stop?.agent || !host.stat(join(directory, LOG))?.size) {
+    appendToLog(host, directory, agent, false);
+  }
 }
 
-async function recordCall(
+/** What the log would say of a call, and of the agent that made it. */
+async function linesFor(
   host: Host,
   directory: string,
-  hostName: AgentHost,
   call: Call,
-): Promise<void> {
+  hostName: AgentHost,
+): Promise<{ events: string; agent: string }> {
   const hasText = call.actions.some(({ kind }) => kind !== "read" && kind !== "touch");
   const texts = hasText ? new (await import("./observed/credit_text.ts")).TextCredit() : undefined;
   // A read gives its own lines, so it loses little to a record that stands apart from the others.
@@ -77,11 +71,8 @@ async function recordCall(
   await resolver.preload(call);
   // A hook runs before the host shortens a result, so the transcript may later say less.
   const { stamp, effects } = resolver.resolve({ ...call, provisional: true }, hostName);
-  const lines = effects.map((effect) => eventLine(stamp, effect)).join("");
-  if (lines) appendToLog(host, directory, lines, false);
-  else if (!host.stat(join(directory, LOG))?.size) {
-    appendToLog(host, directory, hookLine({ ...stamp, id: undefined }), false);
-  }
+  const events = effects.map((effect) => eventLine(stamp, effect)).join("");
+  return { events, agent: hookLine({ ...stamp, id: undefined }) };
 }
 
 function isWanted(speaker: Speaker, event: Json, agent: string | undefined): boolean {

@@ -46,6 +46,17 @@ scratchTest("a folder in the first stored format is still read", async (scratch)
   deepEqual(findings.map(({ code, ref }) => [code, ref]), [["overstated-scope", "docs/limits.md"]]);
 });
 
+scratchTest("so is one in the second", async (scratch) => {
+  const args = ["handoff", "audit", `${FIXTURES}/format-2`, "--root", `${FIXTURES}/project`];
+  const { findings, agents, prompt_hidden } = await scratch.json(args, { exit: 1 });
+  deepEqual(findings.map(({ code, ref, missing }) => [code, ref, missing]), [
+    ["required-unread", "docs/limits.md", [[21, 30]]],
+    ["unconfirmed-claim", "docs/addendum.md", undefined],
+  ]);
+  deepEqual(agents.map(({ id, counted }) => [id, counted]), [["other", false], ["worker", true]]);
+  equal(prompt_hidden, true);
+});
+
 delegationTest(
   "the verdict says when claims were not checked, and escapes users' text",
   async (d) => {

@@ -1,10 +1,12 @@
+import { readdirSync } from "node:fs";
 import { parseMarkdown } from "../../lib/core/markdown.ts";
 import { decodeText } from "../../lib/core/text.ts";
 import { recordHook } from "../../lib/handoff/hook.ts";
-import { mergeRanges } from "../../lib/handoff/ranges.ts";
+import { clampRanges, mergeRanges } from "../../lib/handoff/ranges.ts";
 import { withClaim } from "../../lib/handoff/reported/edit.ts";
 import { scopeBlocks } from "../../lib/handoff/reported/response.ts";
 import { scopeRanges } from "../../lib/handoff/reported/scope.ts";
+import { parseRequirement, requiredLines } from "../../lib/handoff/supplied/required.ts";
 import { renderAudit } from "../../lib/render/handoff/audit_text.ts";
 import { createStyle } from "../../lib/render/text.ts";
 import { CLAUDE, CODEX, GEMINI, STRACE } from "../handoff/samples.ts";
@@ -20,6 +22,7 @@ import {
 } from "../handoff/support.ts";
 import { deepEqual, equal, ok } from "../support/assert.ts";
 import { fuzzTest } from "../support/fuzz.ts";
+import { REPOSITORY } from "../support/scratch.ts";
 
 /** Each case goes through the disk. */
 const COST = 10;
@@ -75,6 +78,7 @@ const HOOK_EVENTS = {
   "claude-code": [
     claudeHook(1, 9),
     { tool_name: "Bash", tool_input: { command: "cat a.md" }, tool_response: { stdout: "x" } },
+    { hook_event_name: "SubagentStop", agent_id: "a1", agent_transcript_path: "a.md" },
     { hook_event_name: "InstructionsLoaded", file_path: "a.md", cwd: "." },
   ],
   codex: [
@@ -136,6 +140,29 @@ fuzzTest("handoff attest, whose claim is then the one that stands", () => ({
     equal(claims.findLast((claim) => claim !== undefined), "new");
   },
 }));
+
+fuzzTest("handoff requirements", () => ({
+  samples: ["docs/a:b.md:40-120", "a.md:L3–L9, 12, 95-"],
+  run(_, word) {
+    const requirement = parseRequirement(word), lines = requiredLines(requirement, 100);
+    ok(word.startsWith(requirement.path) && lines.length > 0);
+    deepEqual(lines, clampRanges(lines, 100));
+  },
+}));
+
+fuzzTest("handoff captures, found through a folder", (scratch) => {
+  const d = delegationIn(scratch), captured = `${REPOSITORY}/fixtures/handoff/captured`;
+  const names = readdirSync(captured, { recursive: true }).filter((name) =>
+    /sessions.*jsonl$/.test(name)
+  );
+  return {
+    samples: names.map((name) => Deno.readTextFileSync(`${captured}/${name}`)),
+    run(input) {
+      d.write("sessions/t.jsonl", input);
+      return checkWriter(d, () => d.observeFiles(["sessions"], { cwd: "." }));
+    },
+  };
+}, COST);
 
 fuzzTest("handoff scopes", () => ({
   samples: [

@@ -324,3 +324,11 @@ delegationTable("an import that fails never reads as whole, and can be repeated"
   await d.observe(records);
   deepEqual([d.audit().telemetry_status, d.audit().inputs[0].observed.events], ["available", 4000]);
 });
+
+delegationTest("a deep folder is dispatched without resolving each path from the top", (d) => {
+  for (let depth = 1; depth <= 50; depth++) d.write(`${"x/".repeat(depth)}f`, "");
+  const { realPath } = d.host, resolved = [];
+  d.host.realPath = (path) => (resolved.push(path), realPath(path));
+  equal(d.dispatch(["x"]).supplied_inputs.length, 50);
+  ok(resolved.length < 5, resolved.join());
+});

@@ -14,7 +14,8 @@ export function ownerOf(host: Host, file: string, record: Json): Owner | undefin
   const agent = stringOf(record.agentId);
   if (!agent) return session && "message" in record ? { session } : undefined;
   const meta = metaOf(host, file);
-  const names = [meta.agentType, meta.name, meta.description].flatMap((n) => stringOf(n) ?? []);
+  const names = (): string[] =>
+    [meta.agentType, meta.name, meta.description].flatMap((n) => stringOf(n) ?? []);
   return { session, agent, parent: stringOf(meta.parentAgentId) ?? session, names };
 }
 

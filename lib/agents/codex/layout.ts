@@ -23,7 +23,7 @@ export function ownerOf(record: Json): Owner | undefined {
     session,
     agent: session,
     parent: stringOf(spawn.parent_thread_id),
-    names: names.flatMap((name) => stringOf(name) ?? []),
+    names: () => names.flatMap((name) => stringOf(name) ?? []),
   };
 }
 

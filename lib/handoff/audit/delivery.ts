@@ -1,7 +1,7 @@
 // What the log shows of one version of one input.
 
 import { idOf } from "../../agents/calls.ts";
-import { doubtOf, type LoggedEvent, showsRead } from "../observed/events.ts";
+import { doubtOf, isDoubtful, type LoggedEvent, showsRead } from "../observed/events.ts";
 import { ALL_LINES, clampRanges, type LineRange, subtractRanges } from "../ranges.ts";
 import { isSameVersion, type Supply, versionAt } from "../supplied/supplies.ts";
 import type { Activity } from "./access.ts";
@@ -19,6 +19,8 @@ export interface Delivery {
   assumed: LineRange[];
   /** The other lines that may have reached it. */
   doubted: LineRange[];
+  /** A call on it could not be resolved, and may have shown a part of some line. */
+  isObscured: boolean;
   /** A read has no known extent, as that of an image has none. */
   isUnmeasured: boolean;
   /** The lines delivered to each agent, the worker or not. */
@@ -49,6 +51,7 @@ export function deliveryOf(supply: Supply, facts: Facts, activity: Activity): De
     lines,
     assumed: subtractRanges(lines, linesOf(own.filter(({ assumed }) => !assumed))),
     doubted: subtractRanges(clampRanges(possible, Math.max(count, 1)), lines),
+    isObscured: own.some(isDoubtful),
     isUnmeasured: own.some(({ access, ranges }) => access === "read" && !ranges),
     byAgent: [...Map.groupBy([...own, ...others], ({ call }) => idOf(call))]
       .flatMap(([agent, events]) => agent === undefined ? [] : { agent, lines: linesOf(events) })

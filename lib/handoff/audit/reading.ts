@@ -37,7 +37,7 @@ export function judgeReading(input: AuditedInput, delivery: Delivery): Verdict {
 
   // Doubt excuses only the lines that it could concern.
   const certain = subtractRanges(missing, doubted);
-  if (doubted.length > 0 && certain.length === 0) {
+  if (certain.length === 0 && (doubted.length > 0 || delivery.isObscured)) {
     const subject = lines.length > 0 ? named(missing) : "a read";
     const cause = "a call that could not be resolved, or another agent's, may account for it";
     return ["unconfirmed-claim", `${claim}; the host does not show ${subject}, but ${cause}`];

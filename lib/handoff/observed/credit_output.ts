@@ -81,7 +81,7 @@ class Reading {
     else if (this.result.status === "preview" || (isCut && chain)) {
       witness.read(path, [], checked.version);
     } else if (chain) leftover.mayRepeat(path, scope);
-    else leftover.mayEncode(path, scope);
+    else leftover.mayAlter(path, scope);
   }
 
   /** What is not a file under the root may be a copy of an input, or one under another name. */
@@ -97,7 +97,7 @@ class Reading {
     const isSole = views.length === 1 && unknown.length + searches.length === 0;
     const namesakes = this.catalogue.named(basename(path));
     const isPlainName = !/[$`*?~]/.test(path);
-    if (namesakes.length > 0) namesakes.forEach((file) => leftover.mayEncode(file, ALL_LINES));
+    if (namesakes.length > 0) namesakes.forEach((file) => leftover.mayEncode(file));
     else if (isSole && isPlainName && this.result.status !== "failed") this.witness.read(path);
   }
 
@@ -147,7 +147,7 @@ class Reading {
     const { witness, output } = this, { index, unsearched } = this.catalogue.all();
     for (const [file, isQuoted] of mentioned) {
       if (isQuoted || this.inputsOnly) leftover.mayQuote(file);
-      else leftover.mayEncode(file, ALL_LINES);
+      else leftover.mayEncode(file);
     }
     for (const file of index.suspects(output)) {
       if (!mentioned.has(file)) leftover.mayRepeat(file, ALL_LINES);

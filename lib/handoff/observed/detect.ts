@@ -30,6 +30,8 @@ export interface Transcript {
 
 /** Knows the formats of all hosts, and what each wrote. */
 export class Detector {
+  private readonly probed = new Map<string, Transcript | undefined>();
+
   private constructor(
     private readonly host: Host,
     private readonly adapters: ReadonlyMap<HostName, Adapter>,
@@ -58,8 +60,11 @@ export class Detector {
 
   /** For a file that was only come across: `undefined` unless it opens as some agent's transcript. */
   probe(file: string): Transcript | undefined {
-    const found = attempt(() => this.detect(file, this.expected, OPENING_RECORDS));
-    return found instanceof WaybillError || !found?.owner ? undefined : found;
+    if (!this.probed.has(file)) {
+      const found = attempt(() => this.detect(file, this.expected, OPENING_RECORDS));
+      this.probed.set(file, found instanceof WaybillError || !found?.owner ? undefined : found);
+    }
+    return this.probed.get(file);
   }
 
   private detect(

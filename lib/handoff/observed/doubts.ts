@@ -13,10 +13,14 @@ import type { Output } from "./output.ts";
 import { MIN_TELLING_LENGTH, Traces } from "./traces.ts";
 import type { Witness } from "./witness.ts";
 
+/** Too long for a word, as base64 is. */
+const ENCODED = /\S{32,}/g;
+
 /** What is left of a call's output once every line that earns has been taken from it. */
 export class Leftover {
   private readonly text: string;
   private traces?: Traces;
+  private encodedLength?: number;
 
   constructor(private readonly witness: Witness, private readonly output: Output) {
     this.text = output.leftoverText();
@@ -27,11 +31,20 @@ export class Leftover {
     this.doubt(path, intersectRanges(this.traced(path, 0), scope));
   }
 
-  /** For a program that may have encoded the input, which takes as much room as its text does. */
-  mayEncode(path: string, scope: LineRange[]): void {
-    const isRoomy = this.witness.earned(path).length === 0 && this.hasRoomFor(path, scope);
-    if (isRoomy) this.doubt(path, scope);
-    else this.mayRepeat(path, scope);
+  /** For a program that prints its files in some other form, which takes as much room as the text. */
+  mayAlter(path: string, scope: LineRange[], room = this.text.length): void {
+    const { witness } = this;
+    // The text of a PDF has nothing to do with its lines, so its extent is never known.
+    if (witness.check(path)?.text?.isBinary) witness.read(path);
+    else if (witness.earned(path).length === 0 && this.fits(path, scope, room)) {
+      this.doubt(path, scope);
+    } else this.mayRepeat(path, scope);
+  }
+
+  /** For an unknown program. Plain words that are not the input's are no form of it, however many. */
+  mayEncode(path: string): void {
+    this.encodedLength ??= this.text.length - this.text.replace(ENCODED, "").length;
+    this.mayAlter(path, ALL_LINES, this.encodedLength);
   }
 
   /** For a program that reports on the input. What it quotes is plain to see, so nothing is opaque. */
@@ -45,10 +58,9 @@ export class Leftover {
     this.doubt(path, this.output.roomFor(scope));
   }
 
-  private hasRoomFor(path: string, scope: LineRange[]): boolean {
+  private fits(path: string, scope: LineRange[], room: number): boolean {
     const { text, isIntact } = this.witness.check(path) ?? {};
     if (!text || !isIntact) return this.output.length >= (this.witness.supplyOf(path)?.size ?? 0);
-    let room = this.text.length;
     for (const [first, last] of clampRanges(scope, text.lines.length)) {
       for (let at = first; at <= last && room >= 0; at++) room -= text.lines[at - 1]?.length ?? 0;
     }

@@ -69,18 +69,18 @@ export class Finder {
     const byId = all.filter((one) => ownerId(one) === agent || inside.get(one)?.has(agent));
     if (byId.length > 0) return byId.map((one) => ({ ...one, role: "named", only: agent }));
 
-    const byName = all.filter(({ owner }) => owner?.names?.includes(agent)), [match] = byName;
+    const byName = all.filter(({ owner }) => owner?.names?.().includes(agent)), [match] = byName;
     if (match && byName.length === 1) return [{ ...match, role: "named", only: ownerId(match) }];
     if (match) {
       throw whichAgent(
         "usage",
         `${byName.length} agents go by ${quote(agent)}`,
-        byName.map(describe),
+        byName,
       );
     }
     const ids = new Set(all.map(ownerId));
     const inline = [...inside.values()].flatMap((found) => [...found]).filter((id) => !ids.has(id));
-    const known = [...all.flatMap((one) => one.owner ? describe(one) : []), ...inline];
+    const known = [...all.filter(({ owner }) => owner), ...inline];
     throw whichAgent("not-found", `No transcript of the agent ${quote(agent)} was found`, known);
   }
 
@@ -109,7 +109,7 @@ export class Finder {
     throw whichAgent(
       "usage",
       `The folder ${quote(top)} holds several conversations`,
-      found.map(describe),
+      found,
     );
   }
 
@@ -144,15 +144,22 @@ function distinct(host: Host, transcripts: readonly Transcript[]): Transcript[] 
 }
 
 function describe(transcript: Transcript): string {
-  const { agent, names = [] } = transcript.owner ?? {};
-  return `${ownerId(transcript)} (${agent ? names[0] ?? "subagent" : "main agent"})`;
+  const { agent, names } = transcript.owner ?? {};
+  return `${ownerId(transcript)} (${agent ? names?.()[0] ?? "subagent" : "main agent"})`;
 }
 
-function whichAgent(code: ErrorCode, problem: string, known: readonly string[]): WaybillError {
+function whichAgent(
+  code: ErrorCode,
+  problem: string,
+  known: readonly (Transcript | string)[],
+): WaybillError {
+  const listed = known.slice(0, MAX_AGENTS_LISTED).map((one) =>
+    typeof one === "string" ? one : describe(one)
+  );
   const more = known.length > MAX_AGENTS_LISTED ? ", …" : "";
   return new WaybillError(code, problem, {
     remedy: known.length > 0
-      ? `Give --agent one of these ids: ${known.slice(0, MAX_AGENTS_LISTED).join(", ")}${more}`
+      ? `Give --agent one of these ids: ${listed.join(", ")}${more}`
       : "Give the worker's own transcript, and leave --agent out",
   });
 }

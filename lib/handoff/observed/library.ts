@@ -22,6 +22,7 @@ export interface InputText {
   lines: readonly string[];
   /** No newline ends it, so whatever is printed next joins its last line. */
   endsOpen: boolean;
+  isBinary: boolean;
   digest: string;
   size: number;
 }
@@ -117,5 +118,11 @@ export class Library {
 
 function decode(bytes: Uint8Array, sha256: string): InputText {
   const text = new TextDecoder(encodingOf(bytes)).decode(bytes), lines = trimmedLines(text);
-  return { digest: `sha256:${sha256}`, size: bytes.length, lines, endsOpen: !text.endsWith("\n") };
+  return {
+    digest: `sha256:${sha256}`,
+    size: bytes.length,
+    lines,
+    endsOpen: !text.endsWith("\n"),
+    isBinary: text.includes("\0"),
+  };
 }

@@ -1,0 +1,217 @@
+// Doubt excuses only the lines that it could concern, and what a host cut or dropped earns nothing.
+
+import { HostError } from "../../lib/core/errors.ts";
+import { recordHookFailure } from "../../lib/handoff/hook.ts";
+import { deepEqual, equal } from "../support/assert.ts";
+import { around, executed, wrapped } from "./samples.ts";
+import {
+  claude,
+  claudeHook,
+  claudeRead,
+  codex,
+  codexShell,
+  delegationTable,
+  delegationTest,
+  DIR,
+  gemini,
+  LOG,
+  numbered,
+  text,
+} from "./support.ts";
+
+const A = { file_path: "a.md" };
+const prefixed = (prefix: string, lines: string) => lines.replace(/^(?=.)/gm, prefix);
+
+/** The lines of `a.md` that a claim to have read it all is caught without, or else the finding. */
+function verdict(d) {
+  d.attest("a.md");
+  const { code, missing } =
+    d.audit().findings.find(({ ref, code }) => ref === "a.md" && code !== "input-changed") ?? {};
+  return missing?.map((range) => range.join("-")).join() ?? code ?? "clean";
+}
+
+delegationTable("after lines 1-10, a claim of all 100 is excused", {
+  "not by a masked line": [
+    claude("Read", A, numbered(`${text("a", 11, 11)}***\n${text("a", 13, 13)}`, 11)),
+    "14-100",
+  ],
+  "not by a log of the file": [
+    codexShell("git log -- a.md", "commit 1\n\n    Tidy\n".repeat(300)),
+    "11-100",
+  ],
+  "not by a program that prints little": [
+    codexShell("./count a.md", "100 lines\nok\ndone\n"),
+    "11-100",
+  ],
+  "not by long reports": [
+    [..."123456"].flatMap((id) => codexShell("./lint a.md", "A remark.\n".repeat(900), 0, id)),
+    "11-100",
+  ],
+  "for the lines of a diff": [
+    codexShell("git diff a.md", prefixed("-", text("a", 11, 20))),
+    "21-100",
+  ],
+  "for the lines behind a prefix": [
+    codexShell("./annotate a.md", prefixed("ann: ", text("a", 91))),
+    "11-90",
+  ],
+  "for the range that was encoded": [
+    codexShell("head -30 a.md | base64", btoa(text("a", 1, 30))),
+    "31-100",
+  ],
+  "for the lines of a failed command": [
+    codexShell("head -50 a.md; false", text("a", 1, 50), 1),
+    "51-100",
+  ],
+  "for the range of a call without a result": [
+    codexShell("tail -n 5 a.md", "").slice(0, 1),
+    "11-95",
+  ],
+  "for the lines of an unknown tool": [claude("mcp__fs__get", {}, text("a", 11, 60)), "61-100"],
+  "by all of it, encoded": [codexShell("base64 a.md", btoa(text("a"))), "unconfirmed-claim"],
+  "or encoded by an unknown program": [
+    codexShell("./pack a.md", btoa(text("a"))),
+    "unconfirmed-claim",
+  ],
+  "by all of it, escaped": [
+    codexShell("./json a.md", JSON.stringify(text("a"))),
+    "unconfirmed-claim",
+  ],
+}, async (d, records, expected) => {
+  d.dispatch(["a.md"]);
+  await d.observe(claudeRead(1, 10, { id: "t0" }));
+  await d.observe(records);
+  equal(verdict(d), expected);
+});
+
+delegationTable("an input that has since changed is in doubt", {
+  "for the range that was printed": ["head a.md", text("a", 1, 10), "11-100"],
+  "for the ends of output that was cut": [
+    "cat a.md",
+    `${text("a", 1, 5)}…9 tokens truncated…\n${text("a", 96)}`,
+    "6-95",
+  ],
+  "for all of it": ["cat a.md", text("a"), "unconfirmed-claim"],
+  "not for a build's output": ["make", "cc -c x.c\n".repeat(900), "1-100"],
+}, async (d, command, output, expected) => {
+  d.dispatch(["a.md"]);
+  d.write("a.md", text("a", 1, 101));
+  await d.observe(codexShell(command, output));
+  equal(verdict(d), expected);
+});
+
+const SAVED = "/home/dev/.claude/projects/p/s/tool-results/b1.txt";
+const limited = (records, tokens) =>
+  records.map((record) => ({ ...record, metadata: { fallback_token_limit_override: tokens } }));
+const parts = (...texts) => texts.map((text) => ({ type: "input_text", text }));
+const script = (output, command = "cat a.md") =>
+  around(codex("exec", "run()", output), executed(command, text("a")));
+const event = (type, more) => ({ type: "event_msg", payload: { type, ...more } });
+const CUT_OFF = { type: "attachment", attachment: { type: "max_turns_reached" } };
+const ANSWER = { type: "assistant", message: { content: "Done." } };
+
+delegationTable("what the model was not sent is missing", {
+  "the rest of a saved result": [
+    claude("Read", { file_path: SAVED }, numbered(text("a", 1, 10))),
+    "11-100",
+  ],
+  "the middle of a long part": [limited(script(parts(text("a"))), 100), "11-91"],
+  "a part past the budget": [limited(script(parts("é".repeat(200), text("a"))), 100), "1-100"],
+  "the middle of a JSON string": [
+    script(
+      JSON.stringify({ output: `${text("a", 1, 9)}Se…9 tokens truncated…md\n${text("a", 99)}` }),
+    ),
+    "10-98",
+  ],
+  "nothing that a script printed after it yielded": [
+    [
+      ...script("Script running with cell ID 1\nOutput:\n"),
+      ...codex("wait", {}, `Script completed\nOutput:\n${text("a")}`, "c2"),
+    ],
+    "clean",
+  ],
+  "the end of a result that was too long": [
+    [gemini(
+      "read_file",
+      A,
+      `${
+        text("a", 1, 60)
+      }Sent\n... [Tool output truncated to conserve memory. For full output see: /x]`,
+    )],
+    "61-100",
+  ],
+  "a last result, at the limit of turns": [[...claudeRead(1, 100), CUT_OFF], "1-100"],
+  "or where the request failed": [
+    [...claudeRead(1, 100), { ...ANSWER, isApiErrorMessage: true }],
+    "1-100",
+  ],
+  "but not once the session is resumed": [[...claudeRead(1, 100), CUT_OFF, ANSWER], "clean"],
+  "a last result of an aborted turn": [[
+    ...codexShell("cat a.md", text("a")),
+    event("turn_aborted"),
+  ], "1-100"],
+  "but not of a finished one": [[
+    ...codexShell("cat a.md", text("a")),
+    event("task_complete", { last_agent_message: "Done." }),
+  ], "clean"],
+}, async (d, records, expected) => {
+  d.dispatch(["a.md"]);
+  await d.observe(records);
+  equal(verdict(d), expected);
+});
+
+delegationTable("a hook credits no more than Gemini CLI will leave of a result", {
+  "of a read": ["read_file", A, (whole) => whole, "1-65"],
+  "of a command": ["run_shell_command", { command: "cat a.md" }, wrapped, "1-7,70-100"],
+}, async (d, tool_name, tool_input, frame, expected) => {
+  const whole = text("a").replace(/.+/g, (line) => line.padEnd(999, "."));
+  d.write("a.md", whole);
+  d.dispatch(["a.md"]);
+  await d.hook("gemini", { tool_name, tool_input, tool_response: { llmContent: frame(whole) } });
+  equal(d.credited(), expected);
+});
+
+delegationTable("a transcript overrides a hook's calls under other ids", {
+  "of its agent": [{}, claudeRead(1, 10, { id: "t9" }), "1-10"],
+  "even if it shows no read": [{}, claude("Glob", {}, "", { id: "t9" }), ""],
+  "even if it shows them masked": [{}, claude("Read", A, numbered(text("b")), { id: "t9" }), "?"],
+  "but not those that it has yet to record": [
+    { tool_use_id: "t2" },
+    claudeRead(1, 1, { id: "t0" }),
+    "1-100",
+  ],
+}, async (d, more, records, expected) => {
+  d.dispatch(["a.md"]);
+  await d.hook("claude-code", claudeHook(1, 1, { tool_use_id: "t0" }));
+  await d.hook("claude-code", claudeHook(1, 100, more));
+  await d.observe(records);
+  equal(d.credited(), expected);
+});
+
+delegationTest("a hook's account stands where only it saw the file unchanged", async (d) => {
+  d.dispatch(["a.md"]);
+  const tool_input = { command: "cat a.md" }, llmContent = wrapped(text("a"));
+  await d.hook("gemini", {
+    session_id: "s",
+    tool_name: "run_shell_command",
+    tool_input,
+    tool_response: { llmContent },
+  });
+  d.write("a.md", "Edited\n");
+  await d.observe([
+    { sessionId: "s", projectHash: "p" },
+    gemini("run_shell_command", tool_input, llmContent),
+  ]);
+  equal(verdict(d), "clean");
+});
+
+delegationTest("a hook that cannot write the log still leaves the telemetry partial", async (d) => {
+  d.dispatch(["a.md"]);
+  await d.hook("claude-code", claudeHook(1, 100));
+  const append = (path) => {
+    if (!path.endsWith(LOG)) return d.host.append(path);
+    throw new HostError("Full", { errno: "ENOSPC", reason: "full", remedy: "Free space" });
+  };
+  recordHookFailure({ ...d.host, append }, DIR);
+  deepEqual([d.events().length, d.audit().telemetry_status], [1, "partial"]);
+});
