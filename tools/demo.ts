@@ -11,12 +11,29 @@ import { fail, FROM_SOURCE, inTemporaryFolder, ROOT, typedPath } from "./common.
 type Step = readonly [command: string, exit: number];
 
 const CHECK = "sh src/arm_limits/test/check_limits.sh";
+const LIMITS = "src/arm_limits/config/limits.yaml";
 const DISPATCH = "waybill handoff dispatch job --task review-limits";
 const ATTEST = "waybill handoff attest job --id r1";
 
+/** Plays the agent's host, which sends its hooks an event like this one. */
+function hostSends(event: string): string {
+  const json = `{"hook_event_name": "${event}", "session_id": "demo", "cwd": "%s"}`;
+  return `printf '${json}' "$PWD" \\\n    | waybill hook --host claude-code`;
+}
+
 const TOUR: readonly { title: string; steps: readonly Step[] }[] = [
   {
-    title: 'Does "I ran the tests" still apply?',
+    title: 'Where do I stand? Does "I ran the tests" still apply?',
+    steps: [
+      ["waybill status", 2],
+      [`waybill evidence begin test; ${CHECK}; waybill evidence finish --exit-code $?`, 0],
+      ["waybill status", 0],
+      [`echo 'gripper: 1.0' >> ${LIMITS}`, 0],
+      ["waybill status", 1],
+    ],
+  },
+  {
+    title: "A record to hand over has a folder of its own.",
     steps: [
       [
         `waybill evidence begin --output evidence/run1 --scope "arm limits" --command "${CHECK}"`,
@@ -24,16 +41,23 @@ const TOUR: readonly { title: string; steps: readonly Step[] }[] = [
       ],
       [`${CHECK} > test.log`, 0],
       ["waybill evidence finish evidence/run1 --exit-code 0 --log test.log", 0],
-      ["echo 'gripper: 1.0' >> src/arm_limits/config/limits.yaml", 0],
-      ["waybill evidence inspect evidence/run1", 1],
     ],
   },
   {
     title: "Did this edit give an agent skill new powers?",
     steps: [
+      ['cp -R "$FIXTURES/skills/before" skills', 0],
       ["waybill skill record skills", 0],
       ['cp -R "$FIXTURES/skills/after/." skills', 0],
       ["waybill skill check skills", 1],
+    ],
+  },
+  {
+    title: "Or did this update give a plugin a hook?",
+    steps: [
+      ["waybill skill record plugin", 0],
+      ['cp -R "$FIXTURES/demo/plugin/after/." plugin', 0],
+      ["waybill skill check plugin", 1],
     ],
   },
   {
@@ -51,13 +75,23 @@ const TOUR: readonly { title: string; steps: readonly Step[] }[] = [
       ["waybill handoff audit job", 1],
     ],
   },
-  { title: "Does all of it hold?", steps: [["waybill verify", 1]] },
+  {
+    title: "An agent that edits, and stops without running the tests, is sent back.",
+    steps: [
+      ["waybill init --host claude-code", 0],
+      [hostSends("UserPromptSubmit"), 0],
+      [`echo 'tool: 1.5' >> ${LIMITS}`, 0],
+      [`${hostSends("Stop")} | grep '"block"'`, 0],
+    ],
+  },
+  { title: "Does the whole hand-over hold?", steps: [["waybill verify", 1]] },
 ];
 
 /** The fixtures that make up the tour's project, and where each goes. */
 const PROJECT: Readonly<Record<string, string>> = {
   workspace: ".",
-  "skills/before": "skills",
+  "demo/waybill.json": "waybill.json",
+  "demo/plugin/before": "plugin",
   "handoff/project": ".",
   "handoff/transcripts/claude-code.jsonl": "transcript.jsonl",
 };

@@ -107,8 +107,17 @@ export async function buildInPlace(
   return listRecords(host, project.folder, build.name).find(({ folder }) => !isOpen(host, folder));
 }
 
-export function neverFinished(run: Run): WaybillError {
-  return new WaybillError("not-found", `The run ${quote(run.name)} has no finished record`, {
+/** As {@linkcode chooseRecord}, for a caller that cannot do without one. */
+export async function requireRecord(
+  host: Host,
+  project: Project,
+  run: Run,
+  terms?: Terms,
+  scanner?: Scanner,
+): Promise<Assessment> {
+  const { chosen } = await chooseRecord(host, project, run, terms, scanner);
+  if (chosen) return chosen;
+  throw new WaybillError("not-found", `The run ${quote(run.name)} has no finished record`, {
     remedy: `Make one with \`${cycleOf(run)}\``,
   });
 }

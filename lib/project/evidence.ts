@@ -1,9 +1,9 @@
-// `begin`, `finish`, `inspect` and `tests`, given either a record's folder or a named run.
+// The evidence commands, given either a record's folder or a named run.
 //
-// Given a folder alone, none of them looks for `waybill.json`. Each imports its code when called,
+// Given a folder alone, `waybill.json` alters no result. Each imports its code when called,
 // as they run around every test run.
 
-import { WaybillError } from "../core/errors.ts";
+import { attempt, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import type * as beginning from "../evidence/begin.ts";
 import type * as finishing from "../evidence/finish.ts";
@@ -59,7 +59,7 @@ export async function finish(
 ): Promise<EvidenceReport & Located> {
   if (record !== undefined && run === undefined) {
     const { finish } = await import("../evidence/finish.ts");
-    return await finish(host, { ...flags, record });
+    return await withHint(host, record, await finish(host, { ...flags, record }));
   }
   const { finishRun } = await import("./finish_run.ts");
   return await inProject(host, (project) => finishRun(host, project, run, { ...flags, record }));
@@ -71,13 +71,9 @@ export async function inspect(
 ): Promise<EvidenceReport & Located> {
   if (record !== undefined && run === undefined) {
     const { inspect } = await import("../evidence/inspect.ts");
-    return await inspect(host, { ...flags, record });
+    return await withHint(host, record, await inspect(host, { ...flags, record }));
   }
-  if (run === undefined) {
-    throw new WaybillError("usage", "Missing record DIR", {
-      remedy: "Name a record's folder, or a run of waybill.json with --run",
-    });
-  }
+  if (run === undefined) throw missingRecord();
   const { inspectRun } = await import("./inspect_run.ts");
   return await inProject(host, (project) => inspectRun(host, project, run, { ...flags, record }));
 }
@@ -90,7 +86,7 @@ export async function tests(
     const judge = host.stat(record)?.kind === "file" && !record.endsWith(".json")
       ? (await import("../verify/pack/tests.ts")).testsInPack
       : (await import("../evidence/tests.ts")).tests;
-    return await judge(host, { ...flags, record });
+    return await withHint(host, record, await judge(host, { ...flags, record }));
   }
   const { testsOfRun } = await import("./inspect_run.ts");
   const { judgeTests } = await import("../evidence/tests.ts");
@@ -99,6 +95,36 @@ export async function tests(
     (project) => testsOfRun(host, project, run, { ...flags, record }),
   );
   return "tests_status" in report ? report : judgeTests(report);
+}
+
+/** The record that `evidence export` prints. */
+export async function recordToExport(host: Host, { run, record }: Located): Promise<string> {
+  if (record !== undefined) return record;
+  if (run === undefined) throw missingRecord();
+  const { requireProject, requireRun } = await import("./settings.ts");
+  const { requireRecord } = await import("./choose.ts");
+  const project = requireProject(host);
+  return (await requireRecord(host, project, requireRun(project, run))).folder;
+}
+
+/** `begin` takes a run's name as its argument, so people give it to the other commands too. */
+async function withHint<Report extends EvidenceReport>(
+  host: Host,
+  given: string,
+  report: Report,
+): Promise<Report> {
+  if (report.record_digest !== null || given.includes("/")) return report;
+  const { findProject } = await import("./settings.ts");
+  if (attempt(() => findProject(host)?.runs.has(given)) === true) {
+    report.observed.reasons.push(`To name the run of waybill.json, write --run ${given}.`);
+  }
+  return report;
+}
+
+function missingRecord(): WaybillError {
+  return new WaybillError("usage", "Missing record DIR", {
+    remedy: "Name a record's folder, or a run of waybill.json with --run",
+  });
 }
 
 /** A usage error is thrown. Any other failure is an `incomplete` report, as with a folder. */

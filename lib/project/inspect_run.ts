@@ -6,7 +6,7 @@ import { PROJECT_FILE } from "../core/project_file.ts";
 import { inspect } from "../evidence/inspect.ts";
 import { createScanner } from "../evidence/snapshot/scan.ts";
 import { judgeTests, type TestsOptions, type TestsReport } from "../evidence/tests.ts";
-import { chooseRecord, neverFinished } from "./choose.ts";
+import { requireRecord } from "./choose.ts";
 import { termsOf } from "./flags.ts";
 import { editedKeys, readOrigin } from "./origin.ts";
 import { type RunReport, shownPath } from "./records.ts";
@@ -22,8 +22,7 @@ export async function inspectRun(
   const run = requireRun(project, name), terms = termsOf(project, run, flags);
   const scanner = createScanner(host);
   const folder = flags.record ??
-    (await chooseRecord(host, project, run, terms, scanner)).chosen?.folder;
-  if (folder === undefined) throw neverFinished(run);
+    (await requireRecord(host, project, run, terms, scanner)).folder;
   const record = shownPath(host, folder);
   return { run: name, record, ...await inspect(host, { ...terms, record }, scanner) };
 }

@@ -5,7 +5,7 @@ import type { Host } from "../core/host.ts";
 import { basename, dirname, join } from "../core/paths.ts";
 import { peekRecord } from "../evidence/applies.ts";
 import { pack as packPaths, type PackOptions, type PackReport } from "../verify/pack/pack.ts";
-import { chooseRecord, neverFinished } from "./choose.ts";
+import { requireRecord } from "./choose.ts";
 import { shownPath } from "./records.ts";
 import { requireProject, requireRun } from "./settings.ts";
 
@@ -33,8 +33,7 @@ export async function pack(
     });
   }
   const project = requireProject(host), run = requireRun(project, name);
-  const { chosen } = await chooseRecord(host, project, run);
-  if (!chosen) throw neverFinished(run);
+  const chosen = await requireRecord(host, project, run);
   const folders = withBuilds(host, chosen.folder).map((folder) => shownPath(host, folder));
   return {
     ...await packPaths(host, { paths: [...folders, ...paths], output }),

@@ -1,6 +1,6 @@
 // The part of `status` that is about skills: every lock and baseline in a project.
 
-import { quote, shellWord } from "../core/errors.ts";
+import { quote } from "../core/errors.ts";
 import { compileExcludes, trimExcludes } from "../core/excludes.ts";
 import type { DirectoryEntry } from "../core/files.ts";
 import type { Host } from "../core/host.ts";
@@ -48,7 +48,7 @@ export async function judgeSkills(host: Host, project: Project): Promise<Project
     .filter((folder) => !recorded.some((one) => isWithin(one, folder) || isWithin(folder, one)))
     .map((folder) => shownPath(host, folder));
   const describe = (folder: string): string =>
-    `The skills in ${quote(folder)} have no lock. Restore it if there was one; else review them ` +
-    `with \`waybill skill scan ${shellWord(folder)}\`, and record them.`;
+    `The skills in ${quote(folder)} have no lock, so they are not judged.` +
+    (project.skills ? " Restore it if there was one. Otherwise review them, and record them." : "");
   return { items, unrecorded, doubts: [...reasons, ...unrecorded.map(describe)] };
 }

@@ -5,7 +5,13 @@ import type { Host } from "../core/host.ts";
 import { dirname } from "../core/paths.ts";
 import { findProjectFile, MAX_PROJECT_FILE_SIZE, PROJECT_FILE } from "../core/project_file.ts";
 import { readText } from "../core/read.ts";
-import { type HandoffItem, type SkillItem, type VerifyStatus, worst } from "../verify/report.ts";
+import {
+  type HandoffItem,
+  needsReader,
+  type SkillItem,
+  type VerifyStatus,
+  worst,
+} from "../verify/report.ts";
 import { workspaceOf } from "./flags.ts";
 import { createJudge, type RunStatus } from "./judge_run.ts";
 import { shownPath } from "./records.ts";
@@ -47,7 +53,7 @@ export interface StatusReport {
   reasons: string[];
   /** They alter no status. */
   notes: string[];
-  /** The command line to type next. Null if all holds, or no command would help. */
+  /** The command line to type next. Null if none is due, or none would help. */
   next: string | null;
   /** The current folder. */
   directory: string;
@@ -105,8 +111,13 @@ export async function status(host: Host, gatherLive: GatherLive): Promise<Status
   }
   const isBlind = report.reasons.length > 0 || report.hooks.some((one) => one.failures.length > 0);
   report.status = isBlind ? "incomplete" : worst(parts.map((part) => part.status));
-  if (problems.length === 0 && report.status !== "holds") {
-    report.next = nextCommand(host, project, report, skills?.unrecorded ?? []);
+  if (problems.length === 0) {
+    report.next = nextCommand(
+      host,
+      project,
+      report,
+      project.skills ? skills?.unrecorded ?? [] : [],
+    );
   }
   return report;
 }
@@ -124,13 +135,12 @@ function nextCommand(
   { runs, skills, delegations }: StatusReport,
   unrecorded: readonly string[],
 ): string | null {
-  const drifted = skills.find((item) => item.status !== "holds");
-  if (drifted) {
-    const subject = "skillPath" in drifted.report
-      ? drifted.report.skillPath
-      : dirname(drifted.path);
+  const check = ({ report, path }: SkillItem): string => {
+    const subject = "skillPath" in report ? report.skillPath : dirname(path);
     return `waybill skill check ${shellWord(shownPath(host, subject))}`;
-  }
+  };
+  const drifted = skills.find((item) => item.status !== "holds");
+  if (drifted) return check(drifted);
   const name = Object.values(runs).find(({ next }) => next !== null)?.next;
   if (name) {
     const run = requireRun(project, name), place = shownPath(host, workspaceOf(project, run));
@@ -138,5 +148,6 @@ function nextCommand(
   }
   const gapped = delegations.find((item) => item.status !== "holds");
   if (gapped) return `waybill handoff audit ${shellWord(gapped.path)}`;
-  return unrecorded[0] === undefined ? null : `waybill skill scan ${shellWord(unrecorded[0])}`;
+  if (unrecorded[0] !== undefined) return `waybill skill scan ${shellWord(unrecorded[0])}`;
+  return skills.filter(needsReader).map(check)[0] ?? null;
 }

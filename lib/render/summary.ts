@@ -1,7 +1,7 @@
 // The sentences that every format of a verdict shares. They hold users' text unescaped.
 
 import { plural } from "../core/limits.ts";
-import { type CheckedPack, STATUSES } from "../verify/report.ts";
+import { type CheckedPack, needsReader, STATUSES } from "../verify/report.ts";
 import { evidenceParts } from "./evidence/rows.ts";
 import { inOneLine } from "./evidence/words.ts";
 import { handoffParts } from "./handoff/rows.ts";
@@ -24,8 +24,7 @@ export const HOLDS_CAVEAT =
   "Holds means that nothing differs from what was recorded. It does not make a claim true.";
 
 /** How many items have each status, and what must not be overlooked where all hold. */
-export function overview({ items, reasons, overview }: Verdict): string {
-  if (overview !== undefined) return overview;
+export function overview({ items, reasons, tally }: Verdict): string {
   const count = (wanted: (item: Item) => boolean): number => items.filter(wanted).length;
   const [holds, differs, incomplete] = STATUSES.map((status) =>
     count((item) => item.status === status)
@@ -33,11 +32,16 @@ export function overview({ items, reasons, overview }: Verdict): string {
   const failed = count((item) =>
     item.kind === "evidence" && Boolean(item.report.declared.exit_code)
   );
-  return [
+  const toRead = count((item) => item.kind === "skill" && needsReader(item));
+  const counts = [
     incomplete && `${plural(incomplete, "item")} could not be judged`,
     reasons.length && `${plural(reasons.length, "path")} could not be verified`,
     differs && plural(differs, "item differs", "items differ"),
     holds && plural(holds, "item holds", "items hold"),
+  ];
+  return [
+    ...tally ?? counts,
+    toRead && `${plural(toRead, "set of skills has", "sets of skills have")} lines to read`,
     failed && `${plural(failed, "record declares", "records declare")} a non-zero exit code`,
   ].filter(Boolean).join("; ");
 }

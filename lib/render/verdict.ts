@@ -19,8 +19,8 @@ export type Item = VerifyItem | RunItem;
 
 export interface Verdict extends Omit<VerifyReport, "items"> {
   items: Item[];
-  /** In place of a count of the items. */
-  overview?: string;
+  /** Clauses that name the items by status, in place of a count of them. */
+  tally?: string[];
   judgedAt?: string;
   /** They alter no status. */
   notes?: string[];

@@ -1,7 +1,7 @@
 // A verdict for a terminal.
 
 import type { VerifyReport, VerifyStatus } from "../verify/report.ts";
-import { placeOf, type Row } from "./row.ts";
+import { placeOf, type Row, shortPath } from "./row.ts";
 import { coverageOf, rowsOf } from "./rows.ts";
 import {
   headline,
@@ -53,7 +53,9 @@ export function findingLines(item: Item, directory: string, most: number, style:
     const text = printable(
       row.subject === undefined ? row.message : `${row.subject}: ${row.message}`,
     );
-    const place = placeOf(row, directory);
+    // A record's rows have the file as their subject. A skill's have the skill.
+    const place = placeOf(row, directory) ??
+      (item.kind === "skill" && row.rule !== "note" && row.file && shortPath(row.file, directory));
     return (row.level === "note" ? style.dim(`· ${text}`) : `- ${text}`) +
       (place ? style.dim(` at ${printable(place)}`) : "");
   };

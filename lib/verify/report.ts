@@ -92,6 +92,11 @@ export function skillItem(path: string, report: SkillItem["report"]): SkillItem 
   return { kind: "skill", path, status, report };
 }
 
+/** Skills in which no gain was named, and yet some lines want a reader. They may still hold. */
+export function needsReader({ report }: SkillItem): boolean {
+  return "verdict" in report && report.verdict === "review";
+}
+
 export function handoffItem(path: string, report: HandoffReport): HandoffItem {
   const statuses = { clean: "holds", gaps: "differs", incomplete: "incomplete" } as const;
   return { kind: "handoff", path, status: statuses[report.status], report };

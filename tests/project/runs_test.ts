@@ -19,6 +19,10 @@ projectTest("a run needs no path, also from a folder below", async (project) => 
   equal((await project.call("evidence finish --exit-code 0", 0, { cwd })).observed.tests.total, 1);
   equal((await project.call("evidence tests", 0, { cwd })).record, begun.record);
   equal((await project.call("evidence inspect --run test")).record, ".waybill/runs/test-1");
+  deepEqual(
+    await project.call("evidence export --run test"),
+    await project.call("evidence export .waybill/runs/test-1"),
+  );
   deepEqual([project.read(".waybill/.gitignore"), project.read(".waybill/COLCON_IGNORE")], [
     "*\n",
     "",
@@ -39,16 +43,19 @@ projectTest("a flag overrides its key", async (project) => {
   match(await project.show("status"), /This record watches src\/arm, and not all of src\./);
 });
 
-projectTest("a command line that names its record never reads waybill.json", async (project) => {
-  project.write("waybill.json", "{ damaged");
-  project.write("log", "done\n");
-  await project.call("evidence begin --output rec --scope s --command c");
-  match(reasons(await project.call("evidence finish rec --exit-code 0", 2)), /needs --log/);
-  await project.call("evidence finish rec --exit-code 0 --log log");
-  ok(!("record" in await project.call("evidence inspect rec")));
-  deepEqual(project.list(), ["log", "rec", "src", "waybill.json"]);
-  match(reasons(await project.call("evidence begin test", 2)), /waybill.json", line 1/);
-});
+projectTest(
+  "a command line that names its record is not affected by waybill.json",
+  async (project) => {
+    project.write("waybill.json", "{ damaged");
+    project.write("log", "done\n");
+    await project.call("evidence begin --output rec --scope s --command c");
+    match(reasons(await project.call("evidence finish rec --exit-code 0", 2)), /needs --log/);
+    await project.call("evidence finish rec --exit-code 0 --log log");
+    ok(!("record" in await project.call("evidence inspect rec")));
+    deepEqual(project.list(), ["log", "rec", "src", "waybill.json"]);
+    match(reasons(await project.call("evidence begin test", 2)), /waybill.json", line 1/);
+  },
+);
 
 projectTest("what is missing or ambiguous is named", async (project) => {
   const refusal = async (line) => {
@@ -58,6 +65,7 @@ projectTest("what is missing or ambiguous is named", async (project) => {
   match(await refusal("evidence begin tset"), /has no run "tset"\. Did you mean test\?/);
   match(await refusal("evidence begin --scope s"), /Missing --output, --command\. .*name a run/);
   match(await refusal("evidence finish --exit-code 0"), /No run has an open record/);
+  match(await refusal("evidence finish test --exit-code 0"), /is no record[^]*write --run test/);
   match(await refusal("evidence inspect"), /Missing record DIR.*--run/);
   match(
     await refusal("evidence tests"),

@@ -1,8 +1,10 @@
 // Where a project stands, and what to type next.
 
+import { cpSync } from "node:fs";
 import { deepEqual, doesNotMatch, equal, match, ok } from "../support/assert.ts";
 import { REAL_HOST } from "../support/in_process.ts";
 import { BUILD_AND_TEST, hostIn, Project, projectTest, TEST_RUN } from "../support/project.ts";
+import { REPOSITORY } from "../support/scratch.ts";
 import { eachRow } from "../support/table.ts";
 
 const EXITS = { holds: 0, differs: 1, incomplete: 2 };
@@ -59,6 +61,13 @@ Deno.test("a run holds only on positive evidence", async () => {
       match(await project.show("status", format), summary, format);
     }
   });
+});
+
+projectTest("a project in format 1 still holds", async (project) => {
+  project.remove("src");
+  cpSync(`${REPOSITORY}/fixtures/project/format-1`, project.dir, { recursive: true });
+  cpSync(project.path("runs"), project.path(".waybill/runs"), { recursive: true });
+  deepEqual(Object.keys((await project.call("status")).runs), ["build", "test"]);
 });
 
 projectTest("going back finds the old record again, from one scan", async (project) => {
@@ -211,6 +220,20 @@ projectTest("skills are judged by their locks, and a policy expects one", async 
   equal((await project.call("status", 1)).next, "waybill skill check .claude");
 });
 
+projectTest("skills that need a reader hold, and status points at them", async (project) => {
+  await project.test();
+  project.write("skills/s/SKILL.md", SKILL);
+  project.write("skills/s/sum.py", "print(1 + 1)\n");
+  await project.call("skill record skills");
+  project.write("skills/s/sum.py", "print(1 + 2)\n");
+  match(
+    await project.show("status"),
+    /^holds: .*has lines to read\n[^]*sum\.py[^]*waybill skill check skills\n$/,
+  );
+  project.configure({ test: TEST_RUN }, { skills: { failOn: "review" } });
+  await project.call("status", 1);
+});
+
 projectTest(
   "the screen leads with the verdict, groups by package, and ends with one command",
   async (project) => {
@@ -221,7 +244,7 @@ projectTest(
     const later = { now: () => new Date(Date.now() + 12.5 * 60_000) };
     equal(
       await project.show("status", "text", later),
-      `differs: runs build and test differ
+      `differs: runs build and test
 
 differs  run build: 1 file changed since it ran
   record   build-1, 12 minutes ago: colcon build, declared exit code 0

@@ -2,9 +2,9 @@
 
 import { plural } from "../../core/limits.ts";
 import type { EvidenceReport } from "../../evidence/judge/report.ts";
-import { testLines } from "../evidence/tests_text.ts";
 import { declaredResult } from "../evidence/words.ts";
 import { indent, paragraphs, printable, type Style } from "../text.ts";
+import { briefTestLines } from "./tests_text.ts";
 
 /** For a record that is open, or in which nothing changed while the command ran. */
 export function cycleText(report: EvidenceReport, record: string, style: Style): string {
@@ -31,7 +31,10 @@ function finishedText(
     `${style.bold("finished")}: ${printable(record)}, ${
       declared.exit_code ? style.warn(result) : result
     }`,
-    ...indent([...testLines(observed), ...observed.notes.map(({ message }) => printable(message))]),
+    ...indent([
+      ...briefTestLines(observed),
+      ...observed.notes.map(({ message }) => printable(message)),
+    ]),
     "Next: waybill status",
   ]);
 }

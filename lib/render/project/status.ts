@@ -11,7 +11,7 @@ const MAX_NAMES = 5;
 const VERBS = {
   holds: ["holds", "hold"],
   differs: ["differs", "differ"],
-  incomplete: ["cannot be judged", "cannot be judged"],
+  incomplete: ["is incomplete", "are incomplete"],
 } as const;
 
 function runItems({ runs, judged_at: now, project }: StatusReport): RunItem[] {
@@ -35,7 +35,7 @@ export function asVerdict(report: StatusReport): Verdict {
   const reasons = [...report.reasons, ...failures];
   return {
     status,
-    overview: overviewOf(items, reasons),
+    tally: tallyOf(items, reasons),
     items,
     reasons,
     notes: [...report.notes, ...hooks.length > 0 ? [`Hooks: ${describeHooks(hooks, now)}.`] : []],
@@ -46,29 +46,28 @@ export function asVerdict(report: StatusReport): Verdict {
   };
 }
 
-/** As `run test differs; runs build and lint hold`, the worst first. */
-function overviewOf(items: readonly Item[], reasons: readonly string[]): string {
-  if (items.length === 0) return "nothing could be judged";
-  const clauses = STATUSES.toReversed().flatMap((status) => {
+/** As `run test`, then `runs build and lint hold`. The first needs no verb after the status itself. */
+function tallyOf(items: readonly Item[], reasons: readonly string[]): string[] {
+  if (items.length === 0) return ["nothing could be judged"];
+  const clauses = reasons.length > 0 ? [`${plural(reasons.length, "problem")} to settle`] : [];
+  for (const status of STATUSES.toReversed()) {
     const own = items.filter((item) => item.status === status);
-    const count = (kind: Item["kind"]): number => own.filter((item) => item.kind === kind).length;
-    const runs = own.filter(({ kind }) => kind === "run").map(({ path }) => path);
-    const subjects = [
-      runs.length > 0 &&
-      `${runs.length > 1 ? "runs" : "run"} ${
-        runs.length === 2 ? runs.join(" and ") : inOneLine(runs, MAX_NAMES)
-      }`,
-      count("skill") > 0 && plural(count("skill"), "set of skills", "sets of skills"),
-      count("handoff") > 0 && plural(count("handoff"), "delegation"),
-    ].filter(Boolean);
-    return own.length === 0
-      ? []
-      : `${subjects.join(", ")} ${VERBS[status][own.length > 1 ? 1 : 0]}`;
-  });
+    const verb = clauses.length > 0 ? ` ${VERBS[status][own.length > 1 ? 1 : 0]}` : "";
+    if (own.length > 0) clauses.push(nameAll(own) + verb);
+  }
+  return clauses;
+}
+
+function nameAll(items: readonly Item[]): string {
+  const paths = (wanted: Item["kind"]): string[] =>
+    items.filter(({ kind }) => kind === wanted).map(({ path }) => path);
+  const runs = paths("run"), skills = paths("skill").length, delegations = paths("handoff").length;
+  const names = runs.length === 2 ? runs.join(" and ") : inOneLine(runs, MAX_NAMES);
   return [
-    ...reasons.length > 0 ? [`${plural(reasons.length, "problem")} to settle`] : [],
-    ...clauses,
-  ].join("; ");
+    runs.length > 0 && `${runs.length > 1 ? "runs" : "run"} ${names}`,
+    skills > 0 && plural(skills, "set of skills", "sets of skills"),
+    delegations > 0 && plural(delegations, "delegation"),
+  ].filter(Boolean).join(", ");
 }
 
 /** The hosts that have no hooks, and never had, share a few words. */

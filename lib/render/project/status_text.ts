@@ -3,17 +3,17 @@
 import type { Observed } from "../../evidence/judge/report.ts";
 import type { RunStatus } from "../../project/judge_run.ts";
 import type { StatusReport } from "../../project/status.ts";
-import type { VerifyItem } from "../../verify/report.ts";
+import { needsReader, type VerifyItem } from "../../verify/report.ts";
 import { byInterest, describeCheckout } from "../checkouts.ts";
 import { environmentGroups, fileGroups, PHASE_TITLES } from "../evidence/changes.ts";
 import { fileLines, variableLines } from "../evidence/changes_text.ts";
 import { packageFacts, placeFacts } from "../evidence/coverage.ts";
-import { testLines } from "../evidence/tests_text.ts";
 import { declaredResult, describeCounts } from "../evidence/words.ts";
-import { headline, overview } from "../summary.ts";
+import { headline, HOLDS_CAVEAT, overview } from "../summary.ts";
 import { capped, columns, indent, paragraphs, printable, shorten, type Style } from "../text.ts";
 import type { Verdict } from "../verdict.ts";
 import { findingLines, paintStatus } from "../verify_text.ts";
+import { briefTestLines } from "./tests_text.ts";
 import { describeRecord, runNotes } from "./run.ts";
 import { asVerdict } from "./status.ts";
 
@@ -73,7 +73,7 @@ function resultLines({ report }: RunStatus, observed: Observed): string[] {
   if (!observed.tests) return [];
   return report?.record_status === "changed"
     ? [describeCounts(observed.tests)]
-    : testLines(observed);
+    : briefTestLines(observed);
 }
 
 function changeLines(observed: Observed): string[] {
@@ -130,14 +130,21 @@ function itemLines(
     [
       `${paintStatus(item.status, style)}  ${noun} ${style.bold(printable(item.path))}: ` +
       printable(headline(item)),
-      ...item.status === "holds" ? [] : indent(findingLines(item, directory, MAX_FINDINGS, style)),
+      ...isSettled(item) ? [] : indent(findingLines(item, directory, MAX_FINDINGS, style)),
     ].join("\n");
-  const holds = (item: VerifyItem): number => Number(item.status === "holds");
-  return capped(items.toSorted((a, b) => holds(a) - holds(b)), MAX_ITEMS, block);
+  return capped(
+    items.toSorted((a, b) => Number(isSettled(a)) - Number(isSettled(b))),
+    MAX_ITEMS,
+    block,
+  );
+}
+
+function isSettled(item: VerifyItem): boolean {
+  return item.status === "holds" && !(item.kind === "skill" && needsReader(item));
 }
 
 function nextLines({ status, next, runs }: StatusReport, style: Style): string[] {
-  if (status === "holds") return ["Nothing to do. Exit codes are declared: nobody checked them."];
+  if (next === null && status === "holds") return [style.dim(HOLDS_CAVEAT)];
   if (next === null) return ["Next: settle what could not be judged, and ask again."];
   const due = Object.values(runs).find((run) => run.next !== null);
   const hasFailed = due?.status === "differs" && due.report?.record_status === "consistent" &&
