@@ -194,17 +194,19 @@ export function pruneEvidence(options: PruneOptions = {}): Promise<PruneReport> 
  * const { subject } = await exportEvidence({ record: "evidence/run1" });
  * ```
  */
-export function exportEvidence(options: { record: string }): Promise<InTotoStatement>;
+export function exportEvidence(options: evidence.Located): Promise<InTotoStatement>;
 /** Gives the commits of a record that was begun with `git`. */
-export function exportEvidence(options: { record: string; format: "repos" }): Promise<ReposFile>;
+export function exportEvidence(options: evidence.Located & { format: "repos" }): Promise<ReposFile>;
 export function exportEvidence(
-  options: { record: string; format?: "repos" },
+  options: evidence.Located & { format?: "repos" },
 ): Promise<InTotoStatement | ReposFile> {
   return callAs(
     "evidence export",
     options,
-    (host) =>
-      options.format === "repos" ? exportRepos(host, options) : exportStatement(host, options),
+    async (host) => {
+      const record = await evidence.recordToExport(host, options);
+      return (options.format === "repos" ? exportRepos : exportStatement)(host, { record });
+    },
   );
 }
 

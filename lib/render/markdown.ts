@@ -1,6 +1,7 @@
 // A verdict as a pull-request comment.
 
 import { plural } from "../core/limits.ts";
+import { needsReader } from "../verify/report.ts";
 import { code, prose } from "./markdown_text.ts";
 import { skillSection } from "./skills/markdown.ts";
 import { placeOf, type Row } from "./row.ts";
@@ -28,12 +29,10 @@ export function markdown(report: Verdict): string {
     ...report.next ? [`Next: ${code(report.next)}`] : [],
   ];
   const sections = worstFirst(report.items).map((item) => section(item, report.directory));
-  const needsReader = report.status === "holds" &&
-    report.items.some((item) =>
-      item.kind === "skill" && "verdict" in item.report && item.report.verdict === "review"
-    );
+  const hasLines = report.status === "holds" &&
+    report.items.some((item) => item.kind === "skill" && needsReader(item));
   const parts = [
-    `## waybill: ${report.status}${needsReader ? ", with lines to read" : ""}`,
+    `## waybill: ${report.status}${hasLines ? ", with lines to read" : ""}`,
     overviewSentence(report),
   ];
   let room = MAX_CHARACTERS, leftOut = 0;

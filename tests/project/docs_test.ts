@@ -27,11 +27,11 @@ Deno.test("the examples run as written", async (t) => {
   });
   await scratch.sh("mv demo clean");
   for (const { path, text } of PAGES) {
-    // tests/integration runs the colcon recipe, and this suite cannot run the task that runs it.
+    // tests/integration runs all that needs colcon, and this suite cannot run the task that runs it.
     const script = blocks(text, /^sh$/).filter((block) => !/colcon |tools\/task/.test(block)).join(
       "",
     );
-    if (!script) continue;
+    if (!script || path === "docs/guides/ros-workspace.md") continue;
     await t.step(path, async () => {
       await scratch.sh("rm -rf demo; cp -Rp clean demo");
       await scratch.sh(withExpectations(script), { cwd: "demo" });

@@ -12,7 +12,7 @@ scratchTest("the demo runs from any folder, and leaves nothing behind", async (s
     exit: 0,
     env: { ...WITH_DENO, TMPDIR: scratch.dir },
   });
-  match(stdout, /\nconsistent: [^]*\nchanged: /);
+  match(stdout, /\nholds: run test\n[^]*\ndiffers: run test\n/);
   deepEqual(scratch.list(), []);
 });
 

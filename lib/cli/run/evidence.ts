@@ -68,9 +68,10 @@ export async function tests(host: Host, options: evidence.TestsRunOptions): Prom
 
 export async function exportRecord(
   host: Host,
-  options: { record: string; format?: string },
+  { format, ...where }: evidence.Located & { format?: string },
 ): Promise<Outcome> {
-  if (options.format === "repos") {
+  const options = { record: await evidence.recordToExport(host, where) };
+  if (format === "repos") {
     const repos = (await import("../../evidence/git/repos.ts")).exportRepos(host, options);
     const { reposYaml } = await import("../../render/checkouts.ts");
     return { exitCode: 0, data: repos, render: () => reposYaml(repos) };

@@ -205,10 +205,11 @@ const exportRecord = defineCommand({
     "begin --git stored, for vcs import. The workspace is not looked at.",
   examples: [
     "waybill evidence export evidence/run1 > run1.intoto.json",
-    "waybill evidence export evidence/run1 --format repos > run1.repos",
+    "waybill evidence export --run test --format repos > tested.repos",
   ],
   options: {
-    record: { ...RECORD, required: true },
+    record: RECORD,
+    run: RUN,
     format: {
       type: "text",
       label: "FORMAT",
