@@ -126,6 +126,7 @@ const KINDS = {
     detailOf: packageOf, provides: ({ detail = "" }) => basename(detail),
   },
   "robot.actuate": { summary: "Commands a robot", severity: "high", detailOf: topicOf },
+  "tool.use": { summary: "Lists a tool that it needs", severity: "medium", since: 2 },
   [MCP_SERVER]: { summary: "Connects an MCP server", severity: "high" },
   [DENIAL]: {
     summary: "Disallows a tool", severity: "high",

@@ -151,3 +151,22 @@ Deno.test("severity follows the kind, the place and the strength", () => eachRow
   ["low", "fs.write", "/tmp/a", "script"],
   ["low", "exec.shell", "jq", "prose"],
 ], ([severity, tool, detail, strength]) => equal(severityOf({ tool, detail, strength }), severity)));
+
+scratchTest("the tools that nested frontmatter lists count, and a robot's as motion", (s) => {
+  const front = "metadata:\n  lab:\n    required_tools: [arm.moveTo, camera_snap]\n" +
+    "    tools:\n      - name: open_gripper\n    forbidden_tools: [base_drive]";
+  deepEqual(named(s, skill(front), "robot.actuate"), ["arm.moveTo", "open_gripper"]);
+  deepEqual(named(s, skill(front), "tool.use"), ["camera_snap"]);
+});
+
+Deno.test("a runner installs the package that it is told to, and no option of that package", () =>
+  deepEqual(details("shell", "npx -p @lab/a@1 b; npx tsc -p c.json", "package.install"), [
+    "@lab/a",
+    "tsc",
+  ]));
+
+// deno-fmt-ignore
+Deno.test("a script of many sections is read as one", () => eachRow([
+  ["python", "def f(u):\n  requests.get(u)\n" + "a = g(1)\n".repeat(3000) + "f(\n'https://a.example')"],
+  ["javascript", "const u =\n'https://a.example';" + "a = g(1);".repeat(3000) + "fetch(u)"],
+], ([language, code]) => deepEqual(details(language, code, "network.fetch"), ["a.example"])));

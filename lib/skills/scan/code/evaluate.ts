@@ -29,7 +29,7 @@ import { type Imported, listedNames, readImport } from "./imports.ts";
 import type { Siblings } from "./siblings.ts";
 import { Scopes } from "./scopes.ts";
 import { isPunctuation, Statement, written } from "./statement.ts";
-import type { Dialect, StringPart, Token } from "./tokens.ts";
+import type { Code, Dialect, StringPart, Token } from "./tokens.ts";
 import { HOLE } from "../../details.ts";
 
 export interface Observer {
@@ -79,7 +79,8 @@ export class Evaluator {
     this.flow = new Flow(earlier?.flow);
   }
 
-  definitions(): Definitions {
+  runAll(code: Code): Definitions {
+    for (const tokens of code) this.run(tokens);
     return { globals: this.scopes, flow: this.flow };
   }
 

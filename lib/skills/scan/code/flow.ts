@@ -4,6 +4,9 @@
 import { type Call, choicesOf, isKnown, MAX_ITEMS, oneOf, UNKNOWN, type Value } from "./value.ts";
 import { HOLE } from "../../details.ts";
 
+/** As many calls and results of one file as are followed into and out of its functions. */
+const MAX_CALLS = 20_000;
+
 /** One parameter of the code's own function. */
 interface Parameter {
   position: number;
@@ -19,10 +22,12 @@ export class Flow {
   private readonly results = new Map<string, Value>();
   /** The arguments of each call, by the function's name. */
   private readonly calls = new Map<string, Value[]>();
+  private remembered = 0;
   private readonly defaults: Map<string, Value>;
 
   /** @param earlier What the last pass saw, which includes the calls below each function. */
-  constructor(private readonly earlier?: Flow) {
+  constructor(private earlier?: Flow) {
+    if (earlier) earlier.earlier = undefined;
     this.classes = earlier?.classes ?? new Set();
     this.defaults = earlier?.defaults ?? new Map();
   }
@@ -39,11 +44,18 @@ export class Flow {
     const { receiver, args } = call, whole = written || call.name;
     const name = whole.slice(whole.lastIndexOf(".") + 1);
     if (written !== name && !this.isOwn(receiver.origin ?? "")) return this.setting(name, call);
-    const calls = this.calls.get(name) ?? [];
-    // One last call with nothing known stands for all the rest.
-    if (calls.length <= MAX_ITEMS) calls.push(calls.length < MAX_ITEMS ? args : UNKNOWN);
-    this.calls.set(name, calls);
+    this.remember(name, args);
     return this.setting(name, call) ?? this.results.get(name) ?? this.earlier?.results.get(name);
+  }
+
+  /** One last call with nothing known stands for all that do not fit. */
+  private remember(name: string, args: Value): void {
+    const calls = this.calls.get(name);
+    if (calls?.at(-1) === UNKNOWN) return;
+    const fits = this.remembered < MAX_CALLS && (calls?.length ?? 0) < MAX_ITEMS;
+    if (calls) calls.push(fits ? args : UNKNOWN);
+    else if (fits) this.calls.set(name, [args]);
+    if (fits) this.remembered++;
   }
 
   /** Follows the default of an option or of a ROS parameter, from where it is declared. */
@@ -70,6 +82,7 @@ export class Flow {
 
   returns(callee: string, value: Value): void {
     if (!callee || !isKnown(value)) return;
+    if (this.results.size >= MAX_CALLS && !this.results.has(callee)) return;
     this.results.set(callee, oneOf([this.results.get(callee) ?? value, value]) ?? value);
     this.count(value);
   }

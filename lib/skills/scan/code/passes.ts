@@ -10,7 +10,7 @@ import { lookAhead, MAX_IMPORTED_CONSTANTS } from "../lookahead.ts";
 import { type Constants, type Siblings, siblingsOf } from "./siblings.ts";
 import { Reporter } from "./reporter.ts";
 import type { Scan } from "../scan.ts";
-import { before, type Dialect, type Token, tokenise } from "./tokens.ts";
+import { before, type Code, type Dialect, type Token, tokenise } from "./tokens.ts";
 import { isUrl } from "../../details.ts";
 
 const TABLES: Record<Dialect, CallTable> = {
@@ -36,33 +36,31 @@ export function scanJavaScript(text: string, line: number, scan: Scan): void {
 }
 
 function scanCode(dialect: Dialect, text: string, line: number, scan: Scan): void {
-  const tokens = tokenise(text, dialect, scan.path, line), table = TABLES[dialect];
-  if (dialect === "javascript") scanImports(tokens, scan);
+  const code = tokenise(text, dialect, scan.path, line), table = TABLES[dialect];
+  if (dialect === "javascript") { for (const tokens of code) scanImports(tokens, scan); }
   const siblings = scan.strength === "example"
     ? undefined
     : siblingsOf(scan, dialect, (text) =>
       constantsOf(silentPass(dialect, tokenise(text, dialect, scan.path, 1))));
   // Arguments are counted when a function takes them, which is in the second pass.
   const definitions = siblings && lookAhead<Definitions>(
-    (earlier) => silentPass(dialect, tokens, siblings, earlier),
+    (earlier) => silentPass(dialect, code, siblings, earlier),
     ({ flow }) => flow.learnt,
     -1,
   );
   const reporter = new Reporter(table, scan, siblings);
-  new Evaluator(dialect, reporter, definitions).run(tokens);
+  new Evaluator(dialect, reporter, definitions).runAll(code);
   reporter.finish();
 }
 
 function silentPass(
   dialect: Dialect,
-  tokens: readonly Token[],
+  code: Code,
   siblings?: Siblings,
   earlier?: Definitions,
 ): Definitions {
   const observer: Observer = { siblings, call: (call) => TABLES[dialect].resultOf(call) };
-  const evaluator = new Evaluator(dialect, observer, earlier);
-  evaluator.run(tokens);
-  return evaluator.definitions();
+  return new Evaluator(dialect, observer, earlier).runAll(code);
 }
 
 /** What a file's top level holds, with what it exports in CommonJS's way. */

@@ -3,7 +3,7 @@
 
 import { quote } from "../../../core/errors.ts";
 import { names } from "../../../core/names.ts";
-import { formatCount, pastLimit } from "../../../core/limits.ts";
+import { formatCount, KIB, pastLimit } from "../../../core/limits.ts";
 import { MAX_CODE_GROUPS, MAX_CODE_NESTING } from "../../limits.ts";
 
 export type Dialect = "python" | "javascript";
@@ -19,6 +19,7 @@ export type Token =
   /** `parts` are its text and, in a template or an f-string, its expressions. */
   | { kind: "string"; text: ""; parts: readonly StringPart[]; line: number };
 
+export type Code = Iterable<readonly Token[]>;
 export type StringPart = string | readonly Token[];
 
 const SKIPPED: Record<Dialect, RegExp> = {
@@ -37,6 +38,8 @@ const REGULAR_EXPRESSION = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,5
 /** A line that starts with one of these continues the last. */
 const CONTINUES = names(". ?. || ?? + ? :");
 const ESCAPES = new Map([["n", "\n"], ["t", "\t"], ["\n", ""]]);
+
+const MAX_KEPT_TEXT = 512 * KIB, SECTION_TOKENS = 10_000, MAX_SHARED_WORDS = 10_000;
 
 /** Tokens that have no line are made once, and shared. */
 const MARKS = new Map<string, Token>();
@@ -58,24 +61,33 @@ export function before(tokens: readonly Token[], at: number): Token | undefined 
   return at > 0 ? tokens[at - 1] : undefined;
 }
 
-export function tokenise(
-  text: string,
-  dialect: Dialect,
-  path: string,
-  firstLine: number,
-): readonly Token[] {
-  return new Tokeniser(text, dialect, { path, groups: 0 }, firstLine).readUntil("", 0);
+/**
+ * The tokens of a text, in sections that each end between two statements of the top level. A long
+ * text is tokenised anew for each pass, so that it is never in memory as a whole.
+ */
+export function tokenise(text: string, dialect: Dialect, path: string, firstLine: number): Code {
+  const sections = (): Generator<readonly Token[]> =>
+    new Tokeniser(text, dialect, { path, groups: 0, words: new Map() }, firstLine).readSections();
+  return text.length > MAX_KEPT_TEXT ? { [Symbol.iterator]: sections } : [...sections()];
+}
+
+/** What the tokenisers of one file share. */
+interface Source {
+  path: string;
+  /** The strings and brackets of the section being read. */
+  groups: number;
+  /** The last token for each name and number, which a later one may share. */
+  words: Map<string, Token>;
 }
 
 class Tokeniser {
   private at = 0;
   private nextBreak: number;
 
-  /** @param file Counts the strings and brackets of the whole file. */
   constructor(
     private readonly text: string,
     private readonly dialect: Dialect,
-    private readonly file: { path: string; groups: number },
+    private readonly file: Source,
     private lineNumber: number,
   ) {
     this.nextBreak = text.indexOf("\n");
@@ -97,8 +109,15 @@ class Tokeniser {
     return this.text.slice(start, this.at);
   }
 
+  *readSections(): Generator<readonly Token[]> {
+    while (this.at < this.text.length) {
+      yield this.readUntil("", 0);
+      this.file.groups = 0;
+    }
+  }
+
   /** Reads tokens through `closer`. Any other closing bracket ends a group too. */
-  readUntil(closer: string, depth: number): readonly Token[] {
+  private readUntil(closer: string, depth: number): readonly Token[] {
     this.requireRoom(depth);
     const tokens: Token[] = [];
     const hasStatements = closer === "" || (closer === "}" && this.dialect === "javascript");
@@ -110,9 +129,29 @@ class Tokeniser {
         tokens.pop();
       }
       tokens.push(token);
+      if (!closer && tokens.length > SECTION_TOKENS && this.endsSection(token, previous)) break;
     }
     // A copy has no room to grow, which in a short list is most of its size.
     return tokens.length === 0 ? NO_TOKENS : closer ? tokens.slice() : tokens;
+  }
+
+  private endsSection(token: Token, previous: Token | undefined): boolean {
+    const isLineEnd = token.kind === "end" && token.indent === 0 &&
+      (previous?.kind !== "mark" || previous.text === ";");
+    const isEnd = isLineEnd || (token.text === ";" && this.dialect === "javascript");
+    return isEnd && /\w/.test(this.text.charAt(this.at));
+  }
+
+  /** A token for a name or a number, made of as little that is new as can be. */
+  private word(kind: "name" | "other", text: string, line: number): Token {
+    const { words } = this.file, last = words.get(text);
+    if (last && (last.kind !== "name" || last.line === line)) return last;
+    const token: Token = kind === "name"
+      ? { kind, text: last?.text ?? text, line }
+      : { kind, text };
+    if (words.size >= MAX_SHARED_WORDS) words.clear();
+    words.set(text, token);
+    return token;
   }
 
   private requireRoom(depth: number): void {
@@ -122,7 +161,7 @@ class Tokeniser {
       const remedy = "Close the brackets, or nest less deeply";
       throw pastLimit(`The nesting of brackets in ${place}`, `${MAX_CODE_NESTING} levels`, remedy);
     }
-    const subject = `The number of strings and brackets in ${place}`;
+    const subject = `The number of strings and brackets of the statement in ${place}`;
     throw pastLimit(subject, formatCount(MAX_CODE_GROUPS), "Move the data into a file of its own");
   }
 
@@ -163,7 +202,7 @@ class Tokeniser {
 
   private readWord(previous: Token | undefined, depth: number): Token | undefined {
     const line = this.line(), plain = this.take(ASCII_NAME);
-    if (plain) return { kind: "name", text: plain, line };
+    if (plain) return this.word("name", plain, line);
     if (this.take(SKIPPED[this.dialect])) return undefined;
     const opening = this.take(OPENING_QUOTE[this.dialect]);
     if (opening) return { kind: "string", text: "", parts: this.readString(opening, depth), line };
@@ -171,7 +210,7 @@ class Tokeniser {
     if (name) return { kind: "name", text: name, line };
     const other = this.take(/\d[\w.]*/y) ??
       (this.mayStartRegex(previous) ? this.take(REGULAR_EXPRESSION) : undefined);
-    return other ? { kind: "other", text: other } : mark(this.take(MARK) ?? "");
+    return other ? this.word("other", other, line) : mark(this.take(MARK) ?? "");
   }
 
   private mayStartRegex(previous: Token | undefined): boolean {

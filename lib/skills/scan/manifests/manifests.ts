@@ -91,7 +91,7 @@ function parseLoosely(text: string, path: string): unknown {
     if (!fields?.size) return items.map((item) => plain(item, depth + 1));
     return Object.fromEntries(Array.from(fields, ([key, field]) => [key, plain(field, depth + 1)]));
   };
-  const tokens = tokenise(`(${text}\n)`, "javascript", path, 1);
+  const [tokens = []] = tokenise(`(${text}\n)`, "javascript", path, 1);
   return plain(new Evaluator("javascript", { call: () => undefined }).run(tokens), -1);
 }
 

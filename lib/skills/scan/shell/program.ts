@@ -105,7 +105,11 @@ export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
   if (wrapped) return wrapped;
   const unguarded = !INERT.has(name) && !isLocal(name, scan) && UNGUARDED.exec(args.join(" "))?.[1];
   if (unguarded) reportHazard(scan, "unguarded", `${family} ${unguarded}`, line);
-  if (PROGRAM_NAME.test(family) && !isLocal(name, scan)) scanEffects(family, parsed, line, scan);
+  // What follows the package that a runner starts is that package's own.
+  const own = RUNNERS.has(family)
+    ? argumentsOf(family, args.slice(0, (parsed.positions[0] ?? Infinity) + 1))
+    : parsed;
+  if (PROGRAM_NAME.test(family) && !isLocal(name, scan)) scanEffects(family, own, line, scan);
   scanMentions(family, parsed, line, scan);
   scanInlineCode(family, parsed, call, scan);
   scanHandedOn(family, call, scan);

@@ -107,7 +107,7 @@ export const INERT_MODULES = names(`
 export const NOT_PROGRAMS = names(`
   a after all an and any are as assert async at await be before but by can catch check class const
   create def each elif else end error etc except expected finally fn for from func function here if
-  import in instead is it its n new no not note of on one only optional or other output pub result
+  import in instead is it its n new no not note of on one only optional or other output pub re-run result
   run see should so some step that the then these they this to try use using var via vs was we
   when where will with without y you your
 `);
