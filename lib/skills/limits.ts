@@ -11,8 +11,8 @@ export const MAX_STORED_SIZE = 128 * MIB;
 export const MAX_FRONTMATTER_SIZE = 256 * KIB;
 /** Brackets and template strings in Python and JavaScript. */
 export const MAX_CODE_NESTING = 200;
-/** The strings and pairs of brackets in one file of Python or JavaScript. */
-export const MAX_CODE_GROUPS = 1_500_000;
+/** The strings and pairs of brackets in one top-level statement of Python or JavaScript. */
+export const MAX_CODE_GROUPS = 1_200_000;
 /** Code inside code, as in `bash -c` inside a fence, and programs that run programs. */
 export const MAX_EMBEDDING = 16;
 /** The files and folders below one path. */

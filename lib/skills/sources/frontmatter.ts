@@ -13,7 +13,8 @@ import { Declarations } from "./declarations.ts";
 import { readAsClaudeCode } from "./frontmatter/claude_reading.ts";
 import { readHostKeys, type Role } from "./frontmatter/host_keys.ts";
 import { readAsMeant } from "./frontmatter/meant_reading.ts";
-import { type Needs, needsOf } from "./frontmatter/needs.ts";
+import type { Needs } from "../scan/needs.ts";
+import { needsOf } from "./frontmatter/needs.ts";
 
 export const DEFAULT_SCOPE = "./**";
 

@@ -71,7 +71,9 @@ export function scanStarted(declared: Declarations, follower: Follower, start: S
     }
     scanLaunch(launch, scan);
     const later = scan.since(2);
-    for (const { value, line } of otherCommands) later.read("shell", value, line);
+    for (const { value, line, isPowerShell } of otherCommands) {
+      later.read(isPowerShell ? "powershell" : "shell", value, line);
+    }
     for (const { value, line } of variables) reportIfSecretName(later, value, line);
     for (const { name, value, line } of settings) {
       reportIfEndpoint(later, name, withHoles(value), line);

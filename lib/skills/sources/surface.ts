@@ -7,16 +7,14 @@ import type { Strength } from "../capability.ts";
 import { type Finding, Findings } from "../scan/findings.ts";
 import { startScan } from "../scan/languages.ts";
 import { scanLoadCommands } from "../scan/prose/markdown.ts";
-import { reportIfPlainlySecret } from "../scan/report.ts";
+import { type Needs, scanNeeds } from "../scan/needs.ts";
 import type { Scan } from "../scan/scan.ts";
 import { shownSubcommands } from "../scan/shell/examples.ts";
-import { scanProgram } from "../scan/shell/program.ts";
 import { declaredFunctions } from "../scan/shell/script.ts";
 import type { DeepSurface, Setting, SkillFailure } from "../types.ts";
 import { type Bundle, type BundledFile, isDocument } from "./bundle.ts";
 import type { Declarations } from "./declarations.ts";
 import type { Follower } from "./follow/follower.ts";
-import type { Needs } from "./frontmatter/needs.ts";
 import type { Contents } from "./gathered.ts";
 import { launchDetails, scanStarted, spellingOfLaunch } from "./started.ts";
 
@@ -141,14 +139,9 @@ export function deepSurface(material: Material): DeepSurface {
 function localNamesOf(pages: readonly string[], bundled: readonly BundledFile[]): Set<string> {
   const found = bundled.flatMap(({ file, language, text }) => [
     ...language === "opaque" || isDocument(language) ? [] : [basename(file)],
-    ...language === "shell" ? declaredFunctions(text) : [],
+    ...language === "shell" || language === "powershell" ? declaredFunctions(text) : [],
   ]);
   return new Set([...found, ...pages.flatMap(declaredFunctions)]);
-}
-
-function scanNeeds({ programs, words }: Needs, scan: Scan): void {
-  for (const { value, line } of programs) scanProgram({ argv: [value], line }, scan);
-  for (const { value, line } of words) reportIfPlainlySecret(scan, value, line);
 }
 
 /** What gives no capability and may still matter: unknown keys and files, and how launches are called. */
