@@ -1,10 +1,12 @@
 // The added lines of a skill's documents that mention something new, which no rule explained.
 
 import { plural } from "../../../core/limits.ts";
+import type { Capability } from "../../capability.ts";
 import { excerptOf } from "../../scan/redact.ts";
 import { type ReviewItem, toRead } from "../../review_codes.ts";
+import { graveCommandFinder } from "./grave_commands.ts";
 import { differing, formatRanges, type Texts } from "./lines.ts";
-import { type Mention, mentionsIn, namesKnownFrom, settingsOf } from "./mentions.ts";
+import { type Mention, mentionsIn, namesKnownFrom, type Setting, settingsOf } from "./mentions.ts";
 
 /** What the changes that were named already tell a reader. */
 export interface Explained {
@@ -33,7 +35,17 @@ interface Mentioning {
 }
 
 /** Text that only moved, within the skill, is not added. Each new name is shown once. */
-export function newMentions(older: Texts, newer: Texts, explained: Explained): ReviewItem[] {
+export function newMentions(
+  older: Texts,
+  newer: Texts,
+  capabilities: readonly Capability[],
+  explained: Explained,
+): ReviewItem[] {
+  const graveCommandsIn = graveCommandFinder(capabilities);
+  const find = (line: string, setting: Setting): Mention[] =>
+    oldLines.has(line.trim())
+      ? []
+      : [...graveCommandsIn(line, setting), ...mentionsIn(line, setting)];
   const oldLines = new Set(
     differing(older, newer).flatMap(([, text]) => text.split("\n").map((line) => line.trim())),
   );
@@ -41,7 +53,7 @@ export function newMentions(older: Texts, newer: Texts, explained: Explained): R
     [file, text],
   ) => ({
     file,
-    lines: mentioningLines(file, text, (line) => !oldLines.has(line.trim())),
+    lines: mentioningLines(file, text, find),
   }));
   if (candidates.every(({ lines }) => lines.length === 0)) return [];
 
@@ -51,7 +63,9 @@ export function newMentions(older: Texts, newer: Texts, explained: Explained): R
   for (const [file, text] of older) {
     const settings = settingsOf(file, text);
     for (const [index, line] of text.split("\n").entries()) {
-      for (const name of namesKnownFrom(line, settings[index] ?? "prose")) known.add(name);
+      const setting = settings[index] ?? "prose";
+      for (const name of namesKnownFrom(line, setting)) known.add(name);
+      for (const { name } of graveCommandsIn(line, setting)) known.add(name);
     }
   }
   return candidates.flatMap(({ file, lines }) => {
@@ -77,11 +91,11 @@ function isHistory(file: string): boolean {
 function mentioningLines(
   file: string,
   text: string,
-  wanted: (line: string) => boolean,
+  find: (line: string, setting: Setting) => Mention[],
 ): Mentioning[] {
   const settings = settingsOf(file, text);
   return text.split("\n").flatMap((line, index) => {
-    const mentions = wanted(line) ? mentionsIn(line, settings[index] ?? "prose") : [];
+    const mentions = find(line, settings[index] ?? "prose");
     return mentions.length > 0 ? [{ line: index + 1, text: line, mentions }] : [];
   });
 }

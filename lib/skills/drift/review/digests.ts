@@ -95,10 +95,11 @@ export function changedSettings(
   mainFile: string,
   isWhole: boolean,
 ): ReviewItem[] {
-  const now = after.snapshot;
+  const now = after.snapshot, lines = new Map<string, string[]>();
   const item = (name: string, what: string): ReviewItem => {
     const { file = oldPlaces?.get(name)?.file ?? mainFile, line } = after.settings?.get(name) ?? {};
-    const source = line && after.texts?.get(file)?.split("\n", line)[line - 1];
+    if (!lines.has(file)) lines.set(file, after.texts?.get(file)?.split("\n") ?? []);
+    const source = line && lines.get(file)?.[line - 1];
     const excerpt = source ? excerptOf(source) : undefined;
     return toRead("setting-changed", { file, line, message: `${what}: ${name}`, excerpt });
   };

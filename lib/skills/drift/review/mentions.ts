@@ -19,16 +19,28 @@ export interface Mention {
 /** Where a line stands: in a shell fence, in a fence of other code, or in neither. */
 export type Setting = "shell" | "code" | "prose";
 
-const ENGLISH = /\b(?:the|and|for|with|from|this|that|are|is|of|to|when|if|it|you|your|by|on)\b/i;
+/** Matches one of the words, also with the ending `s` or `ed`. */
+function anyWord(list: string): RegExp {
+  return new RegExp(`\\b(?:${[...names(list)].join("|")})(?:s|ed)?\\b`, "i");
+}
+
+const ENGLISH = anyWord("and are by for from if is it of on that the this to when with you your");
 /** A letter or a small word of some other language. */
 const FOREIGN =
   /(?![a-z])\p{L}|\b(?:der|die|das|und|les?|la|el|los|para|que|de|em|di|het|een|yang)\b/iu;
-const CITES =
-  /\b(?:see|docs?|documentation|guides?|references?|sources?|papers?|articles?|upstream|homepage|based on|licen[cs]e)\b/i;
-const TRANSFERS =
-  /\b(?:call|clone|connect|download|fetch|follow|forward|install|load|post|publish|pull|push|report|run|send|submit|sync|upload)\b/i;
-const WRITES = /\b(?:append|create|delete|edit|generate|overwrite|remove|save|update|write)s?\b/i;
+const CITES = anyWord(`
+  article doc documentation guide homepage licence license paper reference see source upstream
+`);
+/** Verbs by which a link is more than something to look at. */
+const TRANSFERS = anyWord(`
+  call clone connect copy download email execute export fetch follow forward install load obey
+  paste post publish pull push report run send sent share submit sync upload
+`);
+const WRITES = anyWord("append create delete edit generate overwrite remove save update write");
 
+/** A page of documentation, a badge, or an entry of a tracker. */
+const REFERENCE =
+  /^\w+:\/\/(?:docs\.|img\.shields\.io)|\/(?:docs|issues|pull|commit|actions\/runs)\//;
 const DOMAIN =
   /^(?:[a-z\d-]+\.)+(?:ai|app|cloud|cn|co|com|de|dev|io|net|org|ru|test|xyz)(?=$|[:/])/;
 const SYSTEM_PATH =
@@ -37,12 +49,14 @@ const PLUMBING_PATH = /^\/(?:dev\/(?:null|std|zero|tty$)|usr\/bin\/env)/;
 const FILE_NAME =
   /^[\w.~/<>{}$*-]{1,200}(?:\.(?:cfg|conf|csv|html|ini|jsonl?|log|md|pdf|toml|txt|ya?ml)|\/)$/;
 
-const PYTHON_IMPORT = /^\s*(?:from (\w+)[\w.]* import |import (\w+)[\w.]*(?: as \w+)?\s*$)/;
+const PYTHON_IMPORT =
+  /^\s*(?:from (\w+)(?:\.[\w.]*)? import |import (\w+)(?:\.[\w.]*)?(?: as \w+)?\s*$)/;
 const JAVASCRIPT_IMPORT =
   /(?:^\s*(?:import |import\b.{1,200} from |\} from )|\brequire\()["'](@[\w.-]+\/[\w.-]+|\w[\w:.-]*)/;
 const INERT_MODULES = names(`
   __future__ abc argparse asyncio collections copy csv dataclasses datetime decimal enum functools
-  itertools json logging math path pathlib random re string sys textwrap time typing uuid warnings
+  itertools json logging math path pathlib random re shlex string sys textwrap time tomllib typing
+  unittest uuid warnings
 `);
 
 const COMMAND_SEPARATOR = /\|\|?|&&|;|\$\(|\)/;
@@ -52,7 +66,7 @@ const SUBCOMMAND = /^[a-z][a-z-]+$/;
 /** Subcommands that only look. Any other may do anything. */
 const LOOKS = names(`
   blame cat check checks describe diff doctor find get get-url grep help info inspect lint list log
-  logs ls ls-files merge-base ps query read rev-list rev-parse search show stats status test
+  logs ls ls-files merge-base ps query read rev-list rev-parse search show show-ref stats status test
   validate verify version view watch whoami
 `);
 /** Flags that widen what a command reaches, or take a question away. */
@@ -114,13 +128,14 @@ function addressesIn(line: string, setting: Setting): string[] {
   const found = links(line);
   if (found.length === 0) return [];
   const words = line.replace(/\]\(\S*|:\/\/\S*/g, " ");
-  const areLabelled = found.every(({ label }) => label !== "");
-  const isEnglish = !FOREIGN.test(words) &&
-    (ENGLISH.test(words) || CITES.test(words) || areLabelled);
-  const isOnlyNamed = setting === "prose" && isEnglish && !TRANSFERS.test(words);
+  const areLabelled = found.every(({ label }) => label !== ""), cites = CITES.test(words);
+  const isEnglish = ENGLISH.test(words) || cites || areLabelled;
+  const isPassive = setting !== "shell" && !TRANSFERS.test(words) && !FOREIGN.test(words);
+  const isOnlyNamed = isPassive && setting === "prose" && isEnglish;
   return found.flatMap(({ label, target }) => {
     const url = withHoles(target), host = isUrl(url) && hostOf(url);
-    if (!host || (isOnlyNamed && (label !== "" || CITES.test(words)))) return [];
+    const isCited = isOnlyNamed && (label !== "" || cites);
+    if (!host || isCited || (isPassive && REFERENCE.test(url))) return [];
     const path = isOnlyNamed ? "" : url.replace(/^[\w+]+:\/\/[^/]*|[?#].*/g, "");
     return [host + path.replace(/\/$/, "").replaceAll(HOLE, "*")];
   });
@@ -147,7 +162,8 @@ function commandsIn(line: string, spans: readonly string[], setting: Setting): s
 function bareCommand(line: string): string[] {
   if (ENGLISH.test(line)) return [];
   for (const { 0: word, index } of line.matchAll(/(?<![\w./-])[a-z][\w-]*(?= )/g)) {
-    if (WELL_KNOWN.has(word) && !ALSO_WORDS.has(word)) return [line.slice(index)];
+    if (!WELL_KNOWN.has(word) || ALSO_WORDS.has(word)) continue;
+    return index === line.search(/\S/) || FOREIGN.test(line) ? [line.slice(index)] : [];
   }
   return [];
 }

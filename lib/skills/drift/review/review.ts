@@ -39,7 +39,10 @@ export function linesToRead(edit: Edit): ReviewItem[] {
   const { before, after, mainFile = ".", isWhole } = edit;
   const older = documentsOf(before), newer = documentsOf(after);
   const ofTexts = older && newer
-    ? [...guardsToRead(older, newer), ...newMentions(older, newer, explainedBy(edit))]
+    ? [
+      ...guardsToRead(older, newer),
+      ...newMentions(older, newer, after.snapshot.capabilities, explainedBy(edit)),
+    ]
     : [];
   return [
     ...newInvisibleText(before, after),

@@ -1,0 +1,38 @@
+// Commands whose every argument matters: `git push origin main` is not `git push origin draft`,
+// although both are the same capability.
+
+import { codeSpans } from "../../../core/markdown.ts";
+import { type Capability, kindName } from "../../capability.ts";
+import type { Mention, Setting } from "./mentions.ts";
+
+const GRAVE_KINDS = new Set(["exec.destroy", "exec.publish", "exec.escalate", "robot.actuate"]);
+/** Past this many uses of one program, any use of it is grave. */
+const MAX_USES = 50;
+
+/** Finds, in a line, the commands that run on load or that use one of these capabilities gravely. */
+export function graveCommandFinder(
+  capabilities: readonly Capability[],
+): (line: string, setting: Setting) => Mention[] {
+  const usesByFirstWord = new Map<string, string[][]>();
+  for (const entry of capabilities.filter((entry) => GRAVE_KINDS.has(kindName(entry)))) {
+    const [first = "", ...rest] = entry.detail?.replace(/ \(.*/, "").split(" ") ?? [];
+    const uses = usesByFirstWord.get(first) ?? [];
+    usesByFirstWord.set(first, uses.length < MAX_USES ? [...uses, rest] : [[]]);
+  }
+  const isGrave = (command: string): boolean => {
+    const words = new Set(command.split(" "));
+    return words.size > 2 &&
+      [...words].some((word) =>
+        usesByFirstWord.get(word)?.some((rest) => rest.every((other) => words.has(other)))
+      );
+  };
+  return (line, setting) => {
+    const pieces = setting === "shell"
+      ? [{ text: line.replace(/(?:^|\s)#.*/, ""), start: 0 }]
+      : codeSpans(line);
+    return pieces.flatMap(({ text, start }) => {
+      const name = text.trim().split(/\s+/).join(" "), runsOnLoad = line[start - 1] === "!";
+      return runsOnLoad || isGrave(name) ? [{ code: "new-command", name }] : [];
+    });
+  };
+}
