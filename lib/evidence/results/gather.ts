@@ -11,7 +11,7 @@ import { type Candidate, discover, MAX_RESULT_FILES } from "./discover.ts";
 import { type Age, ageOf, isListed, type RunStart, stampOf } from "./freshness.ts";
 import { MAX_MESSAGE_LENGTH, type StoredTests } from "./model.ts";
 import { NameKeeper } from "./names.ts";
-import { mayBeJunit, readResult, type Result } from "./read.ts";
+import { mayBeJunit, readCases } from "./read.ts";
 import { RepeatFilter } from "./repeats.ts";
 import { xmlError } from "./xml_input.ts";
 
@@ -98,7 +98,7 @@ class Collector {
     this.#seen.add(real);
 
     const age = this.#age(path);
-    if (age === "new") return this.#count(file, readResult(host, file));
+    if (age === "new") return this.#count(file);
     if (age === "undatable") {
       throw xmlError(`its date and the clock disagree, so it may be an older run's. ${TELL_BEGIN}`);
     }
@@ -118,9 +118,8 @@ class Collector {
     }
     // A CTest run that wrote the file lists that test itself, with its own verdict.
     if (file.format === "junit" && this.#runByCTest.has(file.packageFolder)) return false;
-    const result = readResult(this.host, file);
-    if (result.cases.every(({ state }) => state === "ok" || state === "skipped")) return false;
-    if (age === "backdated") this.#count(file, result);
+    if (!this.#showsTrouble(file)) return false;
+    if (age === "backdated") this.#count(file);
     else {
       const reason = "it shows a failure, and only its date says that it is an older run's";
       this.#doubt(file.path, `${reason}. ${TELL_BEGIN}`);
@@ -128,13 +127,20 @@ class Collector {
     return true;
   }
 
-  #count(file: Candidate, { sha256, cases: all }: Result): void {
+  #showsTrouble(file: Candidate): boolean {
+    for (const { state } of readCases(this.host, file)) {
+      if (state === "failed" || state === "unsettled") return true;
+    }
+    return false;
+  }
+
+  #count(file: Candidate): void {
     const { path, format, packageFolder } = file;
     if (format === "colcon" && this.#withFailure.has(packageFolder)) return;
-    const cases = this.#repeats.withoutRepeats(file, all);
-    const unsettled = cases.find(({ state }) => state === "unsettled");
-    if (unsettled) this.#doubt(path, unsettled.message ?? "");
-    const kept = this.#names.keep(cases);
+    const hasher = this.host.sha256();
+    const cases = this.#repeats.withoutRepeats(file, readCases(this.host, file, hasher));
+    const { doubt, ...kept } = this.#names.keep(cases), sha256 = hasher.digest();
+    if (doubt !== undefined) this.#doubt(path, doubt);
     if (format === "colcon" && kept.total === 0) return;
     if (kept.failed > 0) this.#withFailure.add(packageFolder);
     const stored = this.#stored(path);

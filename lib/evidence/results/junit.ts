@@ -46,8 +46,8 @@ interface Suite {
   attributes: Attributes;
   /** Those that belong to no test. */
   problems: Problem[];
-  /** Where its tests start among the file's. */
-  firstTest: number;
+  /** It, or a suite around it, counts every test as skipped. */
+  ranNone: boolean;
   /** How many of the failures that it may count are accounted for by its elements. */
   failuresShown: number;
 }
@@ -60,8 +60,8 @@ export function isJunitRoot(name: string): boolean {
 }
 
 /** A file's tests, and an entry for each failure that only a suite shows. */
-export function junitCases(events: Iterable<XmlEvent>): TestCase[] {
-  const cases: TestCase[] = [], suites: Suite[] = [];
+export function* junitCases(events: Iterable<XmlEvent>): Generator<TestCase> {
+  const suites: Suite[] = [];
   const open: Element[] = [];
   const account = (failures: number): void => {
     for (const suite of suites) suite.failuresShown += failures;
@@ -69,7 +69,7 @@ export function junitCases(events: Iterable<XmlEvent>): TestCase[] {
   for (const event of events) {
     const parent = open.at(-1);
     if (event.type === "open") {
-      const element = openElement(event.name, event.attributes, parent, cases.length);
+      const element = openElement(event.name, event.attributes, parent);
       if (element?.kind === "suite") suites.push(element);
       open.push(element);
     } else if (event.type === "text") {
@@ -82,30 +82,28 @@ export function junitCases(events: Iterable<XmlEvent>): TestCase[] {
       if (parent?.kind === "test") {
         const test = judgeTest(parent);
         if (test.state === "failed") account(Math.max(parent.problems.length, 1));
-        cases.push(test);
+        yield test.state === "ok" && suites.at(-1)?.ranNone ? { ...test, state: "skipped" } : test;
       } else if (parent?.kind === "suite") {
         suites.pop();
-        applySkipCount(parent, cases);
         const failure = suiteFailure(parent);
-        if (failure) cases.push(failure);
+        if (failure) yield failure;
         account(failure?.count ?? 0);
       }
     }
   }
-  return cases;
 }
 
 function openElement(
   name: string,
   attributes: Attributes,
   parent: Element,
-  firstTest: number,
 ): Element {
   if (name === "testcase") {
     return { kind: "test", attributes, problems: [], output: { kind: "output", text: "" } };
   }
   if (isJunitRoot(name)) {
-    return { kind: "suite", attributes, problems: [], firstTest, failuresShown: 0 };
+    const ranNone = skipsAll(attributes) || (parent?.kind === "suite" && parent.ranNone);
+    return { kind: "suite", attributes, problems: [], ranNone, failuresShown: 0 };
   }
   if (parent?.kind !== "test" && parent?.kind !== "suite") return undefined;
   const summary = bounded(attributes.get("message") ?? "");
@@ -145,11 +143,9 @@ function judgeTest({ attributes, problems, skipReason, output }: Test): TestCase
   return { name, state: "unsettled", message };
 }
 
-/** A suite that counts every test as skipped has run none, whatever its elements leave out. */
-function applySkipCount({ attributes, firstTest }: Suite, cases: readonly TestCase[]): void {
-  const skipped = sumOf(attributes, "skipped", "skip", "skips", "disabled");
-  if (!attributes.has("tests") || skipped === 0 || skipped < sumOf(attributes, "tests")) return;
-  for (const test of cases.slice(firstTest)) if (test.state === "ok") test.state = "skipped";
+function skipsAll(suite: Attributes): boolean {
+  const skipped = sumOf(suite, "skipped", "skip", "skips", "disabled");
+  return suite.has("tests") && skipped > 0 && skipped >= sumOf(suite, "tests");
 }
 
 /** launch_testing shows a failed subtest or `setUpClass` only in a suite's counts. */

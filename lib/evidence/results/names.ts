@@ -18,12 +18,16 @@ type Stored = Omit<ResultFile, "path" | "sha256" | "package">;
 export class NameKeeper {
   readonly #room = { ...ROOM };
 
-  keep(cases: readonly TestCase[]): Stored {
+  /** `doubt` is the message of the first entry that is unsettled. */
+  keep(cases: Iterable<TestCase>): Stored & { doubt?: string } {
     const counts = { ok: 0, failed: 0, skipped: 0 }, names = { ok: "", skipped: "" };
     const failures: string[] = [], messages: string[] = [];
-    let unnamed = 0;
+    let unnamed = 0, doubt: string | undefined;
     for (const { name: fullName, state, message = "", count = 1 } of cases) {
-      if (state === "unsettled") continue;
+      if (state === "unsettled") {
+        doubt ??= message;
+        continue;
+      }
       counts[state] += count;
       const name = fullName.slice(0, MAX_NAME_LENGTH).replaceAll("\n", " ") || "(unnamed)";
       if (!this.#fits(state, name)) unnamed++;
@@ -43,6 +47,7 @@ export class NameKeeper {
       ...names.ok && { ok_names: names.ok },
       ...names.skipped && { skipped_names: names.skipped },
       ...unnamed > 0 && { unnamed },
+      doubt,
     });
   }
 

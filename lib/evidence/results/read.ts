@@ -1,9 +1,10 @@
 // Reads one result file, of any kind.
 
-import { hashing, sha256Hex } from "../../core/digest.ts";
+import { hashing } from "../../core/digest.ts";
 import { attempt, quote, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
-import { chunks } from "../../core/read.ts";
+import { KIB } from "../../core/limits.ts";
+import { chunks, readBytes } from "../../core/read.ts";
 import { readJobResult, TEST_FAILURES } from "../colcon/job_result.ts";
 import { ctestCases } from "./ctest.ts";
 import type { Candidate } from "./discover.ts";
@@ -12,11 +13,6 @@ import type { TestCase } from "./model.ts";
 import { readRootName, readXml } from "./xml.ts";
 import { decodeXml } from "./xml_input.ts";
 
-export interface Result {
-  sha256: string;
-  cases: readonly TestCase[];
-}
-
 /** False only once the root is known to be another. A file that breaks before then may be one. */
 export function mayBeJunit(host: Host, path: string): boolean {
   using reader = host.open(path);
@@ -24,16 +20,20 @@ export function mayBeJunit(host: Host, path: string): boolean {
   return root instanceof WaybillError || isJunitRoot(root);
 }
 
-export function readResult(host: Host, { path, format }: Candidate): Result {
-  using reader = host.open(path);
+/** Streams a file's tests, and its bytes through `hasher`. Damage may show only at the end. */
+export function* readCases(
+  host: Host,
+  { path, format }: Candidate,
+  hasher = host.sha256(),
+): Generator<TestCase> {
   if (format === "colcon") {
-    const cases = colconVerdict(readJobResult(host, path));
-    return { cases, sha256: sha256Hex(host, chunks(reader)) };
+    const result = readJobResult(host, path);
+    hasher.update(readBytes(host, path, KIB));
+    return yield* colconVerdict(result);
   }
-  const hasher = host.sha256();
+  using reader = host.open(path);
   const events = readXml(decodeXml(hashing(hasher, chunks(reader)), true));
-  const cases = format === "junit" ? junitCases(events) : [...ctestCases(events)];
-  return { cases, sha256: hasher.digest() };
+  yield* format === "junit" ? junitCases(events) : ctestCases(events);
 }
 
 /** colcon's own word on a package. That it went well counts no test. */

@@ -15,14 +15,17 @@ export class RepeatFilter {
   readonly #junitFailedByTail = new Map<string, boolean>();
 
   /** A file's tests, without those that an earlier file has told. */
-  withoutRepeats(file: Candidate, cases: readonly TestCase[]): readonly TestCase[] {
-    if (file.format !== "junit") return cases.filter((test) => !this.#isRepeat(file, test));
-    const failed = cases.some(({ state }) => state === "failed");
+  *withoutRepeats(file: Candidate, cases: Iterable<TestCase>): Generator<TestCase> {
+    let failed = false;
+    for (const test of cases) {
+      failed ||= test.state === "failed";
+      if (!this.#isRepeat(file, test)) yield test;
+    }
+    if (file.format !== "junit") return;
     this.#junitFailed.set(file.path, failed);
     if (file.packageFolder !== file.top) {
       this.#junitFailedByTail.set(relative(file.top, file.path), failed);
     }
-    return cases;
   }
 
   /** A CTest entry repeats the JUnit file that it names, unless only the entry shows a failure. */
