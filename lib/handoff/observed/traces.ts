@@ -23,17 +23,20 @@ function linksOf(words: readonly string[]): string[] {
   return words.map((word, at) => at === 0 ? word : `${words[at - 1]} ${word}`);
 }
 
-/** For each file that was asked about, the numbers of its lines by their last link. */
+/** For each file that was asked about, the numbers of its lines by one link of each. */
 const INDEXES = new WeakMap<InputText, Map<string, number[]>>();
 
+/** Each line goes under its least used link, so that a look-up stays short where lines are alike. */
 function indexOf(file: InputText): Map<string, number[]> {
-  let index = INDEXES.get(file);
-  if (index) return index;
-  INDEXES.set(file, index = new Map());
+  const known = INDEXES.get(file);
+  if (known) return known;
+  const index = new Map<string, number[]>();
+  const use = (link: string): number => index.get(link)?.length ?? 0;
   for (const [at, line] of file.lines.entries()) {
-    const last = linksOf(wordsOf(line)).at(-1);
-    if (last !== undefined && !index.get(last)?.push(at + 1)) index.set(last, [at + 1]);
+    const [link] = linksOf(wordsOf(line)).sort((a, b) => use(a) - use(b));
+    if (link !== undefined && !index.get(link)?.push(at + 1)) index.set(link, [at + 1]);
   }
+  INDEXES.set(file, index);
   return index;
 }
 
