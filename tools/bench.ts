@@ -7,6 +7,7 @@ import { cpus } from "node:os";
 import { dirname } from "node:path";
 import { KIB, MIB } from "../lib/core/limits.ts";
 import { columns } from "../lib/render/text.ts";
+import { hookRatios } from "./bench/hooks.ts";
 import { projectRatios, RATIO_COLUMNS } from "./bench/project.ts";
 import { fail, FROM_SOURCE, inTemporaryFolder, ROOT, run } from "./common.ts";
 import { formatMemory, measure, type Sample } from "./measure.ts";
@@ -120,7 +121,7 @@ for (const name of names) {
   console.error(`Measuring ${name}`);
   inTemporaryFolder((root) => {
     table.push(...bench(name, workload, root));
-    if (name === "source") ratios.push(...projectRatios(root, BUILDS));
+    if (name === "source") ratios.push(...projectRatios(root, BUILDS), ...hookRatios(root, BUILDS));
   });
 }
 console.log(

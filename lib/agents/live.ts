@@ -22,7 +22,8 @@ export interface ShellEnd {
 /** `call` joins the start of a tool call to its end. */
 export type Happening =
   | { kind: "conversation-start" | "conversation-end" | "stop" | "subagent-stop" | "nothing" }
-  | { kind: "prompt"; text: string }
+  /** `turn` stays the same for a message that arrives while the agent is at work. */
+  | { kind: "prompt"; text: string; turn?: string }
   /** The host wakes the agent to say that background work has ended. It starts no new turn. */
   | { kind: "wake-up"; text: string }
   | { kind: "shell-start"; call: string; command: string; folder?: string }
@@ -36,6 +37,8 @@ export type Happening =
 export interface Subagent {
   id: string;
   key: string;
+  /** Where the key is the prompt. A built-in subagent gets it inside a text of its own. */
+  prompt?: string;
   transcript: string;
   lastMessage?: string;
   /** Tells its attempts to stop apart, where the payload does not say who is stopping. */

@@ -24,7 +24,8 @@ export function classifyEvent(payload: Json, tools: Tools): Happening | undefine
   if (event === "UserPromptSubmit") {
     // What a parent says to its subagent starts no turn of the user's.
     if (payload.agent_id) return { kind: "nothing" };
-    return { kind: "prompt", text: stringOf(payload.prompt) ?? "" };
+    const turn = stringOf(payload.turn_id ?? payload.prompt_id);
+    return { kind: "prompt", text: stringOf(payload.prompt) ?? "", turn };
   }
   const isStart = event === "PreToolUse";
   if (!isStart && !event.startsWith("PostToolUse")) {

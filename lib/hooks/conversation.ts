@@ -13,7 +13,12 @@ import { touch } from "./health.ts";
 const NOTES_VERSION = 1;
 const MAX_NOTES_SIZE = 64 * MIB;
 const MAX_NAME_LENGTH = 120;
-const ACTED = "acted";
+
+/**
+ * A fact of this turn that costs only an empty file: an agent has made a call that could change a
+ * file, or the main agent has stopped.
+ */
+type Mark = "acted" | "stopped";
 
 /** One file of a conversation's notes. */
 export interface Notes<T> {
@@ -44,13 +49,15 @@ export class Conversation {
     return `${agent}-${session.slice(0, MAX_NAME_LENGTH).replace(/[^\w-]/g, "_")}`;
   }
 
-  /** Searches `folder` and its parents, so it is found even when `waybill.json` has gone. */
-  static find(host: Host, folder: string, name: string): Conversation | undefined {
-    for (let at = folder;; at = dirname(at)) {
-      const conversation = new Conversation(host, at, name);
-      if (conversation.exists) return conversation;
-      if (dirname(at) === at) return undefined;
+  /** Searches each folder and its parents, so it is found even when `waybill.json` has gone. */
+  static find(host: Host, starts: readonly string[], name: string): Conversation | undefined {
+    for (const start of starts) {
+      for (let at = start, below = ""; at !== below; below = at, at = dirname(at)) {
+        const conversation = new Conversation(host, at, name);
+        if (conversation.exists) return conversation;
+      }
     }
+    return undefined;
   }
 
   get exists(): boolean {
@@ -83,17 +90,17 @@ export class Conversation {
     });
   }
 
-  /** Says that an agent is making a call that could change a file. */
-  noteAction(): void {
-    touch(this.host, this.path(ACTED));
+  mark(mark: Mark): void {
+    touch(this.host, this.path(mark));
   }
 
-  forgetActions(): void {
-    this.host.remove(this.path(ACTED));
+  unmark(mark: Mark): void {
+    this.host.remove(this.path(mark));
   }
 
-  lastAction(): number | undefined {
-    return this.host.lstat(this.path(ACTED))?.mtime;
+  /** When it was last set, if it is. */
+  timeOf(mark: Mark): number | undefined {
+    return this.host.lstat(this.path(mark))?.mtime;
   }
 
   /** Every other conversation in the project, of any host. */

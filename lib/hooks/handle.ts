@@ -2,30 +2,52 @@
 // than the gate needs.
 
 import { WaybillError } from "../core/errors.ts";
+import type { Host } from "../core/host.ts";
+import { dirname } from "../core/paths.ts";
+import { findProjectFile, PROJECT_FILE } from "../core/project_file.ts";
 import { STATE_FOLDER } from "../core/state_folder.ts";
 import { reasonsFor, ScanRefusal } from "../evidence/snapshot/refusal.ts";
 import { DELEGATIONS } from "./delegations/notes.ts";
 import { isAction, type Reply } from "./event.ts";
+import { Health } from "./health.ts";
 import { OPEN_CALLS } from "./runs/open_calls.ts";
 import { openConversation, projectOf, type Scene } from "./scene.ts";
-import { beginTurn, endConversation, isRetry, resetTurn } from "./turn.ts";
+import { beginTurn, continuesTurn, endConversation, resetTurn } from "./turn.ts";
 
 const runs = () => import("./runs/record.ts");
 const delegations = () => import("./delegations/record.ts");
 
-export async function handle(start: Omit<Scene, "project">): Promise<Reply> {
-  const { host, conversation, health, event: { happening } } = start;
+/** The folder of the project in which a new conversation belongs. */
+export function nearestProject(host: Host, starts: readonly string[]): string {
+  const [file] = starts.flatMap((start) => findProjectFile(host, start) ?? []);
+  if (file !== undefined) return dirname(file);
+  throw new WaybillError("not-found", `There is no ${PROJECT_FILE} here or in a folder above`, {
+    remedy: "Restore it, or take the hooks out with `waybill init --remove --host HOST`",
+  });
+}
+
+export async function handle(start: Omit<Scene, "health" | "project">): Promise<Reply> {
+  const { host, agent, conversation, event: { happening } } = start;
+  const health = new Health(host, conversation.root, agent);
   const hadState = health.isPrepared;
+  health.prepare();
   health.noteFiring();
   const isNew = !conversation.exists && await openConversation(host, conversation);
-  const scene = { ...start, project: projectOf(host, conversation) };
-  if (isNew && happening.kind === "conversation-start") health.forgetFailures();
+  const scene = { ...start, health, project: projectOf(host, conversation) };
+  if (happening.kind === "conversation-start") {
+    if (isNew) health.forgetFailures();
+    return {};
+  }
+  const work = async (): Promise<Reply> => {
+    if (isNew && happening.kind !== "prompt") await joinLate(scene, hadState);
+    if (isAction(happening)) conversation.mark("acted");
+    return await respond(scene) ?? {};
+  };
   try {
-    return await health.whileBusy(happening.kind, async () => {
-      if (isNew) await joinLate(scene, hadState);
-      if (isAction(happening)) conversation.noteAction();
-      return await respond(scene) ?? {};
-    });
+    // A host that exits may kill its last hook, which then has left nothing unchecked.
+    return await (happening.kind === "conversation-end"
+      ? work()
+      : health.whileBusy(happening.kind, work));
   } catch (error) {
     throw error instanceof ScanRefusal ? namingFirstEntry(error) : error;
   }
@@ -40,9 +62,9 @@ function namingFirstEntry(refusal: ScanRefusal): WaybillError {
 /** A conversation that is first heard of in mid-turn has just got its hooks, or lost its notes. */
 async function joinLate(scene: Scene, hadState: boolean): Promise<void> {
   const { kind } = scene.event.happening;
-  if (kind === "conversation-start" || kind === "prompt") return;
+  const isOver = kind === "stop" || kind === "conversation-end";
   // A snapshot that is taken at a stop would only hide what the turn has changed.
-  if (hadState) return kind === "stop" ? undefined : await beginTurn(scene);
+  if (hadState) return isOver ? undefined : await beginTurn(scene);
   // The count went with the notes, so only the host can tell that this agent was sent back before.
   resetTurn(scene, scene.event.payload.stop_hook_active ? "none" : "lost");
   const message =
@@ -59,7 +81,7 @@ async function respond(scene: Scene): Promise<Reply | void> {
   const { happening } = scene.event;
   switch (happening.kind) {
     case "prompt":
-      return isRetry(scene, happening.text) ? undefined : await beginTurn(scene);
+      return continuesTurn(scene, happening) ? undefined : await beginTurn(scene, happening.turn);
     case "shell-start":
       return await (await runs()).beginCall(scene, happening);
     case "shell-end":
@@ -74,6 +96,7 @@ async function respond(scene: Scene): Promise<Reply | void> {
       if (scene.event.subagent !== undefined) await settle(scene);
       return await (await import("./gate/reading.ts")).gateReading(scene);
     case "stop":
+      scene.conversation.mark("stopped");
       await settle(scene);
       return await (await import("./gate/tests.ts")).gateTests(scene);
     case "conversation-end":

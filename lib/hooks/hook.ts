@@ -5,11 +5,9 @@
 
 import type { Happening, Live } from "../agents/live.ts";
 import { type AgentHost, AGENTS } from "../agents/registry.ts";
-import { asWaybillError, attempt, explain, WaybillError } from "../core/errors.ts";
+import { asWaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
-import { dirname, join, resolve } from "../core/paths.ts";
-import { findProjectFile, PROJECT_FILE } from "../core/project_file.ts";
-import { STATE_FOLDER } from "../core/state_folder.ts";
+import { resolve } from "../core/paths.ts";
 import { Conversation, TELLTALES } from "./conversation.ts";
 import { type HookEvent, isAction, readEvent, type Reply } from "./event.ts";
 import { Health } from "./health.ts";
@@ -20,30 +18,21 @@ export async function hook(host: Host, agent: AgentHost): Promise<Reply> {
   let event: HookEvent | undefined, conversation: Conversation | undefined;
   try {
     event = readEvent(host, live);
-    const name = Conversation.nameOf(agent, event.session);
-    conversation = locate(host, startsOf(host, live, event), name);
-    const health = new Health(host, conversation.root, agent);
-    if (!conversation.exists || needsWork(conversation, event.happening)) {
-      const { handle } = await import("./handle.ts");
-      return await handle({ host, agent, live, event, conversation, health });
+    const starts = startsOf(host, live, event), name = Conversation.nameOf(agent, event.session);
+    conversation = Conversation.find(host, starts, name);
+    if (conversation && !needsWork(conversation, event.happening)) {
+      new Health(host, conversation.root, agent).noteFiring();
+      if (isAction(event.happening)) conversation.mark("acted");
+      return {};
     }
-    health.noteFiring();
-    if (isAction(event.happening)) conversation.noteAction();
-    return {};
-  } catch (thrown) {
-    const root = conversation?.root ?? nearestRoot(host, live, event);
-    return noteFailure(host, agent, root, event?.happening.kind, asWaybillError(thrown));
+    const { handle, nearestProject } = await import("./handle.ts");
+    conversation ??= new Conversation(host, nearestProject(host, starts), name);
+    return await handle({ host, agent, live, event, conversation });
+  } catch (error) {
+    const starts = conversation ? [conversation.root] : startsOf(host, live, event);
+    const { reportFailure } = await import("./failure.ts");
+    return reportFailure(host, agent, starts, asWaybillError(error), event?.happening.kind);
   }
-}
-
-/** For a failure outside `hook`, such as a wrong flag. */
-export async function hookFailed(
-  host: Host,
-  agent: AgentHost,
-  error: WaybillError,
-): Promise<Reply> {
-  const root = nearestRoot(host, await AGENTS[agent].live(), undefined);
-  return noteFailure(host, agent, root, undefined, error);
 }
 
 function needsWork(conversation: Conversation, happening: Happening): boolean {
@@ -66,43 +55,4 @@ function needsWork(conversation: Conversation, happening: Happening): boolean {
 function startsOf(host: Host, live: Live, event: HookEvent | undefined): string[] {
   const started = live.projectVariable && host.env(live.projectVariable);
   return [event?.cwd, started, "."].flatMap((path) => path ? resolve(host.cwd(), path) : []);
-}
-
-/** The conversation as it stands, or else a new one in the nearest project. */
-function locate(host: Host, starts: readonly string[], name: string): Conversation {
-  for (const start of starts) {
-    const found = Conversation.find(host, start, name);
-    if (found) return found;
-  }
-  const [file] = starts.flatMap((start) => findProjectFile(host, start) ?? []);
-  if (file !== undefined) return new Conversation(host, dirname(file), name);
-  throw new WaybillError("not-found", `There is no ${PROJECT_FILE} here or in a folder above`, {
-    remedy: "Restore it, or take the hooks out with `waybill init --remove --host HOST`",
-  });
-}
-
-/** Where a failure can be noted: a project, or the state folder of one whose file has gone. */
-function nearestRoot(host: Host, live: Live, event: HookEvent | undefined): string | undefined {
-  const root = attempt(() => {
-    for (const start of startsOf(host, live, event)) {
-      for (let at = start; at !== "/"; at = dirname(at)) {
-        if ([PROJECT_FILE, STATE_FOLDER].some((name) => host.lstat(join(at, name)))) return at;
-      }
-    }
-  });
-  return root instanceof WaybillError ? undefined : root;
-}
-
-/** The user hears of a failure once, and again whenever an agent stops unchecked because of it. */
-function noteFailure(
-  host: Host,
-  agent: AgentHost,
-  root: string | undefined,
-  kind: Happening["kind"] | undefined,
-  error: WaybillError,
-): Reply {
-  const isNew = root !== undefined &&
-    new Health(host, root, agent).noteFailure(kind ?? "unknown-event", error);
-  const isWorthTelling = isNew || kind === undefined || kind.endsWith("stop");
-  return isWorthTelling ? { tell: [`waybill could not check this step. ${explain(error)}`] } : {};
 }

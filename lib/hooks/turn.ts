@@ -1,6 +1,7 @@
 // A turn runs from the user's prompt to the agent's stop. Its notes are the files as they were at its
 // start, and how often each agent has been sent back.
 
+import { attempt, WaybillError } from "../core/errors.ts";
 import type { FileChange } from "../evidence/judge/compare.ts";
 import type { Scanner } from "../evidence/snapshot/scan.ts";
 import { workspaceOf } from "../project/flags.ts";
@@ -16,6 +17,8 @@ export const MAIN_AGENT = "main";
 const SNAPSHOT = "turn-start";
 
 interface Turn {
+  /** The host's own name for it, if it has one. */
+  id?: string;
   /** In milliseconds since the epoch. */
   began: number;
   /** `lost`: the state folder was removed while the agent worked. */
@@ -29,6 +32,7 @@ interface Turn {
 export const TURN: Notes<Turn> = {
   file: "turn.json",
   decode: (field) => ({
+    id: field?.get("id").optional()?.string(),
     began: field?.get("began").integer() ?? 0,
     snapshot: field?.get("snapshot").oneOf(["taken", "none", "lost"]) ?? "none",
     sentBack: field?.get("sentBack").strings() ?? [],
@@ -36,15 +40,24 @@ export const TURN: Notes<Turn> = {
   }),
 };
 
-export function isRetry({ conversation }: Scene, prompt: string): boolean {
-  return prompt.includes(SENT_BACK) && conversation.read(TURN).sentBack.includes(MAIN_AGENT);
+/** Whether a prompt is only waybill's own reason, or was typed while the agent was still at work. */
+export function continuesTurn(
+  { conversation }: Scene,
+  prompt: { text: string; turn?: string },
+): boolean {
+  const turn = attempt(() => conversation.read(TURN));
+  if (turn instanceof WaybillError) return false;
+  if (prompt.text.includes(SENT_BACK) && turn.sentBack.includes(MAIN_AGENT)) return true;
+  return prompt.turn !== undefined && prompt.turn === turn.id &&
+    conversation.timeOf("acted") !== undefined && conversation.timeOf("stopped") === undefined;
 }
 
-export async function beginTurn(scene: Scene): Promise<void> {
+export async function beginTurn(scene: Scene, id?: string): Promise<void> {
   const { host, conversation, project } = scene, output = conversation.path(SNAPSHOT);
   // The last turn's snapshot stops counting first, in case this one cannot be taken.
-  resetTurn(scene, "none");
-  conversation.forgetActions();
+  resetTurn(scene, "none", id);
+  conversation.unmark("acted");
+  conversation.unmark("stopped");
   host.remove(output, { recursive: true });
   if (project.gate.tests === undefined) return;
 
@@ -58,8 +71,12 @@ export async function beginTurn(scene: Scene): Promise<void> {
   conversation.update(TURN, (turn) => turn.snapshot = "taken");
 }
 
-export function resetTurn({ host, conversation }: Scene, snapshot: Turn["snapshot"]): void {
-  conversation.write(TURN, { began: host.now().getTime(), snapshot, sentBack: [], unread: [] });
+export function resetTurn(
+  { host, conversation }: Scene,
+  snapshot: Turn["snapshot"],
+  id?: string,
+): void {
+  conversation.write(TURN, { id, began: host.now().getTime(), snapshot, sentBack: [], unread: [] });
 }
 
 /** The snapshot is most of a conversation's size, and a resumed one takes another. */
@@ -75,8 +92,8 @@ export async function changesOfTurn(
 ): Promise<FileChange[] | undefined> {
   const { snapshot, began } = conversation.read(TURN);
   if (snapshot !== "taken") return undefined;
-  const isBystander = conversation.lastAction() === undefined &&
-    conversation.others().some((other) => (other.lastAction() ?? 0) >= began);
+  const isBystander = conversation.timeOf("acted") === undefined &&
+    conversation.others().some((other) => (other.timeOf("acted") ?? 0) >= began);
   if (isBystander) return [];
   const { changedSinceBegin } = await import("../evidence/since_begin.ts");
   return changedSinceBegin(host, { record: conversation.path(SNAPSHOT) }, scanner);

@@ -171,3 +171,16 @@ workspaceTest("an agent that has moved is still in its conversation", {}, async 
   ok(reason.includes(`Run this in "${workspace.dir}"`));
   doesNotMatch(workspace.list("src/nested").join(), /\.waybill/);
 });
+
+workspaceTest(
+  "a message that arrives in mid-turn excuses no edit before it",
+  {},
+  async (workspace) => {
+    const agent = await workspace.agent();
+    await agent.shell("sed -i s/10/20/ src/node.py", { during: () => workspace.edit() });
+    await agent.prompt("Also this.");
+    match((await agent.stop()).reason, /1 of 2/);
+    await agent.prompt("A new turn.");
+    equal(await agent.stop(), undefined);
+  },
+);

@@ -129,6 +129,8 @@ scratchTest("a run's own command may be a whole line", (scratch) =>
     ["pytest", "python3 -m pytest -q", "own"],
     ["python -m pytest tests", "pytest ./tests", "own"],
     ["pytest tests", "pytest", "no run"],
+    ["pytest --junitxml=a.xml", "pytest -q --junitxml=a.xml", "own"],
+    ["pytest --junitxml=a.xml", "pytest -q", "no run"],
     ["sh check.sh", `sh ${scratch.dir}/check.sh`, "own"],
     ["sh check.sh", "sh -n check.sh", "no run"],
     ["./check.sh", `${scratch.dir}/check.sh`, "own"],

@@ -3,8 +3,8 @@
 import { deepEqual, doesNotMatch, equal, match } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";
 import { HOSTS } from "./harness/install.ts";
-import { delegate, handBack, read, shell } from "./harness/script.ts";
-import { playIn, reasonsOf } from "./project.ts";
+import { delegate, handBack, read, say, shell, spawn } from "./harness/script.ts";
+import { CHECK, playIn, reasonsOf } from "./project.ts";
 
 /** Each delegation's status, by the first word of its prompt. */
 async function outcomes(scratch) {
@@ -53,3 +53,45 @@ for (const host of HOSTS.filter((host) => host !== "gemini")) {
     equal(scratch.read(".waybill/delegations/2-inner/001-response.md"), "All of it.");
   });
 }
+
+scratchTest("claude-code: in the background, in a worktree, and refused", async (scratch) => {
+  const host = "claude-code", task = (word) => `${word} it.\nMust read: docs/spec.md`;
+  const commit =
+    "git add -A; git -c user.name=test -c user.email=test@example.com commit -qm Start";
+  using run = await playIn(scratch, host, {
+    main: [
+      shell(host, `git init -q; ${commit}`),
+      spawn(host, "late", task("Postpone"), { run_in_background: true }),
+      spawn(host, "apart", task("Isolate"), { isolation: "worktree" }),
+      spawn(host, "nobody", task("Refuse"), { subagent_type: "absent" }),
+      shell(host, `rm check.sh; ${CHECK}`),
+    ],
+    late: [
+      shell(host, "sleep 2; head docs/spec.md"),
+      say("Read."),
+      shell(host, "cat docs/spec.md"),
+    ],
+    apart: [shell(host, "cat docs/spec.md"), shell(host, CHECK)],
+  }, { settings: { permissions: { allow: ["Bash", "Agent"], deny: ["Bash(rm:*)"] } } });
+
+  deepEqual([reasonsOf(run, "late").length, reasonsOf(run, "apart").length], [1, 0]);
+  deepEqual(await outcomes(scratch), { Postpone: "holds", Isolate: "holds" });
+  equal(scratch.list(".waybill").includes("runs"), false, "neither call ran this project's tests");
+});
+
+scratchTest(
+  "gemini: a built-in subagent is known by the prompt inside its own",
+  async (scratch) => {
+    const report = { SummaryOfFindings: "None.", ExplorationTrace: [], RelevantLocations: [] };
+    const stop = { tool: "complete_task", args: { report } };
+    using run = await playIn(scratch, "gemini", {
+      main: delegate("gemini", { kid: "Dig in.\nMust read: docs/spec.md" }, {
+        agent_name: "codebase_investigator",
+      }),
+      kid: [stop, read("gemini", "docs/spec.md"), stop],
+    });
+
+    match(reasonsOf(run, "kid").join(), /lines 1-120/);
+    deepEqual(await outcomes(scratch), { Dig: "holds" });
+  },
+);

@@ -10,7 +10,7 @@ const TESTS_PER_PACKAGE = 200;
 const ROUNDS = 9;
 const RUN = { command: "colcon test", preset: "ros", only: ["files"], testResults: ["build"] };
 
-interface Case {
+export interface Case {
   name: string;
   most: number;
   baseline: string;
@@ -66,7 +66,7 @@ export function projectRatios(
 }
 
 /** The two take turns, so that a slow moment hits them alike. */
-function compare(
+export function compare(
   root: string,
   program: readonly string[],
   { baseline, measured, exit, most }: Case,

@@ -60,7 +60,7 @@ function recordings(host: Host, payload: Json): Recording[] {
         completion;
     }
     const id = name.replace(/\.jsonl$/, "");
-    return { subagent: { id, key: prompt?.trim() ?? "", transcript }, completion };
+    return { subagent: { id, key: prompt?.trim() ?? "", prompt, transcript }, completion };
   });
 }
 

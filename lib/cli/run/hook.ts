@@ -2,7 +2,7 @@ import { AGENT_HOSTS, type AgentHost, AGENTS } from "../../agents/registry.ts";
 import { explain, type WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import type { Reply } from "../../hooks/event.ts";
-import { hook, hookFailed } from "../../hooks/hook.ts";
+import { hook } from "../../hooks/hook.ts";
 import { printable } from "../../render/text.ts";
 import type { Outcome } from "../command.ts";
 
@@ -19,7 +19,9 @@ export async function recover(
   error: WaybillError,
 ): Promise<string> {
   const agent = AGENT_HOSTS.find((name) => args.includes(name) || args.includes(`--host=${name}`));
-  if (agent) await hookFailed(host, agent, error);
+  if (agent) {
+    (await import("../../hooks/failure.ts")).reportFailure(host, agent, [host.cwd()], error);
+  }
   return `${JSON.stringify({ systemMessage: printable(`waybill: ${explain(error)}`) })}\n`;
 }
 

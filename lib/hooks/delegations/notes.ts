@@ -6,7 +6,7 @@ import type { Notes } from "../conversation.ts";
 export interface Delegation {
   /** The name of its folder. */
   name: string;
-  /** Digests, since on Gemini CLI both are the whole prompt. */
+  /** As the event of its start gave them. */
   call: string;
   key: string;
   /** The subagent that delegated, if it was not the main agent. */

@@ -5,7 +5,6 @@ import { parseRequirement } from "../../handoff/supplied/required.ts";
 /** Finds what a word of the prompt names. `path` is as a record would give it. */
 export type Locate = (word: string) => { path: string; isFolder: boolean } | undefined;
 
-export const MAX_NAMED_FILES = 1000;
 const MAX_PATH_LENGTH = 1024;
 
 /** `Must read:`, in any case and with any Markdown emphasis. */
@@ -34,7 +33,7 @@ export function namedFiles(prompt: string, locate: Locate): string[] {
   const files = new Set<string>();
   for (const word of new Set([...quoted, ...prompt.match(WORD) ?? []])) {
     const found = locate(bare(word)) ?? locate(bare(word).replace(/[:#].*/s, ""));
-    if (found && !found.isFolder && files.size < MAX_NAMED_FILES) files.add(found.path);
+    if (found && !found.isFolder) files.add(found.path);
   }
   return [...files];
 }

@@ -1,14 +1,13 @@
 // Fills a subagent's folder: its prompt when it starts, its transcript and last message when it stops.
 
 import type { Happening, Subagent } from "../../agents/live.ts";
-import { sha256Hex } from "../../core/digest.ts";
 import { attempt, WaybillError } from "../../core/errors.ts";
 import { compileGlob } from "../../core/glob.ts";
 import { relative, resolve } from "../../core/paths.ts";
 import { dispatchAutomatic, storeLastMessage } from "../../handoff/automatic.ts";
 import type { Scene } from "../scene.ts";
 import { delegationFolder, makeDelegationFolder } from "./folders.ts";
-import { DELEGATIONS } from "./notes.ts";
+import { type Delegation, DELEGATIONS } from "./notes.ts";
 import { type Locate, namedFiles, requiredReading } from "./prompt.ts";
 
 type Start = Omit<Happening & { kind: "delegate-start" }, "kind">;
@@ -34,8 +33,8 @@ export function beginDelegation(scene: Scene, { call, key, task, prompt }: Start
   conversation.update(DELEGATIONS, (all) =>
     all.push({
       name,
-      call: sha256Hex(host, call),
-      key: sha256Hex(host, key),
+      call,
+      key,
       parent: event.subagent,
       started: false,
     }));
@@ -53,12 +52,11 @@ function locatorOf({ host, event, project }: Scene): Locate {
 }
 
 export function endDelegatingCall(
-  { host, conversation }: Scene,
+  { conversation }: Scene,
   { call, subagent, failed }: Happening & { kind: "delegate-end" },
 ): void {
-  const digest = sha256Hex(host, call);
   conversation.update(DELEGATIONS, (all) => {
-    const delegation = all.findLast((each) => each.call === digest);
+    const delegation = all.findLast((each) => each.call === call);
     if (!delegation || failed) return;
     delegation.started = true;
     delegation.subagent ??= subagent;
@@ -94,11 +92,11 @@ export async function settleDelegations(scene: Scene): Promise<void> {
  * @returns Its folder, or `undefined` for one of the host's own, which has no call or transcript.
  */
 export async function recordStop(scene: Scene, subagent: Subagent): Promise<string | undefined> {
-  const { host, project } = scene, { id, key, transcript, lastMessage = "" } = subagent;
+  const { host, project } = scene, { id, key, prompt, transcript, lastMessage = "" } = subagent;
   let name = claim(scene, subagent);
   if (name === undefined && host.stat(transcript)) {
     // No hook saw its start, as when a skill forks.
-    beginDelegation(scene, { call: id, key, task: "subagent" });
+    beginDelegation(scene, { call: id, key, task: "subagent", prompt });
     name = claim(scene, subagent);
   }
   if (name === undefined) return undefined;
@@ -117,14 +115,20 @@ export async function importTranscript(
   await observe(host, { dir, files: [transcript], host: agent });
 }
 
-/** A key is shared with any call that failed before, or after, the one that started the subagent. */
-function claim({ host, conversation }: Scene, { id, key }: Subagent): string | undefined {
-  const digest = sha256Hex(host, key);
+/** Binds a subagent to its delegation, and returns the name of that folder. */
+function claim({ conversation }: Scene, subagent: Subagent): string | undefined {
   return conversation.update(DELEGATIONS, (all) => {
-    const free = all.filter((each) => each.key === digest && each.subagent === undefined);
-    const delegation = all.find(({ subagent }) => subagent === id) ??
-      free.find(({ started }) => started) ?? free.at(-1);
-    return delegation &&
-      Object.assign(delegation, { subagent: id, started: true }).name;
+    const delegation = all.find((each) => each.subagent === subagent.id) ?? startOf(subagent, all);
+    if (delegation) Object.assign(delegation, { subagent: subagent.id, started: true });
+    return delegation?.name;
   });
+}
+
+function startOf({ key, prompt }: Subagent, all: readonly Delegation[]): Delegation | undefined {
+  const free = all.filter(({ subagent }) => subagent === undefined);
+  // Calls that failed, before or after the one that started it, may have the same key.
+  const same = free.filter((each) => each.key === key);
+  const quoted = free.filter((each) => prompt?.includes(each.key));
+  return same.find(({ started }) => started) ?? same.at(-1) ??
+    quoted.sort((a, b) => a.key.length - b.key.length).at(-1);
 }

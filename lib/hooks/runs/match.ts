@@ -95,20 +95,25 @@ function isWritten(word: string, step: Step, expected: Step): boolean {
 
 /** What `step` has beyond `expected`. `undefined` if it lacks something, or would do no work. */
 function additions(step: Step, expected: Step, root: string): string[] | undefined {
-  const words = plainWords(step, root), wanted = plainWords(expected, root);
-  const [program = ""] = wanted;
-  const isSame = (word: string, at: number): boolean =>
-    word === words[at] || (at === 0 && word === basename(words[0] ?? ""));
-  if (!wanted.every(isSame) || !expected.lead.every((word) => step.lead.includes(word))) {
-    return undefined;
-  }
-  const lead = step.lead.filter((word) => !expected.lead.includes(word));
-  const added = words.slice(wanted.length);
+  const wanted = plainWords(expected, root), added = wordsBeyond(plainWords(step, root), wanted);
+  if (!added || !expected.lead.every((word) => step.lead.includes(word))) return undefined;
+  const [program = ""] = wanted, lead = step.lead.filter((word) => !expected.lead.includes(word));
   if (skipsTheRun(program, added) || skipsTheRun("", lead)) return undefined;
   const assignments = lead.filter((word) => /^\w+=/.test(word));
   const overrides = (word: string): boolean =>
     expected.lead.some((own) => own.startsWith(word.slice(0, word.indexOf("=") + 1)));
   return assignments.some(overrides) ? undefined : [...assignments, ...added];
+}
+
+/** `words` must start with `wanted`, except that its closing long options may come anywhere. */
+function wordsBeyond(words: readonly string[], wanted: readonly string[]): string[] | undefined {
+  const fixed = wanted.findLastIndex((word) => !/^--./.test(word)) + 1;
+  const isSame = (word: string, at: number): boolean =>
+    word === words[at] || (at === 0 && word === basename(words[0] ?? ""));
+  const rest = words.slice(fixed), options = wanted.slice(fixed);
+  return wanted.slice(0, fixed).every(isSame) && options.every((option) => rest.includes(option))
+    ? rest.filter((word) => !options.includes(word))
+    : undefined;
 }
 
 /** Spells a path from the project's folder, and `python3 -m pytest` as `pytest`. */
