@@ -26,7 +26,7 @@ const TOUR: readonly { title: string; steps: readonly Step[] }[] = [
     title: 'Where do I stand? Does "I ran the tests" still apply?',
     steps: [
       ["waybill status", 2],
-      [`waybill evidence begin test; ${CHECK}; waybill evidence finish --exit-code $?`, 0],
+      [`waybill evidence begin test && ${CHECK}; waybill evidence finish --exit-code $?`, 0],
       ["waybill status", 0],
       [`echo 'gripper: 1.0' >> ${LIMITS}`, 0],
       ["waybill status", 1],

@@ -38,7 +38,7 @@ export async function begin(
 ): Promise<EvidenceReport & Located> {
   if (run !== undefined) {
     const { beginRun } = await import("./begin_run.ts");
-    return await inProject(host, (project) => beginRun(host, project, run, flags));
+    return await inProject(host, run, (project) => beginRun(host, project, run, flags));
   }
   const { output, scope, command } = flags;
   if (output !== undefined && scope !== undefined && command !== undefined) {
@@ -62,7 +62,11 @@ export async function finish(
     return await withHint(host, record, await finish(host, { ...flags, record }));
   }
   const { finishRun } = await import("./finish_run.ts");
-  return await inProject(host, (project) => finishRun(host, project, run, { ...flags, record }));
+  return await inProject(
+    host,
+    run,
+    (project) => finishRun(host, project, run, { ...flags, record }),
+  );
 }
 
 export async function inspect(
@@ -75,7 +79,11 @@ export async function inspect(
   }
   if (run === undefined) throw missingRecord();
   const { inspectRun } = await import("./inspect_run.ts");
-  return await inProject(host, (project) => inspectRun(host, project, run, { ...flags, record }));
+  return await inProject(
+    host,
+    run,
+    (project) => inspectRun(host, project, run, { ...flags, record }),
+  );
 }
 
 export async function tests(
@@ -92,6 +100,7 @@ export async function tests(
   const { judgeTests } = await import("../evidence/tests.ts");
   const report = await inProject(
     host,
+    run,
     (project) => testsOfRun(host, project, run, { ...flags, record }),
   );
   return "tests_status" in report ? report : judgeTests(report);
@@ -123,18 +132,21 @@ async function withHint<Report extends EvidenceReport>(
 
 function missingRecord(): WaybillError {
   return new WaybillError("usage", "Missing record DIR", {
-    remedy: "Name a record's folder, or a run of waybill.json with --run",
+    remedy: "Name a record's folder, or, where there is a waybill.json, one of its runs with --run",
   });
 }
 
 /** A usage error is thrown. Any other failure is an `incomplete` report, as with a folder. */
 async function inProject<Report>(
   host: Host,
+  run: string | undefined,
   operation: (project: Project) => Promise<Report>,
 ): Promise<Report | EvidenceReport> {
-  const { requireProject } = await import("./settings.ts");
+  const { findProject, noProject } = await import("./settings.ts");
   try {
-    return await operation(requireProject(host));
+    const project = findProject(host);
+    if (project) return await operation(project);
+    throw run === undefined ? missingRecord() : noProject(host);
   } catch (error) {
     if (error instanceof WaybillError && error.code === "usage") throw error;
     const { incomplete } = await import("../evidence/judge/report.ts");

@@ -95,7 +95,11 @@ export function recordingSettings(run: Run): Record<string, unknown> {
   );
 }
 
-/** The command line that makes a record of a run, when typed in its workspace. */
+/**
+ * The command line that makes a record of a run, when typed in its workspace.
+ *
+ * Should `begin` fail, `&&` keeps the command's success from closing some abandoned record.
+ */
 export function cycleOf({ name, command }: Run): string {
-  return `waybill evidence begin ${name}; ${command}; waybill evidence finish --exit-code $?`;
+  return `waybill evidence begin ${name} && ${command}; waybill evidence finish --exit-code $?`;
 }

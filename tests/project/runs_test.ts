@@ -69,7 +69,7 @@ projectTest("what is missing or ambiguous is named", async (project) => {
   match(await refusal("evidence inspect"), /Missing record DIR.*--run/);
   match(
     await refusal("evidence tests"),
-    /"test" has no finished record.*evidence begin test; colcon test;/,
+    /"test" has no finished record.*evidence begin test && colcon test;/,
   );
   match(await refusal("pack --output p.tar.gz"), /Missing PATH.*--run/);
 
@@ -87,7 +87,8 @@ projectTest("what is missing or ambiguous is named", async (project) => {
   );
   equal((await project.call("evidence finish --run build --exit-code 1")).run, "build");
   project.remove("waybill.json");
-  match(await refusal("evidence finish --exit-code 0"), /There is no waybill.json.*waybill init/);
+  match(await refusal("evidence finish --exit-code 0"), /Missing record DIR/);
+  match(await refusal("evidence begin test"), /There is no waybill.json.*waybill init/);
 });
 
 projectTest(

@@ -9,7 +9,7 @@ import { eachRow } from "../support/table.ts";
 
 const EXITS = { holds: 0, differs: 1, incomplete: 2 };
 const SKILL = "---\nname: s\n---\nHello.\n";
-const nextRun = ({ next }) => /evidence begin (\w+);/.exec(next)?.[1];
+const nextRun = ({ next }) => /evidence begin (\w+) &&/.exec(next)?.[1];
 
 Deno.test("a run holds only on positive evidence", async () => {
   const finishing = (flags) => async (project) => {
@@ -146,7 +146,7 @@ projectTest("the next command is the first run that is due", async (project) => 
   equal(await due(2), "build");
   match(
     (await project.call("status", 2, { cwd: "src" })).next,
-    /^cd \.\.; waybill evidence begin build; /,
+    /^cd \.\. && waybill evidence begin build && /,
   );
 });
 
@@ -262,7 +262,7 @@ differs  run test: 1 file changed since it ran
 Hooks: none installed; \`waybill init --host HOST\` adds them.
 
 Next:
-  waybill evidence begin build; colcon build; waybill evidence finish --exit-code $?
+  waybill evidence begin build && colcon build; waybill evidence finish --exit-code $?
 `,
     );
   },
