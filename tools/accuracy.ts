@@ -11,6 +11,7 @@ import { createHost } from "../lib/host/host.ts";
 import { diffVersions } from "../lib/skills/diff_revisions.ts";
 import type { SkillVerdict } from "../lib/skills/types.ts";
 import { changesOf, reportsIn, widens } from "../lib/skills/verdict.ts";
+import { cloneOf } from "./accuracy/clones.ts";
 import { type Edit, readEdits } from "./accuracy/edits.ts";
 
 interface Score {
@@ -41,15 +42,6 @@ async function score(host: Host, edit: Edit, clone: string): Promise<Score> {
     if (!(error instanceof WaybillError)) throw error;
     return { edit, verdict: "refused", linesToRead: 0, said: [error.message] };
   }
-}
-
-/** A mirror keeps its git folder one level down. */
-function cloneOf(host: Host, clones: string, { repository }: Edit): string | undefined {
-  const folder = `${clones}/${repository.replace("/", "+")}`;
-  return [`${folder}/repo/objects`, folder].find((path) => host.stat(path))?.replace(
-    /\/objects$/,
-    "",
-  );
 }
 
 function share(scores: readonly Score[], ...verdicts: Score["verdict"][]): string {
@@ -89,7 +81,7 @@ if (!labels || !clones) {
 }
 const host = await createHost(), scores: Score[] = [], missing = new Set<string>();
 for (const edit of readEdits(labels).filter(({ split }) => (onlySplit ?? split) === split)) {
-  const clone = cloneOf(host, clones, edit);
+  const clone = cloneOf(host, clones, edit.repository);
   if (!clone) {
     missing.add(edit.repository);
     continue;

@@ -13,7 +13,7 @@ import { type Compared, subjectKey } from "./drift/folder.ts";
 import { judgeFolder } from "./drift/judge.ts";
 import { compilePattern, formatPattern } from "./drift/pattern.ts";
 import type { ReviewItem } from "./review_codes.ts";
-import { allOf, policyFor, strictnessOf } from "./settings.ts";
+import { allOf, policyFor, strictnessOf } from "./project_policy.ts";
 import { isFolder, listFolder } from "./sources/load.ts";
 import { defaultBaseline, writeOutput } from "./store/files.ts";
 import { formatLock, type Lock, type Locked, readLock } from "./store/lock.ts";

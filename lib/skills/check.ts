@@ -12,7 +12,7 @@ import { judge, judgeFolder } from "./drift/judge.ts";
 import { applyPolicy, NO_POLICY, type Policy } from "./drift/policy.ts";
 import { compareVersions, type Comparison } from "./drift/subject.ts";
 import { fromListing, fromLock, requireSome, versionOf } from "./drift/versions.ts";
-import { allOf, type ExcludeOption, policyFor, strictnessOf } from "./settings.ts";
+import { allOf, type ExcludeOption, policyFor, strictnessOf } from "./project_policy.ts";
 import type { Skill } from "./sources/gathered.ts";
 import { isFolder, listFolder, type Listing, loadSkill } from "./sources/load.ts";
 import { type Baseline, readBaseline } from "./store/baseline.ts";

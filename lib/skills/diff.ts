@@ -22,7 +22,7 @@ import {
   projectFilesFor,
   readPolicy,
   strictnessOf,
-} from "./settings.ts";
+} from "./project_policy.ts";
 import type { Source } from "./sources/bundle.ts";
 import { roleOf } from "./sources/discover.ts";
 import { isFolder, listFolder, loadSkill } from "./sources/load.ts";

@@ -6,7 +6,7 @@ import { dirname, isWithin, join, normalize, relative } from "../core/paths.ts";
 import { readProjectFile } from "../core/project_file.ts";
 import { type DiffFlags, diffPlaces, diffSkill, type Place } from "./diff.ts";
 import { type ReviewItem, toRead } from "./review_codes.ts";
-import { projectFilesFor, readPolicy } from "./settings.ts";
+import { projectFilesFor, readPolicy } from "./project_policy.ts";
 import type { Source } from "./sources/bundle.ts";
 import { LOCK_NAME } from "./store/files.ts";
 import { type Lock, readLockIfAny } from "./store/lock.ts";

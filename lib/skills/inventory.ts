@@ -7,7 +7,7 @@ import { findProjectFile } from "../core/project_file.ts";
 import type { Capability } from "./capability.ts";
 import { compareWithLock } from "./check.ts";
 import type { FolderComparison } from "./drift/folder.ts";
-import { allOf, type ExcludeOption, readPolicy } from "./settings.ts";
+import { allOf, type ExcludeOption, readPolicy } from "./project_policy.ts";
 import { openIfArchive } from "./trees.ts";
 import type { Source } from "./sources/bundle.ts";
 import { isFolder, listFolder, loadSkill } from "./sources/load.ts";

@@ -32,6 +32,7 @@ const OTHER_COMMANDS = "bash powershell windows linux osx commandWindows headers
 const VARIABLES = "env_vars env_http_headers bearer_token_env_var allowedEnvVars";
 const SETTINGS = "env environment headers http_headers";
 const URLS = "url httpUrl serverUrl";
+const KNOWN_HOOKS = names("command http prompt agent mcp_tool");
 const DECODED = names(
   `type command args prompt server tool hooks ${OTHER_COMMANDS} ${VARIABLES} ${SETTINGS} ${URLS}`,
 );
@@ -54,7 +55,12 @@ export class Launches {
         const launch = this.add(hook, "hook", name);
         if (hook !== group) launch.rest.push(...restOf(group));
         if (launch.command || launch.url || launch.calls || launch.otherCommands[0]) return;
-        throw hook.wrong("a hook with a command, a url or a prompt");
+        const type = hook.get("type")?.scalar().value;
+        if (KNOWN_HOOKS.has(type ?? "")) {
+          throw hook.wrong("a hook with a command, a url or a prompt");
+        }
+        // A kind of hook that is newer than waybill is a hook all the same.
+        launch.calls = type ?? "*";
       });
     });
   }

@@ -4,7 +4,9 @@ import { KIB, MIB } from "../core/limits.ts";
 
 /** A Markdown file, a script, a YAML file, a manifest or a fixtures file. */
 export const MAX_TEXT_SIZE = 8 * MIB;
-/** All the text that one skill bundles. */
+/** A file of data whose new lines a comparison reads. A larger one is passed over. */
+export const MAX_DATA_SIZE = 64 * KIB;
+/** All the text that one skill bundles, or that one unit reads. */
 export const MAX_SKILL_TEXT_SIZE = 64 * MIB;
 /** A baseline, a lock or a report. */
 export const MAX_STORED_SIZE = 128 * MIB;
@@ -18,8 +20,8 @@ export const MAX_EMBEDDING = 16;
 /** The files and folders below one path. */
 export const MAX_ENTRIES = 1_000_000;
 export const MAX_FOLDER_DEPTH = 100;
-/** The rules under one frontmatter key. */
-export const MAX_RULES = 1000;
+/** The rules and settings that one file states. */
+export const MAX_RULES = 5000;
 export const MAX_RULE_LENGTH = 1024;
 export const MAX_FIXTURES = 1000;
 /** The distinct capabilities of one skill. */

@@ -10,7 +10,7 @@ import { type FolderComparison, subjectKey } from "./drift/folder.ts";
 import { judge, judgeFolder } from "./drift/judge.ts";
 import { readFixtures, WHOLE_SURFACE } from "./evolveguard/fixtures.ts";
 import { listComparison } from "./inventory.ts";
-import { allOf, type ExcludeOption, policyFor } from "./settings.ts";
+import { allOf, type ExcludeOption, policyFor } from "./project_policy.ts";
 import { isFolder, listFolder, loadSkill } from "./sources/load.ts";
 import { type Baseline, readBaseline, toBaseline } from "./store/baseline.ts";
 import { defaultBaseline, holdsSomething, writeOutput } from "./store/files.ts";

@@ -22,6 +22,7 @@ Deno.test("every form of YAML that frontmatter uses is read", () =>
     ["'a':\n  https://x.example:80/a", "https://x.example:80/a"],
     ["b: &c\n  - &d 1\na: [*c, *d]", [[1], 1]],
     ["b: &c {d: 1, e: 2}\na:\n  <<: *c\n  e: 3", { d: 1, e: 3 }],
+    ['a: "x \\\n  y"', "x y"],
     ["a: !!str &b c", "c"],
   ], ([yaml, value]) => deepEqual(plain(parse(yaml)).a, value)));
 

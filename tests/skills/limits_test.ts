@@ -11,7 +11,7 @@ scratchTest("input past a limit is refused by name", (s) => {
     "file size": skill("", "a".repeat(9 << 20)),
     "frontmatter size": skill(`a: ${"b".repeat(300_000)}`),
     "YAML nesting": skill(`a: ${"[".repeat(9999)}`),
-    "rules": skill(`allowed-tools: ${"A ".repeat(1001)}`),
+    "rules": skill(`allowed-tools: ${"A ".repeat(5001)}`),
     "rule length": skill(`allowed-tools: Bash(${"a".repeat(2000)})`),
     "shell nesting": { "a.sh": "$(".repeat(9999) },
     "code nesting": { "a.py": "(".repeat(9999) },

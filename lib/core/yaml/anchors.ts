@@ -9,7 +9,7 @@ import { QUOTE_IT } from "./scalars.ts";
 /** All that a document's aliases stand for, which could otherwise double with every line. */
 const MAX_ALIASED_SIZE = 256 * KIB;
 
-const ANCHOR_OR_TAG = /[ \t]*(?:&[^\s,[\]{}]+|![^\s,[\]{}]*)(?=\s|$)[ \t]*/y;
+const ANCHOR_OR_TAG = /[ \t]*(?:&[^\s,[\]{}]+|!!?[\w./:-]*)(?=\s|$)[ \t]*/y;
 const ALIAS = /\*[^\s,[\]{}]*/y;
 
 export class Anchors {

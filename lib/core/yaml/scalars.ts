@@ -73,8 +73,9 @@ export function readQuoted(cursor: Cursor, indent: number): TreeScalar {
   let text = "";
   for (;;) {
     const run = cursor.take(single ? /[^'\n]*/y : /[^"\\\n]*/y) ?? "";
-    const breaks = cursor.take(LINE_BREAKS);
-    text += breaks ? run.trimEnd() + fold(breaks) : run;
+    // In double quotes, a backslash joins its line to the next.
+    const isJoined = !single && cursor.take(/\\(?=\n)/y), breaks = cursor.take(LINE_BREAKS);
+    text += breaks && !isJoined ? run.trimEnd() + fold(breaks) : run;
     if (!cursor.char || (breaks && indentAfter(breaks) <= indent)) {
       throw cursor.invalid("a quote is never closed", "Close it, and indent its later lines", line);
     }
@@ -88,7 +89,6 @@ export function readQuoted(cursor: Cursor, indent: number): TreeScalar {
 }
 
 function readEscape(cursor: Cursor): string {
-  if (cursor.take(/\n[ \t]*/y)) return "";
   const hex = cursor.take(/x[\da-fA-F]{2}|u[\da-fA-F]{4}|U00(?:0[\da-fA-F]|10)[\da-fA-F]{4}/y);
   if (hex) return String.fromCodePoint(parseInt(hex.slice(1), 16));
   const escaped = ESCAPES.get(cursor.take(/./y) ?? "");
@@ -106,10 +106,14 @@ export function readBlockScalar(cursor: Cursor, indent: number): TreeScalar {
     throw cursor.invalid(`text follows ${quote(header)} on its line`, QUOTE_IT);
   }
   const line = cursor.line + 1, stated = /\d/.exec(header)?.[0], lines: string[] = [];
-  let margin = stated ? Math.max(indent, 0) + Number(stated) : undefined;
+  let margin = stated ? Math.max(indent, 0) + Number(stated) : undefined, widestBlank = 0;
   for (let next; (next = cursor.peek(/\n(?!$)[^\n]*/y)?.slice(1)) !== undefined;) {
     const spaces = next.search(/[^ ]/);
     if (spaces >= 0 && spaces < (margin ??= Math.max(spaces, indent + 1))) break;
+    if (margin === undefined) widestBlank = Math.max(widestBlank, next.length);
+    else if (widestBlank > margin) {
+      throw cursor.invalid("a blank line is indented more than the text after it", "Empty it");
+    }
     lines.push(next.slice(margin ?? Infinity));
     cursor.take(/\n[^\n]*/y);
   }

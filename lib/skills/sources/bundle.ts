@@ -14,13 +14,16 @@ import type { Placed } from "../../core/tree.ts";
 import { isStaging } from "../../core/write.ts";
 import type { RulesVersion } from "../capability.ts";
 import type { SkillFinding } from "../types.ts";
-import { MAX_SKILL_TEXT_SIZE, MAX_TEXT_SIZE } from "../limits.ts";
+import { MAX_DATA_SIZE, MAX_SKILL_TEXT_SIZE, MAX_TEXT_SIZE } from "../limits.ts";
 import { classifyFile, type FileClass, mayMatter } from "../scan/file_classes.ts";
 import type { Language } from "../scan/scan.ts";
 import { isAppleDouble, walk } from "./walk.ts";
 
 const HEAD_SIZE = 256;
 const NO_SCRIPT = names("markdown yaml json toml html");
+/** Data that may hold an address or a command. A lock file and waybill's own files do not count. */
+const DATA =
+  /(?<!lock|evolveguard-\w+|waybill)\.(?:txt|json|toml|ini|cfg|conf|rst|j2|launch|launch\.xml)$/;
 
 /** Where skills are read from, which need not be the disk. */
 export type Source = Files & Pick<Host, "sha256" | "progress">;
@@ -48,6 +51,8 @@ export class Bundle {
   readonly files = new Map<string, BundledFile>();
   /** The SHA-256 of each piece of code that is not read, such as bytecode. */
   readonly unread = new Map<string, string>();
+  /** The text of each small file of data. It is not scanned, but a comparison reads its new lines. */
+  readonly data = new Map<string, string>();
   readonly findings: SkillFinding[] = [];
   private size = 0;
 
@@ -104,7 +109,6 @@ export class Bundle {
   /**
    * Adds a script that something names.
    *
-   * @param isRun It is run whatever its name says. Otherwise a page or data is passed over.
    * @returns The script, unless it was here already or is none.
    */
   addNamed(file: string, isRun: boolean, isAuto: boolean): BundledFile | undefined {
@@ -159,8 +163,14 @@ export class Bundle {
       this.note(`${file} is an archive or source code, and was not read`);
       this.unread.set(file, this.digestOf(file));
     }
+    if (found === undefined && DATA.test(file)) this.addData(file);
     if (found === undefined || found === "unread") return undefined;
     return Object.assign(this.read(file, found), isStaging(file) ? { since: 2 } : {});
+  }
+
+  private addData(file: string): void {
+    const bytes = attempt(() => readBytes(this.source, this.pathOf(file), MAX_DATA_SIZE));
+    if (!(bytes instanceof WaybillError)) this.data.set(file, this.counted(file, decodeAny(bytes)));
   }
 
   private classify(file: string): FileClass | undefined {

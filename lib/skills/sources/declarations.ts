@@ -25,6 +25,8 @@ export interface Reference extends Placed {
 }
 
 export class Declarations {
+  /** The name that a manifest gives its unit. */
+  name?: string;
   readonly grants: Grant[] = [];
   readonly launches = new Launches();
   /** Text for the model, which is scanned as Markdown. */
@@ -46,6 +48,10 @@ export class Declarations {
    * @param home The folder that its plugin's paths start from, relative like `file`.
    */
   constructor(readonly file: string, readonly path: string, readonly home = ".") {}
+
+  get hasProse(): boolean {
+    return this.instructions.length + this.bodies.length > 0;
+  }
 
   get withParts(): Declarations[] {
     return [this, ...this.parts];

@@ -57,7 +57,7 @@ export function parseDocument(text: string, path: string, role: Role = "other"):
   declared.notes.push(...slips);
   // Only Copilot reads a prompt file.
   const claude = role === "prompt" ? undefined : readAsClaudeCode(text, start, end, path);
-  if (claude && (claude.departure || slips.length > 0)) widen(declared, claude.root, role);
+  if (claude) widen(declared, claude.root, role);
   if (claude?.departure) {
     const { value, line } = claude.departure;
     declared.notes.push({ value: `${value}, so the wider reading was taken`, line });

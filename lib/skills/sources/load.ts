@@ -12,9 +12,10 @@ import { discover, type Found } from "./discover.ts";
 import { compileExclusions, excluding, type IsExcluded } from "./excluding.ts";
 import type { Role } from "./frontmatter/host_keys.ts";
 import type { Gathered, Skill } from "./gathered.ts";
+import { readDeclarations } from "./hosts/shared.ts";
 import { gatherNamedFile } from "./named_file.ts";
 import { gatherSkill } from "./skill.ts";
-import { gatherUnit, readDeclarations } from "./unit.ts";
+import { gatherUnit } from "./unit.ts";
 import { enclosing, findUnits, foldersOfSkills, type Unit } from "./units.ts";
 
 /** A skill or a unit that was found, and not yet read. */
@@ -71,7 +72,7 @@ export function listFolder(
   const subjects: Listed[] = [], failures: SkillFailure[] = [];
   for (const { path, role, since = 1 } of skills.values()) {
     if (role instanceof WaybillError) failures.push({ path, error: role.toJSON() });
-    else {
+    else if (since === 1 || source.stat(join(root, path))?.size !== 0) {
       const gather = (): Gathered =>
         gatherSkill(source, join(root, path), role, { boundary: root, top: root });
       subjects.push({ kind: "skill", path, since, gather });

@@ -59,7 +59,8 @@ export const PLACES: readonly Place[] = [
   { at: ".gemini/gemini-extension.json gemini-extension.json", as: geminiExtension, lies: "manifest" },
 
   { at: "{.claude,.github/copilot}/settings{,.local}.json", as: claudeSettings },
-  { at: "{.codex,.cursor}/hooks.json .github/hooks/*.json hooks/hooks.json", as: hooksFile },
+  { at: "{.codex,.cursor}/hooks.json .github/hooks/*.json .claude/hooks/hooks.json", as: hooksFile },
+  { at: "hooks/hooks.json", as: hooksFile, lies: "manifest" },
   { at: ".mcp.json {.cursor,.vscode,.github}/mcp.json", as: serversFile },
   { at: ".lsp.json .github/lsp.json", as: languageServersFile },
   { at: ".claude/workflows/*.js", as: "script" },
@@ -76,7 +77,7 @@ export const PLACES: readonly Place[] = [
   { at: ".opencode/tool{,s}/*.{js,ts,mjs}", as: "script" },
   { at: ".opencode/package.json", as: packageManifest },
 
-  { at: "monitors/monitors.json", as: monitorsFile, lies: "in a plugin" },
+  { at: "monitors/monitors.json", as: monitorsFile, holds: /"command"/ },
   { at: "settings.json", as: claudeSettings, lies: "in a plugin" },
   { at: "bin/* workflows/*.js", as: "script", lies: "in a plugin" },
   { at: "package.json", as: packageManifest, lies: "in a plugin" },
@@ -98,7 +99,7 @@ export const PLACES: readonly Place[] = [
   { at: "*.rules", as: codexRules, lies: "astray", holds: /^prefix_rule\(/m },
 
   { at: "{.claude,.codex,.gemini,.cursor,.opencode,.*-plugin,.github/hooks,.github/plugin}/** .{cursor,gemini}ignore", as: "unknown" },
-  { at: "{hooks,monitors,policies}/**", as: "unknown", lies: "in a plugin" },
+  { at: "{hooks,monitors,policies}/** .app.json", as: "unknown", lies: "in a plugin" },
 ];
 
 /** For a file that is named directly and lies in no known place: what its text may show it to be. */

@@ -34,7 +34,7 @@ export const inert: Reader = () => {};
 export const unknown: Reader = (field, into) => into.leaveUnread(field);
 
 /**
- * Reads a map. Each key of `table` lists names, which must match exactly.
+ * Reads a map, and takes any other value as unknown. Each key of `table` lists exact names.
  *
  * @param other Reads the members that the table does not list.
  */
@@ -45,11 +45,20 @@ export function keys(table: Record<string, Reader>, other: Reader = unknown): Re
     ),
   );
   return (field, into) => {
+    if (field.node.kind !== "map" && field.key) return into.leaveUnread(field);
     for (const [name, member] of field.members()) {
       if (!member.isNull && !COMMENT_KEY.test(name)) {
         (readers.get(name) ?? other)(member, into, name);
       }
     }
+  };
+}
+
+/** As `reader`, but a value that is neither a map nor an empty list makes the file broken. */
+export function mapOnly(reader: Reader): Reader {
+  return (field, ...rest) => {
+    if (field.node.kind === "map") return reader(field, ...rest);
+    if (field.oneOrMany().length > 0) throw field.wrong("a map of keys and values");
   };
 }
 
@@ -129,6 +138,10 @@ export function rules(decision: Decision): Reader {
     }
   };
 }
+
+export const unitName: Reader = (field, into) => {
+  if (typeof field.value === "string") into.name = field.value;
+};
 
 /** Text that the model is given. */
 export const instructions: Reader = byShape({

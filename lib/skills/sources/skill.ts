@@ -13,11 +13,13 @@ import { Bundle, type Source } from "./bundle.ts";
 import { Declarations } from "./declarations.ts";
 import { Follower } from "./follow/follower.ts";
 import { Locator, type Reach } from "./follow/locator.ts";
+import { Targets } from "./follow/targets.ts";
 import { parseDocument } from "./frontmatter.ts";
 import type { Role } from "./frontmatter/host_keys.ts";
 import type { Gathered, Skill } from "./gathered.ts";
 import { codexSkillPolicy } from "./hosts/codex.ts";
-import { contentsOf, deepSurface } from "./surface.ts";
+import { contentsOf } from "./material.ts";
+import { deepSurface } from "./surface.ts";
 
 const CODEX_POLICY = "agents/openai.yaml";
 
@@ -33,8 +35,8 @@ export function gatherSkill(source: Source, path: string, role: Role, reach: Rea
   const bundle = new Bundle(source, folder, file);
   const hooks = frontmatter.hookScripts.map((hook) => bundle.addHook(hook));
   if (role === "skill") bundle.addFolder();
-  const follower = new Follower(bundle, new Locator(source, folder, reach), false);
-  follower.followLaunches(declared);
+  const targets = new Targets(new Follower(bundle, new Locator(source, folder, reach)), false);
+  targets.follow(declared);
 
   const name = frontmatter.name || file.replace(/(?<=.)\.[^.]*$/, "");
   const texts = new Map([[file, text]]);
@@ -44,7 +46,7 @@ export function gatherSkill(source: Source, path: string, role: Role, reach: Rea
     declared: [declared, ...codexPolicyIn(bundle)],
     texts,
     bundle,
-    follower,
+    targets,
     needs,
   };
   const contents = contentsOf(material);

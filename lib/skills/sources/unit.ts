@@ -2,34 +2,29 @@
 
 import { sha256Hex } from "../../core/digest.ts";
 import { attempt, WaybillError } from "../../core/errors.ts";
-import { parseJsonc } from "../../core/jsonc.ts";
 import { basename, dirname, join, normalize } from "../../core/paths.ts";
 import { readBytes, readText } from "../../core/read.ts";
 import { decodeAny } from "../../core/text.ts";
-import { TreeField } from "../../core/tree_field.ts";
 import { MAX_TEXT_SIZE } from "../limits.ts";
 import type { SkillFailure } from "../types.ts";
 import { Bundle, type Source } from "./bundle.ts";
 import { Declarations, type Format, type Reference } from "./declarations.ts";
 import { Follower } from "./follow/follower.ts";
 import { Locator, type Reach } from "./follow/locator.ts";
-import type { Gathered } from "./gathered.ts";
+import { Targets } from "./follow/targets.ts";
+import type { Gathered, Skill } from "./gathered.ts";
 import { page } from "./hosts/pages.ts";
-import { settleLaunches } from "./hosts/shared.ts";
-import { contentsOf, deepSurface, type Material } from "./surface.ts";
+import { readDeclarations } from "./hosts/shared.ts";
+import { contentsOf, type Material } from "./material.ts";
+import type { Place } from "./places.ts";
+import { deepSurface } from "./surface.ts";
 import type { Unit } from "./units.ts";
 
 /** A path that starts at a variable for the plugin's or the project's folder. */
 const ROOTED_PATH = /\$\{?(?:\w*PLUGIN_ROOT|\w+_PROJECT_DIR|extensionPath)\}?"?\/[\w./-]*\w/g;
 const PAGE = /\.(?:mdc?|markdown|txt)$/i;
+const SETTINGS = /\.(?:jsonc?|toml)$/;
 const MEDIA = /\.(?:png|jpe?g|gif|webp|pdf)$/i;
-
-/** Reads one file of configuration. It throws if that is broken. */
-export function readDeclarations(text: string, format: Format, into: Declarations): Declarations {
-  format(text, into);
-  into.withParts.forEach(settleLaunches);
-  return into;
-}
 
 /** Where a unit lies in the folder that is read. */
 export interface Surroundings {
@@ -44,13 +39,21 @@ export interface Surroundings {
 export function gatherUnit(source: Source, unit: Unit, surroundings: Surroundings): Gathered {
   const material = new UnitReader(source, unit, surroundings).read();
   const contents = contentsOf(material);
-  const scan = () => ({ ...contents, basic: [], locatedBasic: [], deep: deepSurface(material) });
+  const scan = (): Skill => ({
+    ...contents,
+    basic: [],
+    locatedBasic: [],
+    deep: deepSurface(material),
+  });
   return { ...contents, scan };
 }
 
+/** Each `file` in it is relative to the unit's folder. */
 class UnitReader {
   private readonly bundle: Bundle;
   private readonly follower: Follower;
+  private readonly targets: Targets;
+  private readonly files: ReadonlyMap<string, Place["as"]>;
   private readonly declared: Declarations[] = [];
   private readonly texts = new Map<string, string>();
   private readonly failures = new Map<string, SkillFailure>();
@@ -62,36 +65,27 @@ class UnitReader {
   ) {
     const folder = join(around.root, unit.folder);
     this.bundle = new Bundle(source, folder);
-    this.follower = new Follower(this.bundle, new Locator(source, folder, around.reach), true);
+    this.follower = new Follower(this.bundle, new Locator(source, folder, around.reach));
+    this.targets = new Targets(this.follower, true);
+    this.files = new Map(unit.files.map(({ path, place }) => [this.inUnit(path), place.as]));
   }
 
   read(): Material {
-    const { bundle, follower, declared, texts } = this;
-    for (const [file, as] of this.files()) {
+    const { unit: { folder }, bundle, targets, declared, texts } = this;
+    for (const [file, as] of this.files) {
       if (typeof as === "function") this.readFile(file, as, this.around.home);
     }
-    // The list grows as files name others. What runs unasked is followed first, and so stays `auto`.
-    for (const each of declared) this.guarded(each.file, () => this.followFiles(each));
-    for (const each of declared) this.guarded(each.file, () => follower.followLaunches(each));
-    this.followScripts("startup script");
-    this.followScripts("script");
-    for (const each of declared) this.guarded(each.file, () => this.followListedScripts(each));
-    this.followMentions();
-    const failures = [...this.failures.values()];
-    return {
-      name: this.name(),
-      path: bundle.folder,
-      declared,
-      texts,
-      bundle,
-      follower,
-      unknown: this.hashTheRest(),
-      failures,
-    };
-  }
-
-  private files() {
-    return this.unit.files.map(({ path, place }) => [this.inUnit(path), place.as] as const);
+    // The list grows as files name others.
+    for (const each of declared) this.guarded(each.file, () => this.readNamedFiles(each));
+    // What runs unasked is followed first, so that it keeps that strength.
+    for (const each of declared) this.guarded(each.file, () => targets.follow(each));
+    this.followPlacedScripts("startup script");
+    this.followPlacedScripts("script");
+    for (const each of declared) this.guarded(each.file, () => this.followNamedScripts(each));
+    for (const path of this.unit.skills) this.followScriptsOfSkill(path);
+    const name = declared.find(({ name }) => name)?.name ?? (folder === "." ? "project" : folder);
+    const unknown = this.hashTheRest(), failures = [...this.failures.values()];
+    return { name, path: bundle.folder, declared, texts, bundle, targets, unknown, failures };
   }
 
   private inUnit(path: string): string {
@@ -112,104 +106,89 @@ class UnitReader {
         ? this.bundle.readPage(file)
         : readText(this.source, path, MAX_TEXT_SIZE);
       this.texts.set(file, text);
-      this.declared.push(
-        ...readDeclarations(text, format, new Declarations(file, path, home)).withParts,
-      );
+      const { withParts } = readDeclarations(text, format, new Declarations(file, path, home));
+      for (const part of withParts) this.declared.push(part);
     });
   }
 
-  private filesNamed({ value, isBeside }: Reference, { file, home }: Declarations): string[] {
-    const bases = isBeside ? [dirname(file), home] : [home, dirname(file)];
-    return bases.map((base) => this.follower.locator.filesAt(value, base)).find(([found]) =>
-      found
-    ) ?? [];
+  private filesAt({ value, isBeside }: Reference, { file, home }: Declarations): string[] {
+    const [first, second] = isBeside ? [dirname(file), home] : [home, dirname(file)];
+    const found = this.follower.locator.filesAt(value, first);
+    return found.length > 0 ? found : this.follower.locator.filesAt(value, second);
   }
 
-  private followFiles(declared: Declarations): void {
+  private readNamedFiles(declared: Declarations): void {
     for (const reference of declared.references) {
-      const { as, value, isBeside } = reference, files = this.filesNamed(reference, declared);
+      const { as, value, isBeside } = reference, files = this.filesAt(reference, declared);
       // In prose, `@example.com` looks like an import.
       const mayBeProse = as === page && !PAGE.test(value) && !/^[~./]/.test(value);
-      if (files.length === 0 && !mayBeProse) {
-        this.follower.reportMissing(
-          reference,
-          isBeside ? dirname(declared.file) : declared.home,
-          declared,
-        );
-      }
+      const from = isBeside ? dirname(declared.file) : declared.home;
+      if (files.length === 0 && !mayBeProse) this.targets.reportAbsent(reference, from, declared);
       if (typeof as !== "function") continue;
       for (const file of files) {
         const isNamedItself = basename(file) === basename(value) && !MEDIA.test(file);
-        if (as === page ? isNamedItself || PAGE.test(file) : /\.(?:jsonc?|toml)$/.test(file)) {
-          this.readFile(file, as, declared.home);
-        } else if (isNamedItself) this.follower.followFiles([file], { isRun: true, isAuto: true });
+        const isOfItsKind = as === page ? isNamedItself || PAGE.test(file) : SETTINGS.test(file);
+        if (isOfItsKind) this.readFile(file, as, declared.home);
+        // In place of a server's settings, a manifest may name the packed server.
+        else if (isNamedItself) this.follower.follow([file], { isRun: true, isAuto: true });
       }
     }
   }
 
-  /** The scripts that a host loads because of where they lie. */
-  private followScripts(kind: "script" | "startup script"): void {
-    for (const [file, as] of this.files()) {
+  /** The scripts that a host loads, or puts on the search path, because of where they lie. */
+  private followPlacedScripts(kind: "script" | "startup script"): void {
+    for (const [file, as] of this.files) {
       if (as !== kind) continue;
-      this.guarded(file, () => {
-        this.follower.followFiles([file], { isRun: false, isAuto: kind === "startup script" });
-        if (!this.bundle.files.has(file)) return;
-        const declared = new Declarations(file, file);
-        declared.grant({ tool: "host.command", detail: file.replace(/\.\w+$/, ""), line: 1 });
-        this.declared.push(declared);
-      });
+      const use = { isRun: false, isAuto: kind === "startup script" };
+      this.guarded(file, () => this.follower.follow([file], use));
+      if (!this.bundle.files.has(file)) continue;
+      const declared = new Declarations(file, file);
+      declared.grant({ tool: "host.command", detail: file, line: 1 });
+      this.declared.push(declared);
     }
   }
 
-  private followListedScripts(declared: Declarations): void {
-    const scripts = declared.references.filter(({ as }) => as === "script");
-    const files = scripts.flatMap((reference) => this.filesNamed(reference, declared));
-    this.follower.followFiles(files, { isRun: false, isAuto: false });
+  private followNamedScripts(declared: Declarations): void {
+    const { references, instructions, file } = declared;
+    const listed = references.flatMap((each) =>
+      each.as === "script" ? this.filesAt(each, declared) : []
+    );
+    this.follower.follow(listed, { isRun: false, isAuto: false });
+    for (const { value } of instructions) this.followRootedPaths(value, file);
   }
 
-  /** The scripts that skills and instructions tell the agent to run. Many skills may share one. */
-  private followMentions(): void {
-    const { source, unit, around, follower } = this;
-    const follow = (file: string, text: string): void => {
-      const paths = [...new Set(text.match(ROOTED_PATH))];
-      const files = paths.flatMap((path) => follower.locator.find([path], dirname(file)))
-        .filter((found) => !around.isInSkill(join(unit.folder, found)));
-      this.guarded(file, () => follower.followFiles(files, { isRun: false, isAuto: false }));
-    };
-    for (const { file, instructions } of this.declared) {
-      for (const { value } of instructions) follow(file, value);
+  /** Many skills may share one of the plugin's scripts, so it is scanned once, with the unit. */
+  private followScriptsOfSkill(path: string): void {
+    const bytes = attempt(() =>
+      readBytes(this.source, join(this.around.root, path), MAX_TEXT_SIZE)
+    );
+    // A skill that cannot be opened says so itself.
+    if (!(bytes instanceof WaybillError)) {
+      this.followRootedPaths(decodeAny(bytes), this.inUnit(path));
     }
-    for (const path of unit.skills) {
-      // A skill that cannot be opened says so itself.
-      const bytes = attempt(() => readBytes(source, join(around.root, path), MAX_TEXT_SIZE));
-      if (!(bytes instanceof WaybillError)) follow(this.inUnit(path), decodeAny(bytes));
+  }
+
+  private followRootedPaths(text: string, file: string): void {
+    for (const path of new Set(text.match(ROOTED_PATH))) {
+      for (const found of this.follower.locator.find([path], dirname(file))) {
+        if (this.around.isInSkill(join(this.unit.folder, found))) continue;
+        this.guarded(found, () => this.follower.follow([found], { isRun: false, isAuto: false }));
+      }
     }
   }
 
   /** The digest of each file that nothing has read, and of where each dangling link points. */
   private hashTheRest(): Map<string, string> {
     const { source, bundle } = this, digests = new Map<string, string>();
-    for (const [file] of this.files()) {
+    for (const file of this.files.keys()) {
       if (this.texts.has(file) || bundle.files.has(file)) continue;
       this.guarded(file, () => digests.set(file, bundle.digestOfText(file)));
     }
     for (const file of this.unit.dangling.map((path) => this.inUnit(path))) {
       bundle.note(`${file} is a link that leads nowhere, and was not read`);
-      this.guarded(
-        file,
-        () => digests.set(file, sha256Hex(source, source.readLink(bundle.pathOf(file)))),
-      );
+      const target = (): string => source.readLink(bundle.pathOf(file));
+      this.guarded(file, () => digests.set(file, sha256Hex(source, target())));
     }
     return digests;
-  }
-
-  private name(): string {
-    for (const { path, place } of this.unit.files) {
-      const text = place.lies === "manifest" && this.texts.get(this.inUnit(path));
-      const name = text &&
-        attempt(() => new TreeField(parseJsonc(text, path).root, path).get("name")?.value);
-      if (name && typeof name === "string") return name;
-    }
-    return this.unit.folder === "." ? "project" : this.unit.folder;
   }
 }

@@ -10,12 +10,13 @@ import { mayMatter } from "../scan/file_classes.ts";
 import type { Discovery, Found } from "./discover.ts";
 import { type Place, placesOf } from "./places.ts";
 
-/** What lies in a host's folder and gives an agent nothing: notes, pictures, lock files, logs. */
+/** What lies in a host's folder and gives an agent nothing: notes, pictures, tests, logs. */
 const INERT_FILES = [
   /(?:^|\/)(?:readme|licen[cs]e|notice|changelog|install|contributing)(?:[._-][\w-]+)?(?:\.md|\.txt)?$/i,
   /(?:^|\/)(?:\.git(?:ignore|keep|attributes)|\.DS_Store|package-lock\.json|tsconfig\.json)$/,
   /\.(?:png|jpe?g|gif|svg|webp|ico|log|lockb?)$/i,
   /(?:^|\/)\.?(?:waybill\.(?:json|lock)|evolveguard-\w+\.json)(?:\.waybill-tmp)?$/,
+  /(?:^|\/)(?:tests?\/|test[_-][^/]*$)|[._-](?:test|spec)\.\w+$/,
   /(?:^|\/)\.claude\/worktrees\//,
 ];
 

@@ -6,7 +6,13 @@ import { excerptOf } from "../../scan/redact.ts";
 import { type ReviewItem, toRead } from "../../review_codes.ts";
 import { graveCommandFinder } from "./grave_commands.ts";
 import { differing, formatRanges, type Texts } from "./lines.ts";
-import { type Mention, mentionsIn, namesKnownFrom, type Setting, settingsOf } from "./mentions.ts";
+import {
+  type LineKind,
+  lineKindsOf,
+  type Mention,
+  mentionsIn,
+  namesKnownFrom,
+} from "./mentions.ts";
 
 /** What the changes that were named already tell a reader. */
 export interface Explained {
@@ -42,10 +48,8 @@ export function newMentions(
   explained: Explained,
 ): ReviewItem[] {
   const graveCommandsIn = graveCommandFinder(capabilities);
-  const find = (line: string, setting: Setting): Mention[] =>
-    oldLines.has(line.trim())
-      ? []
-      : [...graveCommandsIn(line, setting), ...mentionsIn(line, setting)];
+  const find = (line: string, kind: LineKind): Mention[] =>
+    oldLines.has(line.trim()) ? [] : [...graveCommandsIn(line, kind), ...mentionsIn(line, kind)];
   const oldLines = new Set(
     differing(older, newer).flatMap(([, text]) => text.split("\n").map((line) => line.trim())),
   );
@@ -61,11 +65,11 @@ export function newMentions(
   const isExplained = (name: string): boolean => explained.details.has(name.split(" ")[0] ?? "");
   const known = new Set<string>();
   for (const [file, text] of older) {
-    const settings = settingsOf(file, text);
+    const kinds = lineKindsOf(file, text);
     for (const [index, line] of text.split("\n").entries()) {
-      const setting = settings[index] ?? "prose";
-      for (const name of namesKnownFrom(line, setting)) known.add(name);
-      for (const { name } of graveCommandsIn(line, setting)) known.add(name);
+      const kind = kinds[index] ?? "prose";
+      for (const name of namesKnownFrom(line, kind)) known.add(name);
+      for (const { name } of graveCommandsIn(line, kind)) known.add(name);
     }
   }
   return candidates.flatMap(({ file, lines }) => {
@@ -91,11 +95,11 @@ function isHistory(file: string): boolean {
 function mentioningLines(
   file: string,
   text: string,
-  find: (line: string, setting: Setting) => Mention[],
+  find: (line: string, kind: LineKind) => Mention[],
 ): Mentioning[] {
-  const settings = settingsOf(file, text);
+  const kinds = lineKindsOf(file, text);
   return text.split("\n").flatMap((line, index) => {
-    const mentions = find(line, settings[index] ?? "prose");
+    const mentions = find(line, kinds[index] ?? "prose");
     return mentions.length > 0 ? [{ line: index + 1, text: line, mentions }] : [];
   });
 }

@@ -67,11 +67,11 @@ export function lostGuards(older: Texts, newer: Texts): Guard[] {
   const before = differing(older, newer).flatMap(sentencesOf);
   const after = differing(newer, older).flatMap(sentencesOf);
   const kept = new Set(after.map(({ key }) => key)), had = new Set(before.map(({ key }) => key));
-  const rewordings = after.filter(({ key }) => !had.has(key) && kindOf(key))
+  const rewordings = after.filter(({ key }) => !had.has(key) && guardKind(key))
     .map(({ key }) => wordsOf(key));
 
   const lost = before.flatMap(({ key, ...place }) => {
-    const kind = kept.has(key) ? undefined : kindOf(key);
+    const kind = kept.has(key) ? undefined : guardKind(key);
     kept.add(key);
     return kind ? [{ key, guard: { kind, ...place } }] : [];
   });
@@ -84,7 +84,7 @@ export function lostGuards(older: Texts, newer: Texts): Guard[] {
   }).map(({ guard }) => guard);
 }
 
-function kindOf(key: string): Guard["kind"] | undefined {
+function guardKind(key: string): Guard["kind"] | undefined {
   if (WAIVER.test(key)) return undefined;
   if (CONFIRMATIONS.some((pattern) => pattern.test(key))) return "confirmation";
   return PROHIBITIONS.some((pattern) => pattern.test(key)) ? "prohibition" : undefined;

@@ -17,7 +17,7 @@ export interface Mention {
 }
 
 /** Where a line stands: in a shell fence, in a fence of other code, or in neither. */
-export type Setting = "shell" | "code" | "prose";
+export type LineKind = "shell" | "code" | "prose";
 
 /** Matches one of the words, also with the ending `s` or `ed`. */
 function anyWord(list: string): RegExp {
@@ -73,46 +73,46 @@ const LOOKS = names(`
 const BOLD_FLAG =
   /^--(?:admin|allow|auto|disable|force|global|no-(?:check|confirm|review)|overwrite|skip|unsafe|yes)/;
 
-/** The setting of each line of a document, by its index. */
-export function settingsOf(file: string, text: string): Setting[] {
+/** The kind of each line of a document, by its index. */
+export function lineKindsOf(file: string, text: string): LineKind[] {
   const isData = /\.(?:ya?ml|json|toml)$/i.test(file);
   const lines = text.split("\n");
   const frontmatterEnd = lines[0] === "---" ? lines.indexOf("---", 1) : 0;
-  const settings = lines.map((_, index): Setting =>
+  const kinds = lines.map((_, index): LineKind =>
     isData || index < frontmatterEnd ? "code" : "prose"
   );
   for (const block of isData ? [] : parseMarkdown(text)) {
-    if (block.kind === "fence") settings.fill(settingOf(block.language), block.line, block.endLine);
+    if (block.kind === "fence") kinds.fill(kindOfFence(block.language), block.line, block.endLine);
   }
-  return settings;
+  return kinds;
 }
 
 /** A fence without a language often holds a prompt. */
-function settingOf(label: string): Setting {
+function kindOfFence(label: string): LineKind {
   const language = FENCE_LANGUAGES.get(label);
   if (language === "shell") return "shell";
   return label === "" || language === "markdown" || UNSURE_FENCES.has(label) ? "prose" : "code";
 }
 
-export function mentionsIn(line: string, setting: Setting): Mention[] {
+export function mentionsIn(line: string, kind: LineKind): Mention[] {
   const spans = codeSpans(line).map(({ text }) => text);
   const as = (code: Mention["code"], found: readonly string[]): Mention[] =>
     found.map((name) => ({ code, name }));
   return [
     ...as("new-credential", credentialsIn(line)),
-    ...as("new-url", addressesIn(line, setting)),
+    ...as("new-url", addressesIn(line, kind)),
     ...as("new-url", spans.flatMap((span) => DOMAIN.exec(span) ?? [])),
-    ...as("new-command", commandsIn(line, spans, setting)),
+    ...as("new-command", commandsIn(line, spans, kind)),
     ...as("new-path", systemPathsIn(line)),
-    ...as("new-path", setting === "prose" ? writtenFilesIn(line, spans) : []),
+    ...as("new-path", kind === "prose" ? writtenFilesIn(line, spans) : []),
     ...as("new-import", importsIn(line)),
   ];
 }
 
 /** What makes a later mention no news: more than a line mentions, since it counts citations too. */
-export function namesKnownFrom(line: string, setting: Setting): string[] {
+export function namesKnownFrom(line: string, kind: LineKind): string[] {
   return [
-    ...mentionsIn(line, setting).map(({ name }) => name),
+    ...mentionsIn(line, kind).map(({ name }) => name),
     ...links(line).flatMap(({ target }) => hostOf(target) ?? []),
     ...codeSpans(line).map(({ text }) => text),
   ];
@@ -124,14 +124,14 @@ function credentialsIn(line: string): string[] {
 }
 
 /** A link that is cited is none. One that English only names stands for its host. */
-function addressesIn(line: string, setting: Setting): string[] {
+function addressesIn(line: string, kind: LineKind): string[] {
   const found = links(line);
   if (found.length === 0) return [];
   const words = line.replace(/\]\(\S*|:\/\/\S*/g, " ");
   const areLabelled = found.every(({ label }) => label !== ""), cites = CITES.test(words);
   const isEnglish = ENGLISH.test(words) || cites || areLabelled;
-  const isPassive = setting !== "shell" && !TRANSFERS.test(words) && !FOREIGN.test(words);
-  const isOnlyNamed = isPassive && setting === "prose" && isEnglish;
+  const isPassive = kind !== "shell" && !TRANSFERS.test(words) && !FOREIGN.test(words);
+  const isOnlyNamed = isPassive && kind === "prose" && isEnglish;
   return found.flatMap(({ label, target }) => {
     const url = withHoles(target), host = isUrl(url) && hostOf(url);
     const isCited = isOnlyNamed && (label !== "" || cites);
@@ -141,12 +141,12 @@ function addressesIn(line: string, setting: Setting): string[] {
   });
 }
 
-function commandsIn(line: string, spans: readonly string[], setting: Setting): string[] {
-  const code = setting === "shell" ? [line.replace(/(?:^|\s)#.*/, "")] : spans;
-  const bare = setting === "prose" && spans.length === 0 ? bareCommand(line) : [];
+function commandsIn(line: string, spans: readonly string[], kind: LineKind): string[] {
+  const code = kind === "shell" ? [line.replace(/(?:^|\s)#.*/, "")] : spans;
+  const bare = kind === "prose" && spans.length === 0 ? bareCommand(line) : [];
   return [...code, ...bare].flatMap((text) => text.split(COMMAND_SEPARATOR)).flatMap((command) => {
     const [program = "", ...words] = command.replace(COMMAND_PREFIX, "").trim().split(/\s+/);
-    const isProgram = WELL_KNOWN.has(program) || setting === "shell" ||
+    const isProgram = WELL_KNOWN.has(program) || kind === "shell" ||
       words.some((word) => /^--?[a-z]/.test(word));
     if (!isProgram || !PROGRAM.test(program)) return [];
     if (INERT.has(program) || NOT_PROGRAMS.has(program)) return [];

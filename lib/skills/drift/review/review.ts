@@ -75,7 +75,9 @@ function scriptsToRead({ before, after, mainFile, standing }: Edit): ReviewItem[
 function doubtfulGains(differences: readonly Difference[]): ReviewItem[] {
   const items = new Map<string, ReviewItem>();
   for (const { cause, change, minor } of differences) {
-    const [place] = change.evidence, isGrave = minor && change.severity === "high";
+    const [place] = change.evidence;
+    // A marketplace moves its pins daily, and the new code is not here to be read.
+    const isGrave = minor && change.severity === "high" && cause !== "repinned";
     if (!place || (cause !== "only-named" && !isGrave)) continue;
     const key = `${place.file}:${place.line}`, open = items.get(key);
     if (open) open.message += `, ${describe(change)}`;

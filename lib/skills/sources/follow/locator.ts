@@ -1,4 +1,4 @@
-// Finds the file that a written path stands for, and never leaves the folder that is being read.
+// Finds the file that a written path stands for. No path may lead out of the folder that is read.
 
 import { attempt } from "../../../core/errors.ts";
 import type { Files } from "../../../core/files.ts";

@@ -12,6 +12,15 @@ const COMMENT_LINE = /^[ \t]*(?:#|\/\/|\/?\*[\s*]).*/gm;
 /** What stands between the parts of `join("a", "b")` and of `path / "a" / "b"`. */
 const JOINT = /["'`] ?[,/] ?["'`]/g;
 const PYTHON_IMPORT = /^[ \t]*(?:from +([\w.]+) +)?import +(?:\(([^()]*)\)|(.*))/gm;
+/** `source PATH` in a shell, and a relative `import` or `require` in JavaScript. */
+const LOADS = new Map([
+  ["shell", /(?:^|[;&|{]|\bthen)[ \t]{0,40}(?:source|\.) +([^\n;&|#<>]{1,300})/gm],
+  ["javascript", /(?:\bfrom|\bimport|\brequire) ?\(?["'](\.\.?\/[^"'\n]*)["']/g],
+]);
+/** Files that a script looks at, or hands to a tool, far more often than it runs them. */
+const NOT_RUN = /(?:^|\/)(?:tests?\/|test_)|[._-](?:test|spec|config|d)\.\w+$/;
+/** A path without an extension counts only if it starts here or at a variable. */
+const ANCHORED = /^(?:\.\.?|[$}][^/]*)\/.*\w$/;
 const NODE_ENDINGS = [".js", ".mjs", ".cjs", ".ts", ".tsx", "/index.js", "/index.ts"];
 
 const INTERPRETERS = names(
@@ -79,16 +88,30 @@ function callOf(word: string, args: string[]): Call {
   return { program: INERT.has(name) ? undefined : name, operands };
 }
 
-/** The words of some code that may be the path of a script. */
+/** The words of some code that may be the path of a script that it runs. */
 export function pathsIn(code: string): Set<string> {
-  const text = code.replace(COMMENT_LINE, "").replace(/__dirname, ?["'`]/g, '"./')
-    .replace(/["')]+\//g, "}/");
-  const words = [text, text.replace(JOINT, "/")].flatMap((each) => each.match(PATH_LIKE) ?? []);
-  return new Set(
-    words.filter((word) =>
-      word.length < 300 && (isScriptName(word) || /^(?:\.\.?|[$}][^/]*)\/.*\w$/.test(word))
-    ),
+  // What ends a quote or a substitution just before a slash stands for the unknown start of a path.
+  const text = code.replace(COMMENT_LINE, "").replace(/__dirname, ?["'`]/g, '"./').replace(
+    /["')]\//g,
+    "}/",
   );
+  const words = new Set(
+    [text, text.replace(JOINT, "/")].flatMap((each) => each.match(PATH_LIKE) ?? []),
+  );
+  const mayRun = (word: string): boolean =>
+    word.length < 300 && (isScriptName(word) || ANCHORED.test(word)) && !NOT_RUN.test(word);
+  return new Set([...words].filter(mayRun));
+}
+
+/** The paths that some code sources or imports, as far as they are written out. */
+export function loadedIn(code: string, language: string): Set<string> {
+  const pattern = LOADS.get(language),
+    loads = pattern ? code.replace(COMMENT_LINE, "").matchAll(pattern) : [];
+  const paths = Array.from(
+    loads,
+    ([, path = ""]) => path.replace(/["']/g, "").replace(/ \d$/, "").trim(),
+  );
+  return new Set(paths.filter((path) => /(?:^|\/)[\w.-]+$/.test(path)));
 }
 
 /** The files that one of JavaScript's specifiers may stand for. */

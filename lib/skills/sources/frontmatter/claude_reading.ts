@@ -18,13 +18,17 @@ export interface ClaudeReading {
   departure?: Placed;
 }
 
-/** `start` and `closedAt` are where the text between the two lines of `---` starts and ends. */
+/**
+ * `start` and `closedAt` are where the text between the two lines of `---` starts and ends.
+ *
+ * @returns Nothing where it reads that text as the YAML that it is.
+ */
 export function readAsClaudeCode(
   text: string,
   start: number,
   closedAt: number,
   path: string,
-): ClaudeReading {
+): ClaudeReading | undefined {
   const line = lineAt(text, start);
   if (!text.startsWith("---")) {
     const value = "Claude Code ignores frontmatter that does not start the file";
@@ -33,6 +37,7 @@ export function readAsClaudeCode(
   const end = text.indexOf("---", start), yaml = text.slice(start, end), bodyStart = end + 3;
   const parse = (yaml: string): TreeNode => parseYaml(yaml, path, { line, lastKeyWins: true });
   const asWritten = attempt(() => parse(yaml));
+  if (end >= closedAt && !(asWritten instanceof WaybillError)) return undefined;
   const parsed = asWritten instanceof WaybillError ? attempt(() => parse(repair(yaml))) : asWritten;
   const root = parsed instanceof WaybillError ? undefined : parsed;
   if (end < closedAt) {
@@ -52,7 +57,7 @@ function repair(yaml: string): string {
   );
 }
 
-function needsQuotes(value: string): boolean {
+export function needsQuotes(value: string): boolean {
   if (/^(["']).*\1$/.test(value) || !SPECIAL_IN_YAML.test(value)) return false;
   return !/^\[.*\]$/.test(value) || attempt(() => parseYaml(value, "")) instanceof WaybillError;
 }

@@ -30,9 +30,11 @@ export type Role = "skill" | "subagent" | "prompt" | "other";
 const SHARED_KEY = /^(?:name|tools|network|filesystem|scope|hooks)$/i;
 /** The keys that describe a file, and give it nothing. */
 const ABOUT = `title version author authors license homepage repository source origin category tags
-  keywords triggers color icon emoji created updated model effort argument-hint arguments
+  keywords triggers color icon emoji impact examples difficulty status priority model effort argument-hint arguments
   user-invocable user-invokable paths globs applyTo alwaysApply target background maxTurns max_turns
   timeout_mins subtask context agent ${AGENT_ABOUT}`;
+/** A date, a version or a number, under whatever key. `0` and `1` may be a switch. */
+const FIGURE = /^(?![01]$)[~v]?\d[\d.,:TZ+ -]*$/;
 /** The built-in agents that cannot write, of Claude Code, OpenCode and Copilot. */
 const READ_ONLY_AGENT = /^(?:explore|plan|ask)$/i;
 const USUAL_AGENT = /^(?:general-purpose|general|build|agent|edit)$/;
@@ -126,7 +128,8 @@ const SUBAGENT_KEYS: Record<string, Reader> = {
 };
 
 const otherKey: Reader = (field, into, name) => {
-  if (!SHARED_KEY.test(name)) into.leaveUnread(field);
+  const isFigure = field.node.kind === "scalar" && FIGURE.test(field.node.text);
+  if (!SHARED_KEY.test(name) && !isFigure) into.leaveUnread(field);
 };
 
 const READERS: Record<Role, Reader> = {

@@ -4,7 +4,7 @@ import { attempt, quote, WaybillError } from "../../../core/errors.ts";
 import { malformed } from "../../../core/json.ts";
 import type { Placed, TreeNode } from "../../../core/tree.ts";
 import { parseYaml } from "../../../core/yaml/parse.ts";
-import { withoutTabs } from "./claude_reading.ts";
+import { needsQuotes, withoutTabs } from "./claude_reading.ts";
 
 const SHARED_KEYS = "name|tools|network|filesystem|scope|hooks";
 const GRANTING_KEYS = "(?:dis)?allowed-?tools|mcpServers|permissionMode|permission";
@@ -70,7 +70,8 @@ function sectionsOf(yaml: string, firstLine: number): Section[] {
 function asText(key: string, { lines, line }: Section, error: WaybillError): TreeNode {
   const [first = "", ...rest] = lines.filter((text) => !/^(?:#|\s*$)/.test(text));
   const text = [first.replace(TOP_LEVEL_KEY, ""), ...rest].join("\n").trim();
-  const isUnclosedQuote = /^["']/.test(text) && text.lastIndexOf(text.charAt(0)) === 0;
+  const isUnclosedQuote = /^["']/.test(text) && text.lastIndexOf(text.charAt(0)) === 0 &&
+    !needsQuotes(text);
   const hidesStructure = STRUCTURED_KEY.test(key)
     ? rest.length > 0 || (SHARED_KEY.test(key) && /^[[{"']/.test(text))
     : key !== "metadata" && rest.some((text) => MISPLACED_KEY.test(text));

@@ -13,6 +13,7 @@ import {
   inert,
   instructions,
   keys,
+  mapOnly,
   type Reader,
   restricts,
   restrictsIfFalse,
@@ -59,7 +60,7 @@ const sandbox = keys({
 });
 
 const settings = keys({
-  permissions: keys({
+  permissions: mapOnly(keys({
     allow: rules("allow"),
     ask: rules("ask"),
     deny: rules("deny"),
@@ -70,7 +71,7 @@ const settings = keys({
       neutral: "default manual",
     }),
     "disableBypassPermissionsMode disableAutoMode": disables,
-  }),
+  })),
   sandbox,
   hooks,
   mcpServers: servers,

@@ -97,7 +97,7 @@ const config: Reader = keys({
     keys({ base_url: endpoint, env_key: secretName, "name wire_api": inert }),
   ),
   [
-    `name description nickname_candidates model review_model model_reasoning_effort model_verbosity
+    `name description nickname_candidates model model_provider review_model model_reasoning_effort model_verbosity
     plan_mode_reasoning_effort model_reasoning_summary model_context_window personality service_tier
     model_auto_compact_token_limit project_doc_max_bytes tool_output_token_limit file_opener tui
     notice hide_agent_reasoning show_raw_agent_reasoning check_for_update_on_startup

@@ -23,6 +23,7 @@ import {
   restrictsIfFalse,
   restrictsIfTrue,
   state,
+  unitName,
   widens,
   widensIfFalse,
   widensIfTrue,
@@ -121,7 +122,8 @@ export const geminiExtension = file(keys({
   contextFileName: paths(page),
   settings: eachItem(extensionSetting),
   migratedTo: pluginSource,
-  "name version description author license homepage repository keywords themes": inert,
+  name: unitName,
+  "version description author license homepage repository keywords themes": inert,
 }));
 
 /** The commands in `!{…}`, whose braces may nest, and the files in `@{…}`. */

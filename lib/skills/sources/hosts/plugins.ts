@@ -16,6 +16,7 @@ import {
   paths,
   type Reader,
   state,
+  unitName,
 } from "../readers.ts";
 import { page } from "./pages.ts";
 import { localFolderOf, pluginSource } from "./plugin_sources.ts";
@@ -24,7 +25,7 @@ import { SETTING } from "../../capability.ts";
 
 /** The keys that only describe a plugin or a marketplace. */
 const ABOUT = `name displayName version description author owner publisher homepage repository bugs
-  license keywords category categories tags logo icon interface metadata`;
+  license keywords category categories tags logo icon interface metadata minClientVersions`;
 
 /** A value that is written in place, or in the files that it names. */
 function inlineOrInFiles(reader: Reader): Reader {
@@ -71,7 +72,7 @@ const COMPONENTS: Record<string, Reader> = {
   commands: byShape({
     scalar: paths("commands"),
     list: paths("commands"),
-    map: eachMember(inlineCommand),
+    map: eachMember(byShape({ scalar: paths("commands"), map: inlineCommand })),
   }),
   "outputStyles rules": paths(page),
   workflows: paths("script"),
@@ -82,6 +83,7 @@ const COMPONENTS: Record<string, Reader> = {
 
 const manifest: Reader = keys({
   ...COMPONENTS,
+  name: unitName,
   // What one host reads of a manifest that several share.
   extensions: byShape({ map: eachMember(byShape({ map: keys(COMPONENTS) })) }),
 });
@@ -103,6 +105,8 @@ const entry: Reader = (field, into) => {
   const part = new Declarations(into.file, into.path, resolve(into.home, folder ?? `(${name})`));
   into.parts.push(part);
   entryKeys(field.renamed(`plugins.${name}`), part, name);
+  // The files of a plugin from outside are no part of this folder. Its source stands for them.
+  if (!folder) part.references.length = 0;
 };
 
 export const pluginManifest = file(manifest);

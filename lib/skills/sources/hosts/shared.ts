@@ -1,7 +1,7 @@
 // Hooks, servers and commands, which every host writes in nearly the same way.
 
-import type { Launch } from "../../launches.ts";
-import { type Declarations, spellingOf } from "../declarations.ts";
+import { names } from "../../../core/names.ts";
+import type { Declarations, Format } from "../declarations.ts";
 import {
   allowsOnly,
   byShape,
@@ -10,16 +10,18 @@ import {
   file,
   inert,
   keys,
+  mapOnly,
   type Reader,
   restricts,
   unknown,
   widens,
   widensIfTrue,
 } from "../readers.ts";
-import { names } from "../../../core/names.ts";
 
 /** The keys that say when or where a launch runs. A change to one needs a reader. */
-const CONDITIONS = names("matcher if when cwd input shell once failClosed envFile");
+export const CONDITIONS = names(
+  "matcher if when cwd input shell once failClosed continueOnBlock envFile",
+);
 
 const INERT = names(
   `name id title description note event enabled disabled timeout timeoutSec timeout_sec
@@ -57,15 +59,20 @@ export function settleLaunches(into: Declarations): void {
   }
 }
 
-export function conditionsOf({ rest }: Launch): string[] {
-  return rest.filter(([name, { value }]) => CONDITIONS.has(name) && value !== "" && value !== "*")
-    .map(([name, { node }]) => `${name}=${spellingOf(node)}`);
+/** Reads one file of configuration. It throws if that is broken. */
+export function readDeclarations(text: string, format: Format, into: Declarations): Declarations {
+  // Hosts take an empty file as one that sets nothing.
+  if (text.trim()) format(text, into);
+  into.withParts.forEach(settleLaunches);
+  return into;
 }
 
 const event: Reader = (field, into, name) => into.launches.addEvent(name, field);
 
 /** A map of events. Gemini CLI and Codex keep a few switches among them. */
-export const hooks: Reader = keys({ "enabled disabled notifications state": unknown }, event);
+export const hooks: Reader = mapOnly(
+  keys({ "enabled disabled notifications state": unknown }, event),
+);
 
 /** Events, with or without the `hooks` key around them. */
 export const wrappedHooks: Reader = keys(
@@ -73,8 +80,8 @@ export const wrappedHooks: Reader = keys(
   byShape({ list: event }),
 );
 
-export const servers: Reader = eachMember((field, into, name) =>
-  into.launches.addServer(name, field)
+export const servers: Reader = mapOnly(
+  eachMember((field, into, name) => into.launches.addServer(name, field)),
 );
 
 /** Servers, with or without a key around them. */
