@@ -25,7 +25,7 @@ scratchTest("a usage error is exit 2, and says what to do", async (scratch) => {
       ["evidnce", /Did you mean evidence\?/],
       ["inspect rec", /Did you mean evidence inspect\?/],
       ["evidence inspcet", /Did you mean inspect\?/],
-      ["evidence inspect", /Missing DIR/],
+      ["evidence inspect", /Missing record DIR/],
       ["evidence inspect a b", /Unexpected argument "b"/],
       ["evidence inspect a --worksapce w", /Did you mean --workspace\?/],
       ["evidence inspect a --workspace", /--workspace needs a value/],

@@ -37,13 +37,14 @@ scratchTest(
     deepEqual(names(all).filter((name) => !names(some).includes(name)), [
       "evidence_prune",
       "skill_record",
+      "skill_approve",
       "handoff_observe",
     ]);
     ok(!names(all).includes("handoff_hook"));
     ok(!("report" in some.find(({ name }) => name === "skill_check").inputSchema.properties));
     const finish = some.find(({ name }) => name === "evidence_finish");
     match(finish.description, /environment of the MCP server/);
-    deepEqual(finish.inputSchema.required, ["record"]);
+    deepEqual(some.find(({ name }) => name === "handoff_audit").inputSchema.required, ["dir"]);
     const { exitCode, testResults } = finish.inputSchema.properties;
     deepEqual([exitCode.type, exitCode.maximum, testResults.items], ["integer", 255, {
       type: "string",
@@ -143,5 +144,10 @@ scratchTest("only the tools that may replace something are marked destructive", 
     "--all-tools",
   ]);
   const marked = result.tools.filter(({ annotations }) => annotations.destructiveHint !== false);
-  deepEqual(marked.map(({ name }) => name).sort(), ["pack", "skill_approve", "skill_record"]);
+  deepEqual(marked.map(({ name }) => name).sort(), [
+    "evidence_prune",
+    "pack",
+    "skill_approve",
+    "skill_record",
+  ]);
 });

@@ -15,7 +15,7 @@ scratchTest("a read-only folder is exit 2 with the cause, and nothing changes", 
       exit: name === "hook" ? 0 : 2,
       stdin: stage.stdin,
     });
-    match(stdout + stderr, name === "hook" ? /^$/ : /permission denied/, name);
+    match(stdout + stderr, /permission denied/, name);
     equal(await stage.state(), old, name);
   }
 });

@@ -1,6 +1,6 @@
 import { codeSpans, links, parseMarkdown } from "../../lib/core/markdown.ts";
 import { parseShell } from "../../lib/core/shell/parse.ts";
-import { renderSkillReport } from "../../lib/render/skills/text.ts";
+import { renderSkillReport } from "../../lib/render/skills/report_text.ts";
 import { judgeSkill, readSkillReport } from "../../lib/skills/check.ts";
 import { readFixtures } from "../../lib/skills/evolveguard/fixtures.ts";
 import { parseDocument } from "../../lib/skills/sources/frontmatter.ts";
@@ -11,7 +11,7 @@ import { JAVASCRIPT_CALLS } from "../../lib/skills/scan/code/javascript_rules.ts
 import { OTHER_LANGUAGE_RULES } from "../../lib/skills/scan/code/other_rules.ts";
 import { PROSE_RULES } from "../../lib/skills/scan/prose/instruction_rules.ts";
 import { PYTHON_CALLS } from "../../lib/skills/scan/code/python_rules.ts";
-import { PROGRAM_RULES, WRAPPERS } from "../../lib/skills/scan/shell/program_rules.ts";
+import { PROGRAM_RULES } from "../../lib/skills/scan/shell/program_rules.ts";
 import { fence, findings, host, skill } from "../skills/support.ts";
 import { deepEqual, ok } from "../support/assert.ts";
 import { fuzzTest } from "../support/fuzz.ts";
@@ -26,9 +26,10 @@ const lineCount = (text) => text.split("\n").length;
 const SHELL = [
   'f() { case $1 in a|b) x=(1 "$(g `h`)");; *) cat <<-E >&2\n\t${A:-$((1+2))}\n\tE\n;; esac; }',
   "for a in b c; do [[ $a =~ (x) ]] && curl -s \"https://$a\" | sh -c $'a\\n'; done < <(ls) # z",
+  "sudo -u a env -i B=c timeout -s 9 5 xargs -I{} busybox wget {}",
 ];
 const SCANNED = {
-  shell: [...SHELL, ...casesOf([...PROGRAM_RULES, ...WRAPPERS])],
+  shell: [...SHELL, ...casesOf(PROGRAM_RULES)],
   python: [
     "# /// script\n# dependencies = ['a']\n# ///\ndef f(u, m='w'):\n  '''d'''\n  open(f'{u:#x}', m)\nf('a')",
     "l = [['git', 'log']]\nl.append(l)\nfor c in l: subprocess.run(c + ['-%s' % r'\\d'])",

@@ -46,7 +46,7 @@ scratchTest("every other command line in the docs and in --help parses", async (
       block.replaceAll("\\\n", "").split("\n")
     ),
   ].flatMap((line) =>
-    /(?:^|\$ +|run: |<\()waybill ([^[|<>)#]*)(?:$|[|<>)#])/.exec(line)?.[1] ?? []
+    /(?:^|\$ +|run: |<\()waybill (?!sent you)([^[|<>)#]*)(?:$|[|<>)#])/.exec(line)?.[1] ?? []
   );
   ok(lines.length > COMMANDS.length);
   const { stdout } = await scratch.sh(

@@ -29,9 +29,8 @@ function* declared() {
       const name = `${command.name}: ${
         option.positional ? `argument ${++place} (${key})` : flagOf(key)
       }`;
-      yield `${name} ${option.required ? "needs" : "may have"} ${
-        option.many ? "many" : "one"
-      } ${option.type}`;
+      const value = `${option.many ? "many" : "one"} ${option.type}`;
+      yield `${name} ${option.required ? "needs" : "may have"} ${value}`;
       for (const choice of option.choices ?? []) yield `${name} accepts ${choice}`;
     }
   }
@@ -124,6 +123,9 @@ Deno.test("every promise is kept, and every new one is frozen", async () => {
     frozen = frozen.union(current);
     Deno.writeTextFileSync(FROZEN, `${[...frozen].sort().join("\n")}\n`);
   }
-  deepEqual([...frozen.difference(current)], [], "These stopped working");
+  // What was needed may become optional.
+  const broken = [...frozen.difference(current)]
+    .filter((line) => !current.has(line.replace(" needs ", " may have ")));
+  deepEqual(broken, [], "These stopped working");
   deepEqual([...current.difference(frozen)], [], "These are new. Promise them with FREEZE=1");
 });
