@@ -7,7 +7,7 @@ import { type Facts, gatherFacts } from "./audit/gather.ts";
 import { judgeInput } from "./audit/input.ts";
 import { judgeLineage } from "./audit/lineage.ts";
 import { finding, type HandoffFinding, type HandoffReport } from "./audit/report.ts";
-import { isDoubtful } from "./observed/events.ts";
+import { isDoubtful } from "./observed/log/events.ts";
 import type { Claim } from "./reported/claims.ts";
 import { isAutomatic } from "./supplied/records.ts";
 

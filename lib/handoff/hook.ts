@@ -9,9 +9,9 @@ import type { Host } from "../core/host.ts";
 import { MIB } from "../core/limits.ts";
 import { join } from "../core/paths.ts";
 import { existingFolder, LOG, LOSS_MARK, numberedRecordNames, recordNames } from "./folder.ts";
-import { appendToLog } from "./observed/append.ts";
-import { eventLine, hookLine, lossLine } from "./observed/events.ts";
-import { Resolver } from "./observed/resolver.ts";
+import { Resolver } from "./observed/credit/resolver.ts";
+import { appendToLog } from "./observed/log/append.ts";
+import { eventLine, hookLine, lossLine } from "./observed/log/events.ts";
 import { readHandoffs } from "./supplied/records.ts";
 
 export const MAX_EVENT_SIZE = 64 * MIB;
@@ -40,7 +40,10 @@ export async function recordHook(host: Host, options: HookOptions, text: string)
     });
   }
   const adapter = await AGENTS[options.host].adapter(), stop = adapter.readStop?.(event);
-  if (stop && await (await import("./observed/settle.ts")).settle(host, directory, stop, options)) {
+  if (
+    stop &&
+    await (await import("./observed/import/settle.ts")).settle(host, directory, stop, options)
+  ) {
     return;
   }
   const call = stop
@@ -63,7 +66,7 @@ async function linesFor(
   hostName: AgentHost,
 ): Promise<{ events: string; agent: string }> {
   const hasText = call.actions.some(({ kind }) => kind !== "read" && kind !== "touch");
-  const texts = hasText ? new (await import("./observed/credit_text.ts")).TextCredit() : undefined;
+  const texts = hasText ? new (await import("./observed/credit/text.ts")).TextCredit() : undefined;
   // A read gives its own lines, so it loses little to a record that stands apart from the others.
   const names = (hasText ? recordNames : numberedRecordNames)(host, directory);
   const handoffs = readHandoffs(host, directory, names);

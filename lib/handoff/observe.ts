@@ -1,12 +1,20 @@
 // `handoff observe`: imports what a host's transcripts show into the observed plane.
+//
+// A host's adapter, in `agents/`, turns records into calls. The folders of `observed/` do the rest:
+//
+//   import/  finds the transcripts, streams their calls, and logs each call once
+//   credit/  decides which lines of which files a call earns, and which it leaves in doubt
+//   shell/   tells `credit/` which files a command could print
+//   match/   tells `credit/` where a file's lines stand in some output
+//   log/     the stored events, which are all that an audit sees of this
 
 import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { resolve } from "../core/paths.ts";
 import { writableFolder } from "./folder.ts";
-import { Detector, type HostName } from "./observed/detect.ts";
-import { Finder } from "./observed/find.ts";
-import { type ImportedTranscript, Importer } from "./observed/importer.ts";
+import { Detector, type HostName } from "./observed/import/detect.ts";
+import { Finder } from "./observed/import/find.ts";
+import { type ImportedTranscript, Importer } from "./observed/import/importer.ts";
 
 /** Which transcripts to import. */
 export interface ObserveOptions {

@@ -5,7 +5,7 @@ import { compileGlob } from "../../core/glob.ts";
 import { isBefore } from "../../core/moment.ts";
 import { foldersAbove, isWithin, relative, resolve } from "../../core/paths.ts";
 import { isPlaneFile } from "../folder.ts";
-import { isDoubtful, type LoggedEvent } from "../observed/events.ts";
+import { isDoubtful, type LoggedEvent } from "../observed/log/events.ts";
 import { type Handoff, isAutomatic } from "../supplied/records.ts";
 import type { Facts, Place } from "./gather.ts";
 import { finding, type HandoffFinding } from "./report.ts";

@@ -3,7 +3,7 @@
 import { isBefore, type Moment } from "../../core/moment.ts";
 import { isWithin, relative } from "../../core/paths.ts";
 import { HANDOFFS } from "../folder.ts";
-import { type LoggedEvent, showsRead } from "../observed/events.ts";
+import { type LoggedEvent, showsRead } from "../observed/log/events.ts";
 import { type Claim, claimsUse } from "../reported/claims.ts";
 import { type Handoff, isAutomatic } from "../supplied/records.ts";
 import type { Supply, Versions } from "../supplied/supplies.ts";

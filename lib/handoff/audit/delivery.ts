@@ -1,7 +1,7 @@
 // What the log shows of one version of one input.
 
 import { idOf } from "../../agents/calls.ts";
-import { doubtOf, isDoubtful, type LoggedEvent, showsRead } from "../observed/events.ts";
+import { doubtOf, isDoubtful, type LoggedEvent, showsRead } from "../observed/log/events.ts";
 import { ALL_LINES, clampRanges, type LineRange, subtractRanges } from "../ranges.ts";
 import { isSameVersion, type Supply, versionAt } from "../supplied/supplies.ts";
 import type { Activity } from "./access.ts";

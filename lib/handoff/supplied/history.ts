@@ -1,8 +1,8 @@
 // What a record notes of the other two planes, so that a late handoff cannot pass for a timely one.
 
 import type { Host } from "../../core/host.ts";
-import { showsRead } from "../observed/events.ts";
-import { readLog } from "../observed/log.ts";
+import { showsRead } from "../observed/log/events.ts";
+import { readLog } from "../observed/log/read.ts";
 import { claimsUse } from "../reported/claims.ts";
 import { readResponses } from "../reported/response.ts";
 import type { Tree } from "../tree.ts";

@@ -1,0 +1,52 @@
+// Finds supplied inputs by their names and by their lines.
+
+import { MIB } from "../../../core/limits.ts";
+import { basename } from "../../../core/paths.ts";
+import type { InputText, Library } from "../credit/library.ts";
+import { RunIndex } from "./runs.ts";
+
+/** Of all inputs together. The rest is searched only where a command names it. */
+const MAX_SEARCHED_SIZE = 8 * MIB;
+
+/** Builds each index when it is first asked for. */
+export class Catalogue {
+  private readonly indexes = new WeakMap<InputText, RunIndex>();
+  private everything?: { index: RunIndex; unsearched: Set<string> };
+  private names?: Map<string, string[]>;
+
+  constructor(private readonly library: Library) {}
+
+  /** The supplied files that have this last segment, under any of their paths. */
+  named(name: string): readonly string[] {
+    if (!this.names) {
+      this.names = new Map();
+      for (const [file, [{ ref, path }]] of this.library.supplies.byFile) {
+        for (const key of new Set([basename(file), basename(path ?? ref)])) {
+          if (!this.names.get(key)?.push(file)) this.names.set(key, [file]);
+        }
+      }
+    }
+    return this.names.get(name) ?? [];
+  }
+
+  indexOf(file: string, text: InputText): RunIndex {
+    const index = this.indexes.get(text) ?? new RunIndex([{ file, lines: text.lines }]);
+    this.indexes.set(text, index);
+    return index;
+  }
+
+  /** An index of the inputs, and those that it lacks because they are gone or do not fit. */
+  all(): { index: RunIndex; unsearched: Set<string> } {
+    if (this.everything) return this.everything;
+    const indexed = [], unsearched = new Set<string>();
+    let room = MAX_SEARCHED_SIZE;
+    for (const [file, versions] of this.library.supplies.byFile) {
+      const { text } = (versions.at(-1)?.size ?? 0) <= room ? this.library.check(file) : {};
+      if (text && text.size <= room) {
+        indexed.push({ file, lines: text.lines });
+        room -= text.size;
+      } else unsearched.add(file);
+    }
+    return this.everything = { index: new RunIndex(indexed), unsearched };
+  }
+}
