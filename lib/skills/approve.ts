@@ -33,6 +33,8 @@ export interface ApproveSkillOptions extends Approval {
 }
 
 const MAX_LISTED = 10;
+const ALREADY_LOCKED =
+  "The lock has all that it can do. If a gain was recorded without a reason, restore the earlier lock, and approve it then";
 
 /** Changes nothing else in the lock, so all other drift stands. */
 export function approveSkill(host: Host, options: ApproveSkillOptions): ApprovedSkill {
@@ -56,7 +58,7 @@ export function approveSkill(host: Host, options: ApproveSkillOptions): Approved
     const gains = chooseGains(subject, options.capability ?? []);
     const reviewed = isWhole ? subject.review.filter(({ code }) => code !== "not-covered") : [];
     if (gains.length + reviewed.length === 0) {
-      throw usage(`${quote(subject.name)} has nothing to approve`, "See `waybill skill check`");
+      throw usage(`${quote(subject.name)} has nothing to approve`, ALREADY_LOCKED);
     }
     if (gains.length === 0 && approval.until) {
       throw usage(
@@ -126,7 +128,7 @@ function chooseGains({ name, differences }: Compared, patterns: readonly string[
     const listed = gains.slice(0, MAX_LISTED).map(({ change }) => quote(formatPattern(change)));
     throw usage(
       `${quote(name)} has no gain that fits ${quote(pattern.text)}`,
-      listed.length > 0 ? `Its gains include ${listed.join(", ")}` : "It has gained nothing",
+      listed.length > 0 ? `Its gains include ${listed.join(", ")}` : ALREADY_LOCKED,
     );
   }
   const denied = [...chosen].find(({ cause }) => cause === "denied");

@@ -88,8 +88,13 @@ export function compareWithLock(
 ): FolderComparison {
   const folder = fromListing(host, listing);
   requireSome(folder);
-  const terms = { policy, today: dayOf(host.now()), progress: host.progress, onlyScans: !lock };
-  return compareFolders(fromLock(listing.root, lock ?? EMPTY_LOCK), folder, terms);
+  return compareFolders(fromLock(listing.root, lock ?? EMPTY_LOCK), folder, {
+    policy,
+    today: dayOf(host.now()),
+    locks: { before: lock },
+    onlyScans: !lock,
+    progress: host.progress,
+  });
 }
 
 export function compareWithBaseline(

@@ -3,7 +3,7 @@
 import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { dirname, isWithin, normalize, resolve } from "../core/paths.ts";
-import { compareFolders } from "./drift/folder.ts";
+import { compareFolders, type Locks } from "./drift/folder.ts";
 import { judge, judgeFolder, type Judging } from "./drift/judge.ts";
 import type { Policy } from "./drift/policy.ts";
 import { ABSENT, compareVersions } from "./drift/subject.ts";
@@ -49,8 +49,8 @@ export interface Place {
 export interface Ground {
   policy: Policy;
   exclude?: readonly string[];
-  /** The lock whose approvals are set beside the gains. */
-  approvedIn?: Lock;
+  /** The locks that lie in the two folders. */
+  locks?: Locks;
   /** What is already known to need a reader. */
   review?: readonly ReviewItem[];
 }
@@ -158,7 +158,7 @@ function diffFolders(
   const comparison = compareFolders(before, after, {
     policy: ground.policy,
     today: dayOf(judging.now),
-    approvedIn: ground.approvedIn ?? newLock,
+    locks: ground.locks ?? { before: oldLock, after: newLock },
     progress: host.progress,
   });
   return judgeFolder(comparison, judging, exclude, ground.review);

@@ -82,6 +82,8 @@ async function diffCommits(
     projectFilesFor(source, path).find((file) => isWithin(top, file))
   );
   const policy = oldFile ? readPolicy(base, oldFile, path) : readPolicy(host, outer, path);
+  // Once merged, a broken policy would be the base of every change, even of the one that mends it.
+  readPolicy(head, newFile, path);
   const [oldLock, newLock] = [older, newer].map(lockOf);
   const isFile = [base, head].some((source) => source.stat(path)?.kind === "file");
   const shownFile = relative(isFile ? dirname(path) : host.cwd(), newFile ?? oldFile ?? top);
@@ -89,7 +91,8 @@ async function diffCommits(
     ...policyChange([base, oldFile], [head, newFile], shownFile),
     ...exclusionChange(oldLock, newLock, join(shownAs, LOCK_NAME)),
   ];
-  const ground = { policy, exclude: oldLock?.exclude, approvedIn: newLock, review };
+  const locks = { before: oldLock, after: newLock };
+  const ground = { policy, exclude: oldLock?.exclude, locks, review };
   return diffPlaces(host, older, newer, options, ground);
 }
 

@@ -5,8 +5,8 @@ import type { Host } from "../core/host.ts";
 import { formatJson } from "../core/json.ts";
 import { basename, dirname, join, normalize, resolve } from "../core/paths.ts";
 import { compareWithBaseline, compareWithLock } from "./check.ts";
-import { hasExpired, stillApplying } from "./drift/approvals.ts";
-import { type FolderComparison, subjectKey } from "./drift/folder.ts";
+import { notOutgrown, stillApplying } from "./drift/approvals.ts";
+import { bySubject, type FolderComparison, subjectKey } from "./drift/folder.ts";
 import { judge, judgeFolder } from "./drift/judge.ts";
 import { readFixtures, WHOLE_SURFACE } from "./evolveguard/fixtures.ts";
 import { listComparison } from "./inventory.ts";
@@ -15,7 +15,7 @@ import { isFolder, listFolder, loadSkill } from "./sources/load.ts";
 import { type Baseline, readBaseline, toBaseline } from "./store/baseline.ts";
 import { defaultBaseline, holdsSomething, writeOutput } from "./store/files.ts";
 import { EMPTY_LOCK, formatLock, type Lock, type Locked, readLockIfAny } from "./store/lock.ts";
-import { dayOf, RULES_VERSION, snapshotOf } from "./store/snapshot.ts";
+import { RULES_VERSION, snapshotOf } from "./store/snapshot.ts";
 import type { Fixture, RecordedSkill, RecordedSkillFolder } from "./types.ts";
 
 export interface RecordSkillOptions extends ExcludeOption {
@@ -89,7 +89,7 @@ function recordFolder(
   const result = { ...listComparison(comparison, exclude), lockPath };
   if (result.errors) return result;
 
-  const now = host.now(), subjects = lockedSubjects(comparison, old, dayOf(now));
+  const now = host.now(), subjects = lockedSubjects(comparison, old);
   const fixtures = given ?? old.fixtures;
   writeOutput(
     host,
@@ -103,13 +103,12 @@ function recordFolder(
 }
 
 /** Each keeps the approvals that still apply, also where it moved. */
-function lockedSubjects({ subjects }: FolderComparison, old: Lock, today: string): Locked[] {
-  const earlier = new Map(old.subjects.map((subject) => [subjectKey(subject), subject.approvals]));
-  return subjects.flatMap(({ kind, path, oldPath = path, name, snapshot }) => {
+function lockedSubjects({ subjects }: FolderComparison, old: Lock): Locked[] {
+  const earlier = bySubject(old);
+  return subjects.flatMap(({ kind, path, oldPath = path, name, snapshot, differences }) => {
     if (!snapshot) return [];
-    const had = earlier.get(subjectKey({ kind, path: oldPath })) ?? [];
-    const approvals = stillApplying(had, snapshot.capabilities)
-      .filter((approval) => !hasExpired(approval, today));
+    const had = earlier.get(subjectKey({ kind, path: oldPath }))?.approvals ?? [];
+    const approvals = stillApplying(notOutgrown(had, differences), snapshot.capabilities);
     return { kind, path, name, snapshot, approvals };
   });
 }

@@ -96,6 +96,45 @@ gitTest("recording again hides nothing, and an approval stands beside its gain",
   deepEqual(gist(await diff("--allow-approved")), ["drift 0", GAIN]);
 });
 
+gitTest("an approval does not stretch to a later gain of the same entry", async (s) => {
+  const diff = await start(s),
+    approved = async () =>
+      (await diff()).skills[0].results[0].changes.filter(({ approval }) => approval).length;
+  tree(s, "r", { [SKILL]: calls("one.test", "two.test") });
+  await s.waybill("skill", "approve", s.path("r"), "--skill", "a", "--reason", "Only an example");
+  equal(await approved(), 1);
+  tree(s, "r", { "skills/a/run.sh": "curl https://two.test" });
+  equal(await approved(), 0);
+  await s.waybill("skill", "record", s.path("r"));
+  equal(await approved(), 0);
+});
+
+gitTest("the base's approval that has ended is drift until it is renewed", async (s) => {
+  const diff = await start(s);
+  const approve = (until) =>
+    s.waybill("skill", "approve", s.path("r"), "--skill=a", "--reason=Trial", `--until=${until}`);
+  const ended = "approval-expired: network.fetch two.test";
+  tree(s, "r", { [SKILL]: calls("one.test", "two.test") });
+  await approve("2020-01-01");
+  await s.git("commit; git tag -f v1", "r");
+  deepEqual(gist(await diff("--allow-approved")), ["drift 1", ended]);
+  await s.waybill("skill", "record", s.path("r"));
+  deepEqual(gist(await diff("--allow-approved")), ["drift 1", ended]);
+  await s.git("git checkout -q waybill.lock", "r");
+  await approve("9999-01-01");
+  deepEqual(gist(await diff("--allow-approved")), ["drift 0", ended]);
+});
+
+gitTest("a change that breaks the policy, or approves without a reason, is refused", async (s) => {
+  const diff = await start(s);
+  tree(s, "r", { "waybill.json": { version: 1, skills: { deny: ["exec.shel"] } } });
+  match((await diff()).error.message, /names no tool/);
+  tree(s, "r", { "waybill.json": null, [SKILL]: calls("one.test", "two.test") });
+  await s.waybill("skill", "approve", s.path("r"), "--skill", "a", "--reason", "Our mirror");
+  s.write("r/waybill.lock", s.read("r/waybill.lock").replace("Our mirror", " "));
+  match((await diff("--allow-approved")).error.message, /reason.* is empty/);
+});
+
 const yaml = (name) => plain(parseYaml(Deno.readTextFileSync(`${REPOSITORY}/${name}`), name));
 /** The launcher takes the first Deno 2 on PATH. */
 const PATH = `${Deno.execPath().replace(/\/[^/]*$/, "")}:${Deno.env.get("PATH")}`;

@@ -2,8 +2,9 @@
 
 import { omitUndefined } from "../../core/json.ts";
 import { type Capability, describe, identity } from "../capability.ts";
-import type { LockedApproval } from "../store/lock.ts";
+import type { Locked, LockedApproval } from "../store/lock.ts";
 import type { Approval } from "../types.ts";
+import { compareDeep } from "./compare.ts";
 import { differ, type Difference, isGain } from "./difference.ts";
 
 type Subject = Omit<LockedApproval, keyof Approval>;
@@ -31,6 +32,20 @@ export function stillApplying(
   return approvals.filter((approval) => present.has(identity(approval)) !== !!approval.lifted);
 }
 
+/**
+ * An approval is for a gain as it was then. It does not stretch to a later gain of the same entry,
+ * such as an example that became a script.
+ *
+ * @param since What differs from the lock that has the approvals.
+ */
+export function notOutgrown(
+  approvals: readonly LockedApproval[],
+  since: readonly Difference[],
+): LockedApproval[] {
+  const outgrown = new Set(since.filter(isGain).map((gain) => keyOf(subjectOf(gain))));
+  return approvals.filter((approval) => !outgrown.has(keyOf(approval)));
+}
+
 /** The lock holds an approved gain like any capability, so only its approval can make it drift again. */
 export function expiredGains(
   approvals: readonly LockedApproval[],
@@ -54,11 +69,20 @@ export function expiredGains(
   });
 }
 
-/** Sets each gain's approval beside it. Nothing approves what the policy denies. */
+/**
+ * Sets each gain's approval beside it. Nothing approves what the policy denies.
+ *
+ * @param locked The skill or unit in the newer side's lock.
+ * @param capabilities All that the newer side has.
+ */
 export function withApprovals(
   differences: readonly Difference[],
-  approvals: readonly LockedApproval[],
-): Difference[] {
+  locked: Locked | undefined,
+  capabilities: readonly Capability[],
+): readonly Difference[] {
+  if (!locked?.approvals.length) return differences;
+  const sinceLock = compareDeep(locked.snapshot.capabilities, capabilities);
+  const approvals = notOutgrown(locked.approvals, sinceLock);
   const byKey = new Map(approvals.map((approval) => [keyOf(approval), approval]));
   return differences.map((difference) => {
     const isApprovable = isGain(difference) && difference.cause !== "denied";

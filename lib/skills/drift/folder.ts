@@ -3,9 +3,10 @@
 import { attempt, WaybillError } from "../../core/errors.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { basename, isWithin, join } from "../../core/paths.ts";
-import type { Lock, LockedApproval, SubjectKind } from "../store/lock.ts";
+import type { Lock, Locked, SubjectKind } from "../store/lock.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { SkillFailure, SkillFinding } from "../types.ts";
+import { hasExpired } from "./approvals.ts";
 import type { Policy } from "./policy.ts";
 import { ABSENT, compareVersions, type Comparison } from "./subject.ts";
 import { type FolderVersion, type Member, readAlike, type Reading } from "./versions.ts";
@@ -32,12 +33,17 @@ export interface FolderComparison {
   uncovered: SkillFailure[];
 }
 
+/** The lock of each side, for its approvals. */
+export interface Locks {
+  before?: Lock;
+  after?: Lock;
+}
+
 export interface Terms {
   policy: Policy;
   /** As `YYYY-MM-DD`. */
   today: string;
-  /** The lock whose approvals are set beside the gains. */
-  approvedIn?: Lock;
+  locks: Locks;
   /** The snapshots are all that is wanted, so nothing is compared. */
   onlyScans?: boolean;
   progress(describe: () => string): void;
@@ -48,6 +54,10 @@ type Opened = Omit<Member, "read"> & { reading: Reading };
 
 export function subjectKey({ kind, path }: { kind: SubjectKind; path: string }): string {
   return `${kind} ${path}`;
+}
+
+export function bySubject(lock: Lock | undefined): ReadonlyMap<string, Locked> {
+  return new Map(lock?.subjects.map((subject) => [subjectKey(subject), subject]));
 }
 
 /** Only what is added, moved or removed stays in memory. What cannot be read hides nothing else. */
@@ -100,7 +110,8 @@ function isNamed({ reading }: Opened): boolean {
 
 class Pairing {
   private readonly result: FolderComparison;
-  private readonly approved: ReadonlyMap<string, readonly LockedApproval[]>;
+  private readonly failed = new Set<string>();
+  private readonly locked: Record<keyof Locks, ReadonlyMap<string, Locked>>;
 
   constructor(
     private readonly older: FolderVersion,
@@ -108,7 +119,7 @@ class Pairing {
     private readonly terms: Terms,
   ) {
     this.result = { root: newer.root, subjects: [], errors: [], uncovered: [] };
-    this.approved = new Map(terms.approvedIn?.subjects.map((s) => [subjectKey(s), s.approvals]));
+    this.locked = { before: bySubject(terms.locks.before), after: bySubject(terms.locks.after) };
     for (const side of [older, newer]) {
       for (const failure of side.failures) this.fail(side, failure, failure.since);
     }
@@ -137,8 +148,13 @@ class Pairing {
       differences: [],
       review: [],
     };
-    // A denied capability is drift even where nothing changed.
-    if (before && after && policy.deny.length === 0 && readAlike(before.reading, after.reading)) {
+    const locked = {
+      before: before && this.locked.before.get(subjectKey(before)),
+      after: this.locked.after.get(subjectKey(subject)),
+    };
+    const mayDriftUnchanged = policy.deny.length > 0 ||
+      locked.before?.approvals.some((approval) => hasExpired(approval, today));
+    if (before && after && !mayDriftUnchanged && readAlike(before.reading, after.reading)) {
       this.result.subjects.push(unchanged);
       return;
     }
@@ -158,10 +174,7 @@ class Pairing {
         after: is,
         older: isUnlisted ? "unlisted" : isOlder ? "rules" : undefined,
         isPartial: !!after?.reading.failures?.length,
-        approvals: {
-          before: before?.reading.approvals,
-          after: this.approved.get(subjectKey(subject)),
-        },
+        locked,
       },
       policy,
       today,
@@ -195,7 +208,11 @@ class Pairing {
   /** What older rules never opened must not turn their lock red, even by being broken. */
   private fail({ root }: FolderVersion, { path, error }: SkillFailure, since = 1): void {
     const { errors, uncovered } = this.result;
-    (since > this.older.rules ? uncovered : errors).push({ path: join(root, path), error });
+    const list = since > this.older.rules ? uncovered : errors;
+    const failure = { path: join(root, path), error }, key = JSON.stringify(failure);
+    // Both sides often fail alike.
+    if (!this.failed.has(key)) list.push(failure);
+    this.failed.add(key);
   }
 }
 

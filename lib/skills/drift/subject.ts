@@ -2,7 +2,7 @@
 
 import { basename } from "../../core/paths.ts";
 import type { ReviewItem } from "../review_codes.ts";
-import type { LockedApproval, SubjectKind } from "../store/lock.ts";
+import type { Locked, SubjectKind } from "../store/lock.ts";
 import { NOTHING, type Snapshot } from "../store/snapshot.ts";
 import type { SkillFinding } from "../types.ts";
 import { expiredGains, withApprovals } from "./approvals.ts";
@@ -26,8 +26,8 @@ export interface Pair {
   older?: "rules" | "unlisted";
   /** Some of `after` could not be read, so what it lacks may not be gone. */
   isPartial?: boolean;
-  /** The approvals that came with `before`, which may have expired, and those of `after`. */
-  approvals?: { before?: readonly LockedApproval[]; after?: readonly LockedApproval[] };
+  /** Each side's entry in its lock. The older approvals may have ended, and the newer are shown. */
+  locked?: { before?: Locked; after?: Locked };
 }
 
 export interface Comparison {
@@ -39,7 +39,7 @@ export interface Comparison {
 
 /** @param today As `YYYY-MM-DD`. */
 export function compareVersions(pair: Pair, policy: Policy, today: string): Comparison {
-  const { kind, after, isPartial, approvals } = pair, { capabilities } = after.snapshot;
+  const { kind, after, isPartial, locked } = pair, { capabilities } = after.snapshot;
   const mainFile = kind === "skill" ? basename(pair.path) : undefined;
   // A skill's restrictions and guards hold only for itself, so they may go when it does.
   const isRemoved = kind === "skill" && after === ABSENT;
@@ -48,9 +48,9 @@ export function compareVersions(pair: Pair, policy: Policy, today: string): Comp
   );
   const { before, found, uncovered } = coveredPart(pair, all, mainFile);
 
-  const expired = expiredGains(approvals?.before ?? [], capabilities, today);
+  const expired = expiredGains(locked?.before?.approvals ?? [], capabilities, today);
   const { differences, findings } = applyPolicy([...found, ...expired], capabilities, policy);
-  const standing = withApprovals(differences, approvals?.after ?? []);
+  const standing = withApprovals(differences, locked?.after, capabilities);
   const edit = { before, after, mainFile, isWhole: !isPartial, found, standing };
   return {
     differences: [...standing, ...scriptNotes(before.snapshot, after.snapshot, found)],

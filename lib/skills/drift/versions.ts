@@ -4,7 +4,7 @@ import { quote, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import type { Contents, Gathered, Skill } from "../sources/gathered.ts";
 import type { Listing } from "../sources/load.ts";
-import type { Lock, LockedApproval, SubjectKind } from "../store/lock.ts";
+import type { Lock, SubjectKind } from "../store/lock.ts";
 import { RULES_VERSION, type Snapshot, snapshotOf } from "../store/snapshot.ts";
 import type { DeepSurface, SkillFailure } from "../types.ts";
 
@@ -19,7 +19,6 @@ export interface Version {
 /** One version, read and not yet scanned. */
 export interface Reading extends Partial<Contents> {
   name: string;
-  approvals?: readonly LockedApproval[];
   scan(): Version;
 }
 
@@ -57,11 +56,11 @@ export function fromListing(host: Pick<Host, "sha256">, listing: Listing): Folde
 }
 
 export function fromLock(root: string, { rules, subjects }: Lock): FolderVersion {
-  const members = subjects.map(({ kind, path, name, snapshot, approvals }) => ({
+  const members = subjects.map(({ kind, path, name, snapshot }) => ({
     kind,
     path,
     since: 1,
-    read: () => ({ name, approvals, scan: () => ({ snapshot }) }),
+    read: () => ({ name, scan: () => ({ snapshot }) }),
   }));
   return { root, rules, members, failures: [] };
 }

@@ -103,6 +103,7 @@ export function decodeApproval(field: Field): Approval {
   const until = optionalText(field, "until");
   if (until !== undefined && !isDay(until)) throw field.get("until").invalid("must be YYYY-MM-DD");
   const reason = field.get("reason").string();
+  if (!reason.trim()) throw field.get("reason").invalid("is empty");
   return omitUndefined({ reason, by: optionalText(field, "by"), until });
 }
 
