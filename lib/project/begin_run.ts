@@ -2,14 +2,14 @@
 
 import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
-import { dirname, join, resolve } from "../core/paths.ts";
+import { dirname, isWithin, join, normalize, resolve } from "../core/paths.ts";
 import { prepareStateFolder, RUNS_FOLDER } from "../core/state_folder.ts";
 import { type BeginOptions, openRecord } from "../evidence/begin.ts";
 import { buildInPlace } from "./choose.ts";
 import { override, workspaceOf } from "./flags.ts";
-import { noteFiles, writeOrigin } from "./origin.ts";
+import { noteEnding, writeOrigin } from "./origin.ts";
 import { nextFolder, type RunReport, shownPath } from "./records.ts";
-import { cycleOf } from "./run_settings.ts";
+import { cycleOf, type Run } from "./run_settings.ts";
 import { type Project, requireRun } from "./settings.ts";
 
 /** Two that begin at once get different records. An older open one is thereby set aside. */
@@ -31,9 +31,19 @@ export async function beginRun(
       if (isTaken && flags.output === undefined && host.lstat(output)) continue;
       throw error;
     }
-    writeOrigin(host, output, requireRun(project, name));
+    const run = requireRun(project, name);
+    writeOrigin(host, output, run, narrows(run, flags, report.observed.watch));
     return { run: name, record: shownPath(host, output), ...report };
   }
+}
+
+/** @param watched What the record watches, relative to the workspace. */
+function narrows(run: Run, flags: Partial<BeginOptions>, watched: readonly string[]): boolean {
+  const isWatched = (path: string): boolean =>
+    watched.some((root) => isWithin(root, normalize(path)));
+  const wanted = run.watch?.length ? run.watch : ["src"];
+  return (flags.watch !== undefined && !wanted.every(isWatched)) ||
+    (flags.exclude ?? []).some((pattern) => !run.exclude?.includes(pattern));
 }
 
 /** The flag `follows` may name a run, as the key does, or a record. */
@@ -68,7 +78,7 @@ export async function beginOptionsOf(
 export function adoptRecord(host: Host, project: Project, name: string, folder: string): string {
   const parent = join(project.folder, RUNS_FOLDER);
   writeOrigin(host, folder, requireRun(project, name));
-  noteFiles(host, folder);
+  noteEnding(host, folder);
   host.makeDirectory(parent);
   return host.withLock(parent, () => {
     const adopted = nextFolder(host, project.folder, name);

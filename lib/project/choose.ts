@@ -54,7 +54,7 @@ export interface Choice {
   chosen?: Assessment;
   /** The run's newest record, if that is open. */
   open?: Assessment;
-  /** Where none applies, an older record of these very files, of which something else differs. */
+  /** Where the chosen one is of other files, an older record of these, which differs otherwise. */
   sameFiles?: Assessment;
 }
 
@@ -62,6 +62,7 @@ export interface Choice {
  * Chooses the newest record that applies, else the newest finished one.
  *
  * A record that cannot be read may be a failure on these very files, so none older stands in for it.
+ * One that a flag narrowed stands in for no other, as it is blind to some of what has changed.
  */
 export async function chooseRecord(
   host: Host,
@@ -71,9 +72,9 @@ export async function chooseRecord(
   scanner: Scanner = createScanner(host),
 ): Promise<Choice> {
   const choice: Choice = {}, sieve = new Sieve(host, run, terms, scanner);
-  let unknown: Assessment | undefined;
+  let unknown: Assessment | undefined, sameFiles: Assessment | undefined;
   for (const [index, record] of listRecords(host, project.folder, run.name).entries()) {
-    if (choice.chosen && sieve.rulesOut(record.folder)) continue;
+    if (choice.chosen && (sieve.rulesOut(record.folder) || isNarrowed(host, record))) continue;
     const found = await assess(host, record, run, terms, scanner);
     if (found.standing === "applies") return { open: choice.open, chosen: unknown ?? found };
     if (found.standing === "open") {
@@ -81,12 +82,14 @@ export async function chooseRecord(
       continue;
     }
     if (found.standing === "unknown") unknown ??= found;
-    else if (found.stored && await sieve.hasSameFiles(found.stored) && choice.chosen) {
-      choice.sameFiles ??= found;
-    }
+    else if (found.stored && await sieve.hasSameFiles(found.stored)) sameFiles ??= found;
     choice.chosen ??= found;
   }
-  return choice;
+  return sameFiles === choice.chosen ? choice : { ...choice, sameFiles };
+}
+
+export function isNarrowed(host: Host, { folder }: RunRecord): boolean {
+  return attempt(() => readOrigin(host, folder)?.narrowed) === true;
 }
 
 /**

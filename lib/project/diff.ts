@@ -1,11 +1,8 @@
 // `evidence diff`: what lies between two finished records. No workspace is looked at.
 
-import { quote } from "../core/errors.ts";
+import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { sortedUnique } from "../core/order.ts";
-import { dirname, join } from "../core/paths.ts";
-import { findProjectFile } from "../core/project_file.ts";
-import { parseRecordName, RUNS_FOLDER } from "../core/state_folder.ts";
 import { nearest } from "../evidence/colcon/model.ts";
 import { compare, type EnvironmentChange, type FileChange } from "../evidence/judge/compare.ts";
 import type { Declared } from "../evidence/judge/report.ts";
@@ -14,7 +11,7 @@ import { decodeRecord, readManifest, requireEnding } from "../evidence/record/re
 import type { TestCounts } from "../evidence/results/model.ts";
 import type { Snapshot } from "../evidence/snapshot/model.ts";
 import { compareTests, countsOf, type TestChanges, whyNotComparable } from "./diff_tests.ts";
-import { shownPath } from "./records.ts";
+import { recordNamed, shownPath } from "./records.ts";
 
 /** The options of `evidence diff`. Each is a record's folder, or a name such as `test-3`. */
 export interface DiffOptions {
@@ -77,11 +74,12 @@ export function diff(host: Host, options: DiffOptions): DiffReport {
 }
 
 function open(host: Host, given: string): Finished {
-  const isName = !given.includes("/") && parseRecordName(given) && !host.lstat(given);
-  const projectFile = isName ? findProjectFile(host, host.cwd()) : undefined;
-  const folder = projectFile
-    ? shownPath(host, join(dirname(projectFile), `${RUNS_FOLDER}/${given}`))
-    : given;
+  const named = recordNamed(host, given), folder = named ? shownPath(host, named.folder) : given;
+  if (!host.lstat(folder)) {
+    throw new WaybillError("not-found", `There is no record ${quote(given)}`, {
+      remedy: "Give a record's folder, or a name that `waybill evidence list` shows",
+    });
+  }
   const record = decodeRecord(host, readManifest(host, folder));
   return { ...record, ending: requireEnding(record, folder), folder };
 }

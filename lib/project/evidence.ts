@@ -55,8 +55,9 @@ export async function begin(
 
 export async function finish(
   host: Host,
-  { run, record, ...flags }: FinishRunOptions,
+  options: FinishRunOptions,
 ): Promise<EvidenceReport & Located> {
+  const { run, record, ...flags } = await withNameResolved(host, options);
   if (record !== undefined && run === undefined) {
     const { finish } = await import("../evidence/finish.ts");
     return await withHint(host, record, await finish(host, { ...flags, record }));
@@ -71,8 +72,9 @@ export async function finish(
 
 export async function inspect(
   host: Host,
-  { run, record, ...flags }: InspectRunOptions,
+  options: InspectRunOptions,
 ): Promise<EvidenceReport & Located> {
+  const { run, record, ...flags } = await withNameResolved(host, options);
   if (record !== undefined && run === undefined) {
     const { inspect } = await import("../evidence/inspect.ts");
     return await withHint(host, record, await inspect(host, { ...flags, record }));
@@ -88,8 +90,9 @@ export async function inspect(
 
 export async function tests(
   host: Host,
-  { run, record, ...flags }: TestsRunOptions,
+  options: TestsRunOptions,
 ): Promise<testing.TestsReport & Located> {
+  const { run, record, ...flags } = await withNameResolved(host, options);
   if (record !== undefined && run === undefined) {
     const judge = host.stat(record)?.kind === "file" && !record.endsWith(".json")
       ? (await import("../verify/pack/tests.ts")).testsInPack
@@ -107,13 +110,27 @@ export async function tests(
 }
 
 /** The record that `evidence export` prints. */
-export async function recordToExport(host: Host, { run, record }: Located): Promise<string> {
+export async function recordToExport(host: Host, options: Located): Promise<string> {
+  const { run, record } = await withNameResolved(host, options);
   if (record !== undefined) return record;
   if (run === undefined) throw missingRecord();
   const { requireProject, requireRun } = await import("./settings.ts");
   const { requireRecord } = await import("./choose.ts");
   const project = requireProject(host);
   return (await requireRecord(host, project, requireRun(project, run))).folder;
+}
+
+/** A name such as `test-3` stands for that record's folder together with its run. */
+async function withNameResolved<Options extends Located>(
+  host: Host,
+  options: Options,
+): Promise<Options> {
+  const { run, record } = options;
+  if (record === undefined || attempt(() => host.lstat(record))) return options;
+  const { recordNamed, shownPath } = await import("./records.ts");
+  const named = recordNamed(host, record);
+  if (!named) return options;
+  return { ...options, run: run ?? named.run, record: shownPath(host, named.folder) };
 }
 
 /** `begin` takes a run's name as its argument, so people give it to the other commands too. */

@@ -5,7 +5,7 @@ import type { Host } from "../core/host.ts";
 import { isOpen } from "../evidence/applies.ts";
 import { finish, type FinishOptions } from "../evidence/finish.ts";
 import { finishOptionsOf, override } from "./flags.ts";
-import { noteFiles, readOrigin } from "./origin.ts";
+import { noteEnding, readOrigin } from "./origin.ts";
 import { listRecords, type RunRecord, type RunReport, shownPath } from "./records.ts";
 import { type Project, requireRun } from "./settings.ts";
 
@@ -25,7 +25,7 @@ export async function finishRun(
   const run = requireRun(project, runName), record = shownPath(host, folder);
   const options = override<FinishOptions>({ ...finishOptionsOf(project, run), record }, flags);
   const report = await finish(host, options, { logOptional: true, only: run.only });
-  if (report.observed.finished_at !== undefined) noteFiles(host, record);
+  if (report.observed.finished_at !== undefined) noteEnding(host, record);
   return { run: run.name, record, ...report };
 }
 

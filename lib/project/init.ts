@@ -9,7 +9,13 @@ import { replaceFile } from "../core/write.ts";
 import { shownPath } from "./records.ts";
 import { cycleOf } from "./run_settings.ts";
 import { DEFAULT_SEND_BACK, type Project, requireProject } from "./settings.ts";
-import { type BuildSystem, findBuildSystem, findSkillFolders } from "./survey.ts";
+import {
+  type BuildSystem,
+  findBuildSystem,
+  findEnclosing,
+  findOtherSources,
+  findSkillFolders,
+} from "./survey.ts";
 import { runsFor } from "./templates.ts";
 
 /** What `init --host` did to one agent host's settings. */
@@ -29,7 +35,12 @@ export interface InitReport {
   /** False if it was there already, and so was left as it is. */
   created: boolean;
   /** What the new file was written for. */
-  found: { build_system: BuildSystem | null; skills: string[] } | null;
+  found: {
+    build_system: BuildSystem | null;
+    skills: string[];
+    /** A project or colcon workspace above, in which `init` may have been meant to run. */
+    inside?: string;
+  } | null;
   runs: { name: string; command: string; follows?: string; test_results?: string[] }[];
   hooks: HookChange[];
   /** The command lines to type next, in order. */
@@ -42,7 +53,11 @@ export function initProject(host: Host): InitReport {
   const found = host.withLock(folder, () => {
     if (host.lstat(path)) return null;
     const system = findBuildSystem(host, folder), skills = findSkillFolders(host, folder);
-    const runs = system ? runsFor(system, host.lstat(join(folder, ".git")) !== undefined) : {};
+    const layout = {
+      isCheckout: host.lstat(join(folder, ".git")) !== undefined,
+      otherSources: system === "colcon" ? findOtherSources(host, folder) : [],
+    };
+    const runs = system ? runsFor(system, layout) : {};
     const settings = {
       version: PROJECT_VERSION,
       runs,
@@ -50,7 +65,8 @@ export function initProject(host: Host): InitReport {
       ...runs.test && { gate: { tests: "test", sendBack: DEFAULT_SEND_BACK } },
     };
     replaceFile(host, path, withListsOnOneLine(formatJson(settings)));
-    return { build_system: system ?? null, skills };
+    const outer = findEnclosing(host, folder);
+    return { build_system: system ?? null, skills, ...outer && { inside: shownPath(host, outer) } };
   });
   return describeProject(host, requireProject(host), found);
 }

@@ -11,6 +11,7 @@ import { readText } from "../core/read.ts";
 import { replaceFile } from "../core/write.ts";
 import { peekRecord } from "../evidence/applies.ts";
 import type { StoredRecord } from "../evidence/record/model.ts";
+import { countsOf } from "./diff_tests.ts";
 import { recordingSettings, type Run } from "./run_settings.ts";
 
 const ORIGIN_FILE = "run.json";
@@ -23,21 +24,28 @@ export interface Origin {
   settings: Record<string, unknown>;
   /** The process that called `begin`. It tells two terminals apart. */
   caller: number;
+  /** A flag of `begin` left out files that the run watches. */
+  narrowed: boolean;
   /** Once finished: the manifest's fingerprint of the files, and the basis on which it was taken. */
   files?: { fingerprint: string; basis: string };
+  /** Once finished: how many tests failed. */
+  failed?: number;
 }
 
-export function writeOrigin(host: Host, folder: string, run: Run): void {
-  store(host, folder, { settings: recordingSettings(run), caller: host.parentProcessId() });
+export function writeOrigin(host: Host, folder: string, run: Run, narrowed = false): void {
+  const settings = recordingSettings(run);
+  store(host, folder, { settings, caller: host.parentProcessId(), narrowed });
 }
 
 /** Lets a search pass over a finished record unopened. A failure costs only that, and is ignored. */
-export function noteFiles(host: Host, folder: string): void {
+export function noteEnding(host: Host, folder: string): void {
   attempt(() => {
     const origin = readOrigin(host, folder), record = peekRecord(host, folder);
     const fingerprint = record.findings.fingerprints?.files;
     if (!origin || fingerprint === undefined) return;
-    store(host, folder, { ...origin, files: { fingerprint, basis: basisOf(host, record) } });
+    const { tests } = record.findings;
+    const files = { fingerprint, basis: basisOf(host, record) };
+    store(host, folder, { ...origin, files, failed: tests ? countsOf(tests).failed : 0 });
   });
 }
 
@@ -61,8 +69,10 @@ export function readOrigin(host: Host, folder: string): Origin | undefined {
   return {
     settings: root.get("settings").object(),
     caller: root.get("caller").integer(),
+    narrowed: root.get("narrowed").optional()?.boolean() ?? false,
     files: files &&
       { fingerprint: files.get("fingerprint").string(), basis: files.get("basis").string() },
+    failed: root.get("failed").optional()?.integer(),
   };
 }
 

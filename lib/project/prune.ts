@@ -48,7 +48,7 @@ export async function prune(host: Host, options: PruneOptions): Promise<PruneRep
   for (const record of listRecords(host, project.folder)) {
     candidates.push(await examine(host, project, record, scanner));
   }
-  const grounds = groundsToKeep(candidates, keep);
+  const grounds = groundsToKeep(project, candidates, keep);
   const doomed = inOrderOfRemoval(project, candidates.filter((record) => !grounds.has(record)));
   const parent = join(project.folder, RUNS_FOLDER);
   if (!dryRun && host.stat(parent)) removeFolders(host, parent, doomed.map(({ folder }) => folder));
@@ -85,15 +85,25 @@ async function examine(
 }
 
 /** @param candidates By run, and the newest first. */
-function groundsToKeep(candidates: readonly Candidate[], keep: number): Map<Candidate, Ground> {
+function groundsToKeep(
+  project: Project,
+  candidates: readonly Candidate[],
+  keep: number,
+): Map<Candidate, Ground> {
   const grounds = new Map<Candidate, Ground>();
-  for (const records of Map.groupBy(candidates, ({ run }) => run).values()) {
+  // Without hashed outputs, only a build's last record tells what lies on disk.
+  const needLast = new Set(
+    [...project.runs.values()].map(({ follows }) => follows)
+      .filter((name) => name !== undefined && !project.runs.get(name)?.produced?.length),
+  );
+  for (const [run, records] of Map.groupBy(candidates, ({ run }) => run)) {
+    const wanted = Math.max(keep, needLast.has(run) ? 1 : 0);
     let newerFinished = 0;
     for (const record of records) {
       const { standing } = record;
       if (standing === "applies" || standing === "unknown") grounds.set(record, standing);
       else if (standing === "open" && record === records[0]) grounds.set(record, "open");
-      else if (newerFinished < keep) grounds.set(record, "recent");
+      else if (newerFinished < wanted) grounds.set(record, "recent");
       if (record.digest !== undefined && standing !== "open") newerFinished++;
     }
   }

@@ -3,7 +3,8 @@
 import type { Host } from "../core/host.ts";
 import { formatCount, pastLimit } from "../core/limits.ts";
 import { byCodePoint } from "../core/order.ts";
-import { join, relative, resolve } from "../core/paths.ts";
+import { dirname, join, relative, resolve } from "../core/paths.ts";
+import { findProjectFile } from "../core/project_file.ts";
 import { parseRecordName, RUNS_FOLDER } from "../core/state_folder.ts";
 import type { EvidenceReport } from "../evidence/judge/report.ts";
 
@@ -42,6 +43,19 @@ export function listRecords(host: Host, projectFolder: string, run?: string): Ru
         : [];
     })
     .sort((a, b) => byCodePoint(a.run, b.run) || b.number - a.number);
+}
+
+/**
+ * The record that a name such as `test-3` stands for, as `status` and `list` print it.
+ *
+ * `undefined` outside a project, and where the text is the path of something.
+ */
+export function recordNamed(host: Host, text: string): RunRecord | undefined {
+  const name = text.includes("/") || host.lstat(text) ? undefined : parseRecordName(text);
+  const projectFile = name && findProjectFile(host, host.cwd());
+  if (!name || !projectFile) return undefined;
+  const folder = join(dirname(projectFile), `${RUNS_FOLDER}/${text}`);
+  return host.lstat(folder) && { ...name, folder };
 }
 
 /** The folder for a run's next record. Another process may take it first. */

@@ -101,5 +101,7 @@ export function recordingSettings(run: Run): Record<string, unknown> {
  * Should `begin` fail, `&&` keeps the command's success from closing some abandoned record.
  */
 export function cycleOf({ name, command }: Run): string {
-  return `waybill evidence begin ${name} && ${command}; waybill evidence finish --exit-code $?`;
+  const needsSubshell = /[;\n]|\|\||\bcd\s/.test(command);
+  const work = needsSubshell ? `(${command})` : command;
+  return `waybill evidence begin ${name} && ${work}; waybill evidence finish --exit-code $?`;
 }

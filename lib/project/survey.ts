@@ -2,13 +2,18 @@
 
 import { attempt, WaybillError } from "../core/errors.ts";
 import type { Files } from "../core/files.ts";
-import { KIB } from "../core/limits.ts";
-import { join } from "../core/paths.ts";
+import { MIB } from "../core/limits.ts";
+import { byCodePoint } from "../core/order.ts";
+import { basename, dirname, join } from "../core/paths.ts";
+import { PROJECT_FILE } from "../core/project_file.ts";
 import { readText } from "../core/read.ts";
+import { isIgnoreMarker } from "../evidence/colcon/model.ts";
 
 /** As deep as `src/organisation/repository/group/package`. */
 const PACKAGE_DEPTH = 4;
-const MAX_SETTINGS_SIZE = 1024 * KIB;
+const PACKAGE_MARKS: readonly string[] = ["package.xml", "colcon.pkg"];
+const BUILT_BY_COLCON = "build/.built_by";
+const MAX_SETTINGS_SIZE = MIB;
 
 /** Where skills and plugins are usually kept, with the marks of one, and how deep those lie. */
 const SKILL_PLACES: readonly [folder: string, marks: string[], depth: number][] = [
@@ -30,15 +35,32 @@ export type BuildSystem = "colcon" | "colcon-repository" | "cmake" | "pytest";
 export function findBuildSystem(files: Files, folder: string): BuildSystem | undefined {
   const has = (name: string): boolean => files.stat(join(folder, name)) !== undefined;
   if (has("package.xml")) return "colcon-repository";
-  if (holds(files, join(folder, "src"), ["package.xml", "colcon.pkg"], PACKAGE_DEPTH)) {
-    return "colcon";
-  }
-  if (has("src") && ["colcon.meta", "colcon_defaults.yaml", "build/.built_by"].some(has)) {
+  if (holds(files, join(folder, "src"), PACKAGE_MARKS, PACKAGE_DEPTH)) return "colcon";
+  if (has("src") && ["colcon.meta", "colcon_defaults.yaml", BUILT_BY_COLCON].some(has)) {
     return "colcon";
   }
   if (holds(files, folder, ["package.xml"], 1)) return "colcon-repository";
   if (has("CMakeLists.txt")) return "cmake";
   return usesPytest(files, folder) ? "pytest" : undefined;
+}
+
+/** The folders beside `src` that hold packages. colcon searches the whole workspace, so it builds them. */
+export function findOtherSources(files: Files, workspace: string): string[] {
+  return namesIn(files, workspace).filter((name) => {
+    const folder = join(workspace, name);
+    return name !== "src" && !name.startsWith(".") &&
+      !namesIn(files, folder).some(isIgnoreMarker) &&
+      holds(files, folder, PACKAGE_MARKS, PACKAGE_DEPTH);
+  }).sort(byCodePoint);
+}
+
+/** The nearest folder above that is a project, or a colcon workspace with this one in its `src`. */
+export function findEnclosing(files: Files, folder: string): string | undefined {
+  for (let at = folder; at !== dirname(at); at = dirname(at)) {
+    const above = dirname(at), has = (name: string) => files.lstat(join(above, name));
+    if (has(PROJECT_FILE) || (basename(at) === "src" && has(BUILT_BY_COLCON))) return above;
+  }
+  return undefined;
 }
 
 /** The usual folders that hold skills or plugins, relative to `folder`. None lies in another. */

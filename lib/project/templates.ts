@@ -10,8 +10,17 @@ const AGENT_FILES = ["/waybill.json", "waybill.lock", "/.claude", "/.codex", "/.
 const EDITOR_FILES = [".vscode", ".idea", ".cache", ".*.sw[a-p]", "*~"];
 const PYTHON_FILES = [".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".coverage", ".venv"];
 
-/** @param isCheckout Whether the folder is the top of a git checkout, which says what to ignore. */
-export function runsFor(system: BuildSystem, isCheckout: boolean): Record<string, Settings> {
+interface Layout {
+  /** The folder is the top of a git checkout, which says what to ignore. */
+  isCheckout: boolean;
+  /** The folders beside `src` in which a colcon workspace has packages. */
+  otherSources: string[];
+}
+
+export function runsFor(
+  system: BuildSystem,
+  { isCheckout, otherSources }: Layout,
+): Record<string, Settings> {
   const wholeFolder = (...outputs: string[]): Partial<Settings> => ({
     watch: ["."],
     exclude: [...outputs, ...AGENT_FILES],
@@ -26,7 +35,7 @@ export function runsFor(system: BuildSystem, isCheckout: boolean): Record<string
   });
   switch (system) {
     case "colcon":
-      return colconRuns({});
+      return colconRuns(otherSources.length > 0 ? { watch: ["src", ...otherSources] } : {});
     case "colcon-repository":
       return colconRuns(wholeFolder("/build", "/install", "/log"));
     case "cmake":

@@ -10,7 +10,7 @@ fuzzTest("waybill.json", () => ({
     JSON.stringify(
       {
         version: 1,
-        runs: runsFor(system, true),
+        runs: runsFor(system, { isCheckout: true, otherSources: ["vendor"] }),
         skills: { failOn: "review", exclude: ["vendor"], deny: ["network.*"] },
         gate: { tests: "test", sendBack: 2, mustRead: ["docs/*.md"] },
       },
@@ -29,7 +29,7 @@ fuzzTest("waybill.json", () => ({
 
 fuzzTest("run.json", (scratch) => ({
   samples: [
-    '{"version": 1, "settings": {"command": "c", "watch": ["src"]}, "caller": 7, "files": {"fingerprint": "f", "basis": "b"}}',
+    '{"version": 1, "settings": {"command": "c", "watch": ["src"]}, "caller": 7, "narrowed": false, "files": {"fingerprint": "f", "basis": "b"}, "failed": 0}',
   ],
   run(input) {
     scratch.write("run.json", input);

@@ -44,6 +44,27 @@ Deno.test("init writes runs for what it finds, and each of them can be begun", a
   });
 });
 
+projectTest("init watches the packages that colcon finds beside src", async (project) => {
+  project.remove("waybill.json");
+  for (const folder of ["vendor/lidar", "install/arm/share/arm", "docs"]) {
+    project.write(`${folder}/${folder === "docs" ? "index.md" : "package.xml"}`, "");
+  }
+  project.write("install/COLCON_IGNORE", "");
+  await project.call("init");
+  const { build, test } = project.load("waybill.json").runs;
+  deepEqual([build.watch, test.watch], [["src", "vendor"], ["src", "vendor"]]);
+});
+
+projectTest(
+  "init warns inside a project, or in the sources of a built workspace",
+  async (project) => {
+    equal((await project.call("init", 0, { cwd: "src/arm" })).found.inside, "../..");
+    project.remove("waybill.json");
+    project.write("build/.built_by", "colcon\n");
+    equal((await project.call("init", 0, { cwd: "src" })).found.inside, "..");
+  },
+);
+
 projectTest("init never overwrites the file, sound or damaged", async (project) => {
   const before = project.read("waybill.json");
   equal((await project.call("init")).created, false);

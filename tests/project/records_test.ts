@@ -141,6 +141,20 @@ projectTest(
   },
 );
 
+projectTest(
+  "prune keeps the last build where nothing else tells what was built",
+  async (project) => {
+    project.configure({ build: { command: "c" }, test: { ...TEST_RUN, follows: "build" } });
+    await project.build();
+    project.edit(20);
+    await project.build();
+    project.edit(10);
+    await project.call("evidence prune --keep 0");
+    await project.test();
+    equal((await project.call("status", 2)).runs.test.summary, "it followed a stale build");
+  },
+);
+
 projectTest("prune keeps a record that differs only by this shell's settings", async (project) => {
   project.configure({ test: { ...TEST_RUN, only: undefined } });
   await project.test();

@@ -29,6 +29,31 @@ projectTest("a run needs no path, also from a folder below", async (project) => 
   ]);
 });
 
+projectTest(
+  "a record goes by the name that status prints, unless that is a path",
+  async (project) => {
+    await project.test("a:failure");
+    await project.call("evidence begin test");
+    await project.test("a");
+    const cwd = "src/arm", inspected = await project.call("evidence inspect test-1", 0, { cwd });
+    deepEqual([inspected.record, inspected.observed.judged], ["../../.waybill/runs/test-1", [
+      "files",
+    ]]);
+    await project.call("evidence tests test-1", 1);
+    await project.call("evidence export test-1");
+    equal((await project.call("evidence finish test-2 --exit-code 0")).run, "test");
+    project.write("test-1/note", "");
+    match(reasons(await project.call("evidence inspect test-1", 2)), /"test-1" is no record/);
+    match((await project.call("evidence diff test-3 test-9", 2)).error.remedy, /evidence list/);
+  },
+);
+
+projectTest("the offered line hands finish the exit code of the whole command", async (project) => {
+  project.configure({ test: { command: "cd src || true; exit 3" } });
+  await project.sh(`set +e; ${(await project.call("status", 2)).next}`);
+  equal((await project.call("status", 1)).runs.test.summary, "failed with exit code 3");
+});
+
 projectTest("a flag overrides its key", async (project) => {
   project.configure({ test: { ...TEST_RUN, log: "test.log", scope: "all" } });
   project.write("test.log", "the log\n");
@@ -40,7 +65,7 @@ projectTest("a flag overrides its key", async (project) => {
     "src/arm",
   ], ["environment"]]);
   equal(project.read(`${record}/command.log`), "the log\n");
-  match(await project.show("status"), /This record watches src\/arm, and not all of src\./);
+  match(await project.show("status"), /kept this record from watching all of the run's files/);
 });
 
 projectTest(

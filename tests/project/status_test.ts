@@ -26,7 +26,7 @@ Deno.test("a run holds only on positive evidence", async () => {
     ["differs", /exit code 124/, (project) => project.test("a", { code: 124 })],
     ["incomplete", /inconclusive/, (project) => project.test("a:skipped")],
     ["incomplete", /inconclusive/, finishing("--exit-code 0")],
-    ["incomplete", /cannot be relied on/, finishing("--outcome timeout")],
+    ["incomplete", /timed out/, finishing("--outcome timeout")],
     ["differs", /1 file changed since/, after((project) => project.edit(20))],
     [
       "differs",
@@ -45,11 +45,12 @@ Deno.test("a run holds only on positive evidence", async () => {
     ],
     [
       "incomplete",
-      /cannot be relied on/,
+      /could not be judged/,
       after((project, record) => project.write(`${record}/command.log`, "forged")),
     ],
     ["incomplete", /damaged/, after((project, record) => project.write(`${record}/run.json`, "{"))],
-    ["incomplete", /cannot be relied on/, after((project) => project.link("src/gone", "nowhere"))],
+    ["incomplete", /could not be judged/, after((project) => project.link("src/gone", "nowhere"))],
+    ["incomplete", /watches no file/, (project) => project.test("a", { begin: "--exclude *.*" })],
   ], async ([status, summary, prepare]) => {
     using project = new Project();
     await prepare(project);
@@ -89,11 +90,67 @@ projectTest("going back finds the old record again, from one scan", async (proje
   equal((await project.call("status", 1)).runs.test.record, ".waybill/runs/test-4");
 });
 
-projectTest("an older record that watched other paths is judged by those", async (project) => {
-  const narrow = await project.test("a", { begin: "--watch src/arm" });
-  await project.test();
-  project.edit(20);
-  equal((await project.call("status")).runs.test.record, narrow);
+Deno.test("a record that a flag narrowed holds in part, and only while it is the newest", () =>
+  eachRow([
+    ["--watch src/arm", true],
+    ["--exclude nav", true],
+    ["--watch src --watch waybill.json", false],
+  ], async ([begin, isNarrowed]) => {
+    using project = new Project();
+    await project.test("a", { begin });
+    equal((await project.call("status")).runs.test.partial, isNarrowed);
+    project.edit(20);
+    await project.test("a");
+    project.edit(isNarrowed ? 30 : 10);
+    equal(
+      (await project.call("status", isNarrowed ? 1 : 0)).runs.test.record,
+      `.waybill/runs/test-${isNarrowed ? 2 : 1}`,
+    );
+  }));
+
+Deno.test("a failure stands until a later record of the same files runs that test", () => {
+  const failing = { arm: "a", nav: "b c:failure" };
+  return eachRow([
+    ["differs", failing, { arm: "a" }],
+    ["differs", failing, { arm: "a" }, { arm: "a" }],
+    ["differs", failing, { arm: "a", nav: "b" }],
+    ["differs", failing, { arm: "a", nav: "b c:skipped d" }],
+    ["differs", { nav: "c" }, failing, { arm: "a" }],
+    ["holds", failing, { nav: "c" }],
+    ["holds", failing, { nav: "c" }, { arm: "a" }],
+    ["holds", { nav: "import:error" }, { nav: "b c" }],
+  ], async ([status, ...history]) => {
+    using project = new Project();
+    for (const cases of history) await project.test(cases);
+    const { summary } = (await project.call("status", EXITS[status])).runs.test;
+    match(
+      summary,
+      status === "holds" ? /^no test failed/ : /^"c" failed in test-\d, on these very/,
+    );
+    await project.call("evidence tests", status === "holds" ? 0 : 2);
+  });
+});
+
+projectTest(
+  "a failure on other files does not stand, nor does a pass settle one",
+  async (project) => {
+    await project.test({ arm: "a", nav: "c:failure" });
+    project.edit(20);
+    await project.test({ nav: "c" });
+    await project.call("status", 0);
+    project.edit(10);
+    await project.test("a");
+    await project.call("status", 1);
+  },
+);
+
+projectTest("the first line says when packages that have tests ran none", async (project) => {
+  await project.test({ arm: "a", nav: "b" });
+  await project.test({ arm: "a" });
+  match(await project.show("status"), /^holds: run test; run test covered only a part\n/);
+  project.write("src/nav/COLCON_IGNORE", "");
+  await project.test({ arm: "a" });
+  match(await project.show("status"), /^holds: run test\n/);
 });
 
 projectTest(
@@ -108,6 +165,9 @@ projectTest(
       (await project.call("status", 2)).runs.build.notes[0],
       /^build-1 was made on these very files/,
     );
+    await project.build();
+    project.remove("install");
+    deepEqual((await project.call("status", 2)).runs.build.notes, []);
   },
 );
 
@@ -257,7 +317,7 @@ differs  run test: 1 file changed since it ran
   record   test-1, 12 minutes ago: colcon test, declared exit code 0
   tests    1 ran, 0 failed, 1 skipped
   changed  as for build
-  judged   src, install (produced): 5 files; not judged: environment
+  judged   as for build
 
 Hooks: none installed; \`waybill init --host HOST\` adds them.
 

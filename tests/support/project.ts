@@ -75,10 +75,12 @@ export class Project extends Scratch {
     this.write("src/nav/node.py", `RATE = ${rate}\n`);
   }
 
-  /** Records one test run, and returns its folder. */
-  async test(cases = "holds", { code = 0, begin = "" } = {}) {
+  /** Records one test run, and returns its folder. `cases` are of `arm`, or else by package. */
+  async test(cases: string | Record<string, string> = "holds", { code = 0, begin = "" } = {}) {
     await this.call(`evidence begin test ${begin}`.trim());
-    this.write("build/arm/pytest.xml", junit(cases));
+    for (const [name, own] of Object.entries(typeof cases === "string" ? { arm: cases } : cases)) {
+      this.write(`build/${name}/pytest.xml`, junit(own));
+    }
     return (await this.call(`evidence finish --exit-code ${code}`)).record;
   }
 

@@ -41,6 +41,10 @@ export function initText({ path, found, runs, hooks, next }: InitReport, style: 
         : `${style.bold("kept")}: ${printable(path)} was there already, and is unchanged`,
       ...indent(columns(rows)),
     ],
+    found?.inside === undefined ? [] : [
+      style.warn(`This folder lies in the workspace ${printable(found.inside)}.`),
+      "If you build there, delete the new file, which would hide that workspace's own from here.",
+    ],
     found && runs.length === 0 ? NO_RUNS : [],
     hooks.flatMap(({ host, change, path, todo }) => [
       `Hooks for ${host}: ${CHANGES[change]} ${printable(path)}`,

@@ -54,7 +54,7 @@ function describeCommits({ git = [] }: ListedRecord, moving: ReadonlySet<string>
     shown.map(({ path, commit, branch, state }) =>
       (git.length > 1 ? `${basename(path)} ` : "") + position(commit, branch) + marks[state]
     ),
-    2,
+    moving.size === 0 ? 1 : 2,
   );
 }
 

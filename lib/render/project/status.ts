@@ -55,7 +55,8 @@ function tallyOf(items: readonly Item[], reasons: readonly string[]): string[] {
     const verb = clauses.length > 0 ? ` ${VERBS[status][own.length > 1 ? 1 : 0]}` : "";
     if (own.length > 0) clauses.push(nameAll(own) + verb);
   }
-  return clauses;
+  const partial = items.filter((item) => item.kind === "run" && item.run.partial);
+  return partial.length > 0 ? [...clauses, `${nameAll(partial)} covered only a part`] : clauses;
 }
 
 function nameAll(items: readonly Item[]): string {

@@ -1,5 +1,6 @@
 // The screen of `status`: the verdict, each run, what else does not hold, and the next command.
 
+import { nearest } from "../../evidence/colcon/model.ts";
 import type { Observed } from "../../evidence/judge/report.ts";
 import type { RunStatus } from "../../project/judge_run.ts";
 import type { StatusReport } from "../../project/status.ts";
@@ -49,9 +50,9 @@ function factsOf(run: RunStatus, now: string): Fact[] {
   const { declared, observed } = run.report;
   const command = declared.command && shorten(declared.command, MAX_COMMAND_LENGTH);
   const claims = [command, declaredResult(declared)].filter(Boolean).join(", ");
-  const hints = observed.notes.map(({ message }) => message).filter((text) =>
-    !run.reasons.includes(text)
-  );
+  // The summary has said what the tests show, whatever the exit code.
+  const hints = observed.notes.filter(({ code }) => code !== "exit-code-contradicts-tests")
+    .map(({ message }) => message).filter((text) => !run.reasons.includes(text));
   return [
     ["doubt", capped(run.reasons, MAX_REASONS, printable)],
     ["record", [printable([describeRecord(run, now), claims].filter(Boolean).join(": "))]],
@@ -63,8 +64,17 @@ function factsOf(run: RunStatus, now: string): Fact[] {
   ];
 }
 
-function commitLines({ git = [] }: Observed): string[] {
-  const rows = byInterest(git).map((one) => [one.path, describeCheckout(one)].map(printable));
+/** A checkout's state is that at `begin`, so one that was clean then must not look clean now. */
+function commitLines({ git = [], details }: Observed): string[] {
+  const byPath = new Map(git.map((one) => [one.path, one]));
+  const changed = new Set(
+    details.filter(({ section }) => section === "files").map(({ name }) => nearest(byPath, name)),
+  );
+  const sorted = byInterest(git).sort((a, b) => Number(changed.has(b)) - Number(changed.has(a)));
+  const rows = sorted.map((one) => {
+    const isEdited = changed.has(one) && one.commit_now === one.commit;
+    return [one.path, describeCheckout(one) + (isEdited ? "; edited since" : "")].map(printable);
+  });
   return capped(columns(rows), MAX_CHECKOUTS, String);
 }
 
@@ -100,16 +110,16 @@ function judgedLines(observed: Observed): string[] {
   return [printable([watched, leftAside && `not judged: ${leftAside}`].filter(Boolean).join("; "))];
 }
 
-/**
- * A test run and its build mostly share their commits and their changes.
- *
- * @param said The run that first showed each fact. It grows.
- */
+/** A test run and its build mostly have these facts in common. */
+const SHARED: readonly string[] = ["commits", "changed", "judged"];
+
+/** @param said The run that first showed each fact. It grows. */
 function withoutRepeats(facts: readonly Fact[], name: string, said: Map<string, string>): Fact[] {
   return facts.map(([label, lines]) => {
     const key = [label, ...lines].join("\n"), first = said.get(key);
     if (first === undefined) said.set(key, name);
-    return first !== undefined && lines.length > 1 ? [label, [`as for ${first}`]] : [label, lines];
+    const isRepeat = first !== undefined && lines.length > 0 && SHARED.includes(label);
+    return [label, isRepeat ? [`as for ${first}`] : lines];
   });
 }
 
@@ -145,7 +155,7 @@ function isSettled(item: VerifyItem): boolean {
 
 function nextLines({ status, next, runs }: StatusReport, style: Style): string[] {
   if (next === null && status === "holds") return [style.dim(HOLDS_CAVEAT)];
-  if (next === null) return ["Next: settle what could not be judged, and ask again."];
+  if (next === null) return ["Next: settle the problems above, and ask again."];
   const due = Object.values(runs).find((run) => run.next !== null);
   const hasFailed = due?.status === "differs" && due.report?.record_status === "consistent" &&
     (due.report.declared.exit_code || due.report.observed.tests?.failed);
