@@ -10,17 +10,21 @@ import {
   type Option,
 } from "./command.ts";
 import { COMMANDS, GROUPS } from "./table.ts";
+import { PROJECT } from "./table/project.ts";
 
 const WIDTH = 100;
 const EXIT_CODES = ["Exit codes: 0 it holds; 1 changed, drift or gap; 2 could not judge."];
 
 export function programHelp(): string {
+  const others = COMMANDS.filter((one) => !one.name.includes(" ") && !PROJECT.includes(one));
+  const openers = [...PROJECT, ...GROUPS.flatMap((group) => group.commands[0] ?? [])];
   return paragraphs(
     ["waybill keeps what was declared apart from what was observed."],
     ["Usage: waybill COMMAND [OPTIONS]", "       waybill --version"],
+    section("Start here:", listing(PROJECT)),
     ...GROUPS.map((group) => section(group.summary, listing(group.commands))),
-    section("More:", listing(COMMANDS.filter((command) => !command.name.includes(" ")))),
-    section("Examples:", GROUPS.flatMap((group) => group.commands[0]?.examples[0] ?? [])),
+    section("More:", listing(others)),
+    section("Examples:", openers.flatMap((command) => command.examples[0] ?? [])),
     [...EXIT_CODES, "Add --help to any command for its options."],
   );
 }
