@@ -8,7 +8,10 @@ import { deepEqual, ok } from "../support/assert.ts";
 import { REPOSITORY, Scratch, scratchTest } from "../support/scratch.ts";
 
 const PAGES = readdirSync(`${REPOSITORY}/docs`, { recursive: true })
-  .filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`).concat("README.md")
+  .filter((name) => name.endsWith(".md")).map((name) => `docs/${name}`).concat(
+    "README.md",
+    "CONTRIBUTING.md",
+  )
   .map((path) => ({ path, text: Deno.readTextFileSync(`${REPOSITORY}/${path}`) }));
 
 const blocks = (text, tag) =>
