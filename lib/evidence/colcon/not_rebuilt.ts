@@ -1,35 +1,22 @@
 // Finds the packages that a partial build left behind their sources.
 //
-// colcon writes each package's result to `build/NAME/colcon_build.rc` when it has built it. If a
-// record was open at that moment, it shows by content which sources the package was built from.
-// Otherwise they are known only by their dates, as they are to make.
+// colcon's own files tell when each package was last built. If a record was open at that moment,
+// it shows by content which sources the package was built from. Otherwise they are known only by
+// their dates, as they are to make.
 
-import { attempt } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { sortedUnique } from "../../core/order.ts";
-import { basename, dirname, join } from "../../core/paths.ts";
-import { usualResultFolders } from "../results/folders.ts";
+import { basename, join } from "../../core/paths.ts";
 import type { Scan } from "../snapshot/scan.ts";
 import type { Roots } from "../snapshot/workspace.ts";
+import { type BuiltPackage, builtPackages, type Period } from "./built.ts";
 import { nearest } from "./model.ts";
-import { BUILD_RESULT, readJobResult } from "./job_result.ts";
 import { sourceFolders } from "./source_folders.ts";
 
-/** What records tell of the workspace's builds. Times are in milliseconds since the epoch. */
-interface Builds {
-  /** The begin and the finish of the followed build. */
-  start: number;
-  end: number;
+/** The period of the followed build, and what other records tell. */
+interface Builds extends Period {
   /** The watched paths that have changed since a moment, if a record was open then. */
   changedSince(time: number): readonly string[] | undefined;
-}
-
-interface BuiltPackage {
-  /** Absolute. */
-  folder: string;
-  builtAt: number;
-  succeeded: boolean;
-  byFollowedBuild: boolean;
 }
 
 type Owners = ReadonlyMap<string, readonly BuiltPackage[]>;
@@ -86,23 +73,6 @@ function behindByDate(
     noteChange(path, lastRearranged(host, join(workspace, path), isWatched));
   }
   return behind;
-}
-
-/** Those in the folders that the followed build wrote to, or else in `build`. */
-function builtPackages(host: Host, workspace: string, build: Builds): BuiltPackage[] {
-  const all = usualResultFolders(host, workspace).flatMap((base) =>
-    host.list(base).filter(({ undecodable }) => !undecodable).flatMap(({ name }) => {
-      const folder = join(base, name), result = join(folder, BUILD_RESULT);
-      const builtAt = host.stat(result)?.mtime;
-      if (builtAt === undefined) return [];
-      const succeeded = attempt(() => readJobResult(host, result)) === "0";
-      const byFollowedBuild = builtAt >= build.start && builtAt <= build.end;
-      return [{ folder, builtAt, succeeded, byFollowedBuild }];
-    })
-  );
-  const used = new Set(all.filter((one) => one.byFollowedBuild).map((one) => dirname(one.folder)));
-  if (used.size === 0) used.add(join(workspace, "build"));
-  return all.filter(({ folder }) => used.has(dirname(folder)));
 }
 
 /**

@@ -87,15 +87,12 @@ export function staleness(build: FollowedBuild): string | undefined {
     return `The followed build saw other sources: ${describeTally(sources_changed)} changed.`;
   }
   if (not_rebuilt) {
-    return `The followed build left out ${
-      describeTally(not_rebuilt)
-    }, whose last build failed or ` +
-      "saw other sources: build it, or delete its build folder.";
+    return `The followed build left out ${describeTally(not_rebuilt)}, whose last build failed ` +
+      "or saw other sources: build it, or delete its folders in build and install.";
   }
   if (produced_changed) {
-    return `What the followed build produced has changed since: ${
-      describeTally(produced_changed)
-    }.`;
+    const paths = describeTally(produced_changed);
+    return `What the followed build produced has changed since: ${paths}.`;
   }
   return build.follows_stale ? "The followed build itself followed a stale one." : undefined;
 }

@@ -46,7 +46,7 @@ interface Suite {
   attributes: Attributes;
   /** Those that belong to no test. */
   problems: Problem[];
-  /** It, or a suite around it, counts every test as skipped. */
+  /** It, or a suite around it, counts no test that ran. */
   ranNone: boolean;
   /** How many of the failures that it may count are accounted for by its elements. */
   failuresShown: number;
@@ -80,9 +80,9 @@ export function* junitCases(events: Iterable<XmlEvent>): Generator<TestCase> {
     } else {
       open.pop();
       if (parent?.kind === "test") {
-        const test = judgeTest(parent);
+        const test = judgeTest(parent, suites.at(-1));
         if (test.state === "failed") account(Math.max(parent.problems.length, 1));
-        yield test.state === "ok" && suites.at(-1)?.ranNone ? { ...test, state: "skipped" } : test;
+        yield test;
       } else if (parent?.kind === "suite") {
         suites.pop();
         const failure = suiteFailure(parent);
@@ -102,7 +102,7 @@ function openElement(
     return { kind: "test", attributes, problems: [], output: { kind: "output", text: "" } };
   }
   if (isJunitRoot(name)) {
-    const ranNone = skipsAll(attributes) || (parent?.kind === "suite" && parent.ranNone);
+    const ranNone = countsNoRun(attributes) || (parent?.kind === "suite" && parent.ranNone);
     return { kind: "suite", attributes, problems: [], ranNone, failuresShown: 0 };
   }
   if (parent?.kind !== "test" && parent?.kind !== "suite") return undefined;
@@ -115,7 +115,7 @@ function openElement(
   return problem;
 }
 
-function judgeTest({ attributes, problems, skipReason, output }: Test): TestCase {
+function judgeTest({ attributes, problems, skipReason, output }: Test, suite?: Suite): TestCase {
   const name = [...new Set([attributes.get("classname"), attributes.get("name")])].filter(Boolean)
     .join(".");
   const words = ["status", "result"].map((key) => attributes.get(key)?.trim().toLowerCase() ?? "");
@@ -138,14 +138,24 @@ function judgeTest({ attributes, problems, skipReason, output }: Test): TestCase
     return { name, state: "unsettled", message };
   }
   if (skipReason !== undefined || says("skipped")) return { name, state: "skipped" };
-  if (name) return { name, state: "ok" };
-  const message = "a test has no name, which is what pytest writes when it is interrupted";
-  return { name, state: "unsettled", message };
+  if (!name) {
+    const message = "a test has no name, which is what pytest writes when it is interrupted";
+    return { name, state: "unsettled", message };
+  }
+  // gtest counts a test as disabled even where it was told to run it, and then says `completed`.
+  const ran = words.includes("completed") || !(suite?.ranNone || isOnlyListed(attributes));
+  return { name, state: ran ? "ok" : "skipped" };
 }
 
-function skipsAll(suite: Attributes): boolean {
+/** `pytest --setup-plan` names each test that it would run, and counts none. */
+function countsNoRun(suite: Attributes): boolean {
   const skipped = sumOf(suite, "skipped", "skip", "skips", "disabled");
-  return suite.has("tests") && skipped > 0 && skipped >= sumOf(suite, "tests");
+  return /\d/.test(suite.get("tests") ?? "") && skipped >= sumOf(suite, "tests");
+}
+
+/** `--gtest_list_tests` writes where each test is defined, and nothing of a run. */
+function isOnlyListed(test: Attributes): boolean {
+  return test.has("line") && !["classname", "time", "status"].some((key) => test.has(key));
 }
 
 /** launch_testing shows a failed subtest or `setUpClass` only in a suite's counts. */

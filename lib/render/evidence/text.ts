@@ -9,7 +9,7 @@ import { environmentGroups, fileGroups } from "./changes.ts";
 import { fileLines, variableLines } from "./changes_text.ts";
 import { packageFacts, placeFacts } from "./coverage.ts";
 import { testLines } from "./tests_text.ts";
-import { declaredResult } from "./words.ts";
+import { declaredResult, describeCounts } from "./words.ts";
 
 export function evidenceText(report: EvidenceReport, folder: string, style: Style): string {
   return paragraphs(
@@ -31,7 +31,7 @@ export function refusalText(report: EvidenceReport, command: string, style: Styl
 }
 
 export function testsText(report: TestsReport, folder: string, style: Style): string {
-  const status = report.tests_status;
+  const { tests_status: status, observed: { tests } } = report;
   const word = status === "no-failures"
     ? style.good("no failures")
     : status === "failures"
@@ -45,7 +45,10 @@ export function testsText(report: TestsReport, folder: string, style: Style): st
     inconclusive: "Next: do not rely on this run until the causes above are settled.",
   };
   return paragraphs(
-    [word, ...indent(report.tests_reasons.map(printable))],
+    [
+      tests ? `${word}: ${describeCounts(tests)}` : word,
+      ...indent(report.tests_reasons.map(printable)),
+    ],
     [verdict(report, folder, style)],
     ...body(report, style),
     [next[status]],

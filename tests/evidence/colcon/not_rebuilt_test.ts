@@ -19,7 +19,23 @@ const KNOWN_BY = {
   ],
 };
 
+/** Deletes the package's build folder, and leaves it installed in a prefix. */
+function keepOnlyInstalled(bench, prefix) {
+  bench.remove("ws/build/driver");
+  bench.write(`ws/${prefix}/share/colcon-core/packages/driver`, "");
+  bench.date(`ws/${prefix}/share/colcon-core/packages/driver`, -3600);
+}
+
 const CASES = [
+  ...["install/driver", "install"].flatMap((prefix) => [
+    ["manifest", `only in ${prefix}`, (bench) => keepOnlyInstalled(bench, prefix), false],
+    [
+      "manifest",
+      `an edit, only in ${prefix}`,
+      (bench) => [edit(bench), keepOnlyInstalled(bench, prefix)],
+      true,
+    ],
+  ]),
   ...Object.keys(KNOWN_BY).flatMap((way) => [
     [way, "nothing", () => {}, false],
     [way, "an edit", edit, true],
@@ -55,16 +71,10 @@ benchTable(
     const [way, , change, isStale] = row, [name, files] = KNOWN_BY[way];
     bench.addPackage("src/nav");
     for (const [path, text] of Object.entries(files(bench.path("ws")))) {
-      bench.write(
-        `ws/${path}`,
-        text,
-      );
+      bench.write(`ws/${path}`, text);
     }
     for (const entry of [...bench.list("ws/src/arm"), "."]) {
-      bench.date(
-        `ws/src/arm/${entry}`,
-        -7200,
-      );
+      bench.date(`ws/src/arm/${entry}`, -7200);
     }
     bench.write(`ws/build/${name}/colcon_build.rc`, "0\n");
     bench.date(`ws/build/${name}/colcon_build.rc`, -3600);
