@@ -17,11 +17,32 @@ export interface ShellEnd {
   output: string;
   /** A file in which the host keeps all of the output. */
   outputFile?: string;
+  /** The line as it ran. Another hook may have rewritten the one that the call started with. */
+  command?: string;
+}
+
+/** A shell call that has started, and whose end no event has reported. */
+export interface PendingCall {
+  call: string;
+  /** Of the agent that made it. */
+  transcript?: string;
+  /** Where the host said that the output of a background job goes. */
+  outputFile?: string;
+}
+
+/** An agent is about to stop. */
+export interface Stop {
+  kind: "stop" | "subagent-stop";
+  /** The host vouches that no hook has sent this agent back since it was prompted. */
+  isFirst?: boolean;
+  /** The background work at whose end the host will wake the agent again. */
+  wakesFor?: { subagent: boolean; shell: boolean };
 }
 
 /** `call` joins the start of a tool call to its end. */
 export type Happening =
-  | { kind: "conversation-start" | "conversation-end" | "stop" | "subagent-stop" | "nothing" }
+  | { kind: "conversation-start" | "conversation-end" | "nothing" }
+  | Stop
   /** `turn` stays the same for a message that arrives while the agent is at work. */
   | { kind: "prompt"; text: string; turn?: string }
   /** The host wakes the agent to say that background work has ended. It starts no new turn. */
@@ -71,8 +92,8 @@ export interface Live {
 export interface LiveDetails {
   /** From the payload of a `shell-end`. */
   shellEnd(host: Host, payload: Json): ShellEnd | Promise<ShellEnd>;
-  /** For a call whose agent stops although no `shell-end` has come. */
-  missingEnd(host: Host, call: string, transcript: string | undefined): ShellEnd;
+  /** Where a call stands at the payload's stop, or at the conversation's end. */
+  missingEnd(host: Host, payload: Json, call: PendingCall): ShellEnd;
   /** The ends that a `wake-up` reports, by call. */
   announcedEnds?(text: string): Map<string, ShellEnd>;
   /** Who may have sent a `subagent-stop`, the longest waiting first. */

@@ -6,8 +6,6 @@ import type { Happening } from "./live.ts";
 const PLAIN_EVENTS = new Map<unknown, Happening>([
   ["SessionStart", { kind: "conversation-start" }],
   ["SessionEnd", { kind: "conversation-end" }],
-  ["SubagentStop", { kind: "subagent-stop" }],
-  ["Stop", { kind: "stop" }],
 ]);
 
 /** What differs between the two. */
@@ -26,6 +24,10 @@ export function classifyEvent(payload: Json, tools: Tools): Happening | undefine
     if (payload.agent_id) return { kind: "nothing" };
     const turn = stringOf(payload.turn_id ?? payload.prompt_id);
     return { kind: "prompt", text: stringOf(payload.prompt) ?? "", turn };
+  }
+  if (event === "Stop" || event === "SubagentStop") {
+    const kind = event === "Stop" ? "stop" : "subagent-stop";
+    return { kind, isFirst: payload.stop_hook_active === false };
   }
   const isStart = event === "PreToolUse";
   if (!isStart && !event.startsWith("PostToolUse")) {

@@ -65,8 +65,7 @@ async function joinLate(scene: Scene, hadState: boolean): Promise<void> {
   const isOver = kind === "stop" || kind === "conversation-end";
   // A snapshot that is taken at a stop would only hide what the turn has changed.
   if (hadState) return isOver ? undefined : await beginTurn(scene);
-  // The count went with the notes, so only the host can tell that this agent was sent back before.
-  resetTurn(scene, scene.event.payload.stop_hook_active ? "none" : "lost");
+  resetTurn(scene, "lost");
   const message =
     `${STATE_FOLDER} was removed during a conversation, with all that it had recorded`;
   scene.health.noteFailure(
@@ -94,11 +93,11 @@ async function respond(scene: Scene): Promise<Reply | void> {
       return (await delegations()).endDelegatingCall(scene, happening);
     case "subagent-stop":
       if (scene.event.subagent !== undefined) await settle(scene);
-      return await (await import("./gate/reading.ts")).gateReading(scene);
+      return await (await import("./gate/reading.ts")).gateReading(scene, happening);
     case "stop":
       scene.conversation.mark("stopped");
       await settle(scene);
-      return await (await import("./gate/tests.ts")).gateTests(scene);
+      return await (await import("./gate/tests.ts")).gateTests(scene, happening);
     case "conversation-end":
       await settle(scene);
       return endConversation(scene);

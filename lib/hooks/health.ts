@@ -94,15 +94,15 @@ export class Health {
 
   /** Those since the host's latest conversation began. */
   failures(): string[] {
-    return this.failureFiles().flatMap((name) => {
-      const path = join(this.folder, name), event = name.split(".")[1];
-      if (name.endsWith(".busy")) return `The hook for "${event}" began, and has not finished.`;
-      const note = attempt(() => this.readNote(path));
-      const cause = note instanceof WaybillError ? explain(note) : note;
-      return `The hook for "${event}" failed: ${
-        cause || "it could not store why. Check the disk."
-      }`;
-    });
+    return [...new Set(this.failureFiles().map((name) => this.causeIn(name)))];
+  }
+
+  private causeIn(name: string): string {
+    const [, event] = name.split(".");
+    if (name.endsWith(".busy")) return `It was killed at a "${event}" event, or is still at work.`;
+    const note = attempt(() => this.readNote(join(this.folder, name)));
+    if (note instanceof WaybillError) return explain(note);
+    return note || "It could not store why. Check the disk.";
   }
 
   forgetFailures(): void {
@@ -111,10 +111,8 @@ export class Health {
 
   private failureFiles(): string[] {
     const names = this.isPrepared ? this.host.list(this.folder).map(({ name }) => name) : [];
-    return names.filter((name) =>
-      name.startsWith(`${this.agent}.`) && /\.(?:failed|busy)$/.test(name)
-    )
-      .sort();
+    const own = names.filter((name) => name.startsWith(`${this.agent}.`));
+    return own.filter((name) => /\.(?:failed|busy)$/.test(name)).sort();
   }
 
   private readNote(path: string): string {

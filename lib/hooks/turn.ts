@@ -1,6 +1,7 @@
 // A turn runs from the user's prompt to the agent's stop. Its notes are the files as they were at its
 // start, and how often each agent has been sent back.
 
+import type { Stop } from "../agents/live.ts";
 import { attempt, WaybillError } from "../core/errors.ts";
 import type { FileChange } from "../evidence/judge/compare.ts";
 import type { Scanner } from "../evidence/snapshot/scan.ts";
@@ -101,15 +102,17 @@ export async function changesOfTurn(
 
 /**
  * Counts one more sending back. The count is on disk before the agent hears of it, so no failure
- * can make a loop.
+ * can make a loop. Where the count was removed, only the host can tell that it stood at 0.
  *
  * @returns The opening of the reason, or `undefined` once the agent must be let go.
  */
 export function countSendingBack(
   { conversation, project }: Scene,
+  stop: Stop,
   agent: string,
 ): string | undefined {
-  return conversation.update(TURN, ({ sentBack }) => {
+  return conversation.update(TURN, ({ snapshot, sentBack }) => {
+    if (snapshot === "lost" && !stop.isFirst) return undefined;
     const count = sentBack.filter((id) => id === agent).length + 1;
     if (count > project.gate.sendBack) return undefined;
     sentBack.push(agent);

@@ -17,9 +17,12 @@ for (const agent of AGENT_HOSTS) {
     return {
       samples: captured(agent).filter(({ session_id }) => session_id).map((p) => JSON.stringify(p)),
       async run(input) {
-        const read = (
-          buffer,
-        ) => (buffer.set(input), [input.length, input = input.subarray(0, 0)][0]);
+        const read = (buffer) => {
+          const { length } = input;
+          buffer.set(input);
+          input = input.subarray(length);
+          return length;
+        };
         const machine = { ...REAL_HOST, stat: () => undefined, stdin: { read } };
         const { happening, payload } = readEvent(machine, live);
         if (happening.kind === "shell-end") await details.shellEnd(machine, payload);

@@ -65,7 +65,7 @@ workspaceTest(
     const agent = await workspace.agent();
     agent.machine = { ...REAL_HOST, hashQueue: () => Promise.reject(new TypeError("oops")) };
     match((await agent.stop()).systemMessage, /Internal error: TypeError: oops/);
-    match((await workspace.failures()).join(), /"stop" failed: Internal error/);
+    match((await workspace.failures()).join(), /^Internal error/);
     await workspace.agent("codex");
     equal((await workspace.failures()).length, 1);
     await workspace.agent();
@@ -79,7 +79,7 @@ workspaceTest("a hook that never finishes leaves a mark", {}, async (workspace) 
   agent.machine = { ...REAL_HOST, hashQueue: hang };
   agent.stop();
   await stuck.promise;
-  deepEqual(await workspace.failures(), ['The hook for "stop" began, and has not finished.']);
+  deepEqual(await workspace.failures(), ['It was killed at a "stop" event, or is still at work.']);
 });
 
 workspaceTest(

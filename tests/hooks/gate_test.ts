@@ -2,7 +2,8 @@
 
 import { AGENT_HOSTS } from "../../lib/agents/registry.ts";
 import { deepEqual, doesNotMatch, equal, match, ok } from "../support/assert.ts";
-import { Agent, CHECK, workspaceTest } from "./support.ts";
+import { eachRow } from "../support/table.ts";
+import { Agent, CHECK, Workspace, workspaceTest } from "./support.ts";
 
 for (const host of AGENT_HOSTS) {
   workspaceTest(`${host}: it sends back, lets go, and starts afresh`, {}, async (workspace) => {
@@ -128,18 +129,47 @@ workspaceTest("removing .waybill does not open the gate", {}, async (workspace) 
   equal(workspace.read(".waybill/.gitignore"), "*\n");
 });
 
-workspaceTest(
-  "an agent that removes .waybill each time is not held for ever",
-  {},
-  async (workspace) => {
-    const agent = await workspace.agent();
-    workspace.remove(".waybill");
+Deno.test("an agent that removes .waybill at each try is not held for ever", () =>
+  eachRow([
+    ["claude-code", { stop_hook_active: true }],
+    ["codex", { stop_hook_active: true }],
+    // Gemini CLI forgets that it has retried as soon as the agent calls a tool.
+    ["gemini", { stop_hook_active: false }],
+  ], async ([host, retry]) => {
+    using workspace = await Workspace.create();
+    const agent = await workspace.agent(host);
+    workspace.edit();
     ok((await agent.stop()).reason);
-    workspace.remove(".waybill");
-    const reply = await agent.send(agent.event("stop", { stop_hook_active: true }));
-    deepEqual(Object.keys(reply), ["systemMessage"]);
-  },
-);
+    await agent.shell(`git clean -xdf && ${CHECK}`, { during: () => workspace.remove(".waybill") });
+    deepEqual(Object.keys(await agent.send(agent.event("stop", retry))), ["systemMessage"]);
+  }));
+
+Deno.test("an agent may wait for background work that could make the run hold", () =>
+  eachRow([
+    ["subagent", "true", false],
+    ["shell", CHECK, false],
+    ["shell", "npm run serve", true],
+  ], async ([type, command, isSentBack]) => {
+    using workspace = await Workspace.create();
+    const agent = await workspace.agent();
+    workspace.edit();
+    await agent.background(command);
+    const background_tasks = [{ id: "job", type, status: "running" }];
+    const { reason, systemMessage } = await agent.send(agent.event("stop", { background_tasks }));
+    if (isSentBack) return match(reason, /1 of 2/);
+    match(systemMessage, /does not hold yet/);
+    await agent.send(agent.event("wake-up"));
+    match((await agent.stop()).reason, /1 of 2/);
+  }));
+
+workspaceTest("work in a worktree is said to be unchecked", {}, async (workspace) => {
+  const agent = await workspace.agent();
+  workspace.write("trees/a/waybill.json", workspace.read("waybill.json"));
+  const stop = agent.event("stop", { cwd: workspace.path("trees/a") });
+  equal(await agent.send(stop), undefined);
+  await agent.shell("sed -i s/10/20/ src/node.py");
+  match((await agent.send(stop)).systemMessage, /trees\/a", whose own runs were not checked/);
+});
 
 workspaceTest("hooks that arrive in mid-turn accuse nobody", {}, async (workspace) => {
   deepEqual(Object.keys(await new Agent(workspace, "claude-code").stop()), ["systemMessage"]);

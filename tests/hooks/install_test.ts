@@ -57,7 +57,7 @@ Deno.test("settings that cannot be merged are refused, and no file is written", 
     ["claude-code", '{"hooks": []}', /hooks must be an object/],
     ["claude-code", '{"hooks": {"Stop": {}}}', /hooks.Stop must be a list/],
     ["claude-code", '{"hooks": {"Stop": [{"hooks": 1}]}}', /must be a list/],
-    ["gemini", '{"hooks": {/* Mine. */}}', /comment among them would be lost/],
+    ["gemini", '{"hooks": {/* Mine. */}}', /comment among the hooks .* would be lost/],
   ], async ([host, text, message]) => {
     using scratch = new Scratch();
     scratch.write(FILES[host], text);

@@ -52,8 +52,13 @@ const LINES = {
     "false || true && colcon test",
     "colcon test && echo passed",
     "set -euo pipefail; echo y | colcon test",
+    "set -o pipefail; colcon test 2>&1 | tee log | tail",
   ],
-  success: ["colcon test && colcon test-result", "set -o pipefail; colcon test | tail"],
+  success: [
+    "colcon test && waybill evidence finish --exit-code 0",
+    "colcon test && colcon test-result",
+    "set -o pipefail; colcon test | grep -v Start",
+  ],
   unknown: [
     "colcon test | tail",
     "colcon test 2>&1 | tee log && echo ok",
@@ -109,6 +114,7 @@ const LINES = {
     "colcon test --pytest-args ' --collect-only'",
     "colcon test --ctest-args -N",
     "PYTEST_ADDOPTS=--co colcon test",
+    "waybill evidence begin test && colcon test; waybill evidence finish --exit-code $?",
   ],
 };
 
@@ -137,6 +143,8 @@ scratchTest("a run's own command may be a whole line", (scratch) =>
     ["./check.sh", "other/check.sh", "no run"],
     ["tools/check", "./tools/check", "own"],
     ["make test", "make test -n", "no run"],
+    ["make test", "make test -i", "no run"],
+    ["make test", "make test -C ../other", "no run"],
     ["pytest", "pytest -n 4", "own"],
     ["SLOW=1 pytest", "pytest", "no run"],
     ["SLOW=1 pytest", "SLOW=1 SLOW=0 pytest", "no run"],
@@ -152,6 +160,28 @@ scratchTest("a run's own command may be a whole line", (scratch) =>
     ["docker exec dev pytest", "docker exec dev pytest -q", "own"],
     ["pytest $FLAGS", "pytest $FLAGS", "own"],
   ], ([command, line, expected]) => equal(verdict(matchOf(scratch, command, line)), expected)));
+
+scratchTest(
+  "a run that may have been cut off is not left to its test results",
+  (scratch) =>
+    eachRow([
+      ["timeout 60 pytest", 124, 60, { outcome: "timeout" }],
+      ["timeout 60 pytest", 0, 61, { exitCode: 0 }],
+      ["timeout 60 pytest | tail", 0, 59, undefined],
+      ["timeout 60 pytest | tail", 0, 60, { outcome: "timeout" }],
+      ["timeout -k 5 -s INT 1.5m nice -n 9 pytest || true", 0, 89, undefined],
+      ["timeout -k 5 -s INT 1.5m nice -n 9 pytest || true", 0, 90, { outcome: "timeout" }],
+      ["timeout 9 sh -c 'pytest; true'", 124, 0, { outcome: "timeout" }],
+      ["timeout 9 sh -c pytest; true", 0, 9, { outcome: "timeout" }],
+      ["timeout $LIMIT pytest && ruff check", 124, 1, { outcome: "timeout" }],
+      ["timeout 0 pytest | tail", 0, 1, undefined],
+      ["pytest && ruff check", 1, 1, undefined],
+      ["pytest && ruff check", 137, 1, { outcome: "unavailable" }],
+      ["pytest", "running", 1, { outcome: "unavailable" }],
+    ], ([line, exit, seconds, expected]) => {
+      deepEqual(resultOf(matchOf(scratch, "pytest", line), exit, seconds), expected);
+    }),
+);
 
 scratchTest("arguments that choose among the tests are known", (scratch) =>
   eachRow([
@@ -174,15 +204,12 @@ scratchTest(
       ...["exit", "exit 0", "exit 1", "set -e", "set -o pipefail", "sh -c ./fail", "x=$(./fail)"],
     ];
     const random = new Random(1), joints = [" && ", " && ", " || ", "; ", " | ", "\n"];
-    const lines = Array.from(
-      { length: 2000 },
-      () =>
-        random.list(3, () => random.pick(commands) + random.pick(joints)).join("") +
-        random.pick(commands),
-    ).filter((
-      line,
-    ) => !line.includes("| !") && matchOf(scratch, "./fail", line)?.ownsSuccess);
-    const credited = [...new Set(lines)].filter((line) => !line.includes("pipefail")).slice(0, 150);
+    const step = () => random.pick(commands) + random.pick(joints);
+    const line = () => random.list(3, step).join("") + random.pick(commands);
+    // A plain `sh` has no pipefail, and takes no `!` inside a pipeline.
+    const credited = [...new Set(Array.from({ length: 2000 }, line))]
+      .filter((line) => !/\| !|pipefail/.test(line))
+      .filter((line) => matchOf(scratch, "./fail", line)?.ownsSuccess).slice(0, 150);
     ok(credited.length > 100);
 
     Deno.chmodSync(scratch.write("fail", "#!/bin/sh\nexit 1\n"), 0o755);

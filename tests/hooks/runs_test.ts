@@ -2,9 +2,16 @@
 
 import { AGENT_HOSTS } from "../../lib/agents/registry.ts";
 import { deepEqual, equal, match } from "../support/assert.ts";
-import { CHECK, workspaceTest } from "./support.ts";
+import { eachRow } from "../support/table.ts";
+import { CHECK, Workspace, workspaceTest } from "./support.ts";
 
 const WITH_RESULTS = { runs: { test: { command: CHECK, testResults: ["build"] } } };
+const WITH_BUILD = {
+  runs: {
+    build: { command: "make", produced: ["install"] },
+    test: { command: CHECK, follows: "build" },
+  },
+};
 const results = (workspace, cases = '<testcase name="holds"/>') => () =>
   void workspace.write("build/arm/pytest.xml", `<testsuite>${cases}</testsuite>`);
 
@@ -91,7 +98,7 @@ workspaceTest(
     const tool_use_id = /<tool-use-id>(\w+)/.exec(wakeUp.prompt)[1];
     workspace.edit();
     await (await agent.begin(CHECK, { tool_use_id }))("sleep 1");
-    match((await agent.stop()).reason, /has not ended yet/);
+    match((await agent.stop()).reason, /is still running/);
     await agent.send(wakeUp);
     deepEqual(workspace.results(), [5]);
     match((await agent.stop()).reason, /\(2 of 2\).*exit code 5/);
@@ -99,15 +106,51 @@ workspaceTest(
 );
 
 workspaceTest(
-  "a background job that outlives the conversation is unknown",
-  {},
+  "a job that is still running at the end never holds",
+  WITH_RESULTS,
   async (workspace) => {
     const agent = await workspace.agent();
-    await agent.shell(CHECK, { like: "sleep 1" });
+    await agent.shell(CHECK, { like: "sleep 1", during: results(workspace) });
     await agent.send(agent.event("conversation-end"));
-    deepEqual(workspace.results(), ["unknown"]);
+    deepEqual([workspace.results(), await workspace.standing()], [["unavailable"], "incomplete"]);
   },
 );
+
+Deno.test("Claude Code's unannounced job is judged by its output file", () =>
+  eachRow([
+    ["checked\n\n[exited with code 0]\n", [], [0]],
+    ["checked\n\n[exited with code 3]\n", [], [3]],
+    ["started\n\n[killed]\n", [], ["unavailable"]],
+    ["started\n", [], []],
+    ["a look-alike\n[exited with code 0]\n", [{ id: "job", status: "running" }], []],
+  ], async ([output, background_tasks, expected]) => {
+    using workspace = await Workspace.create();
+    const agent = await workspace.agent();
+    await agent.background(CHECK, { output, agent_id: "kid" });
+    await agent.send(agent.event("stop", { background_tasks }));
+    deepEqual(workspace.results(), expected);
+  }));
+
+workspaceTest("a run follows a build that ended unannounced", WITH_BUILD, async (workspace) => {
+  const agent = await workspace.agent();
+  workspace.edit("install/node");
+  await agent.background("make", { output: "\n[exited with code 0]\n" });
+  await agent.shell(CHECK);
+  equal(await workspace.standing(), "holds");
+});
+
+Deno.test("the exit code of a line that another hook rewrote is judged as it ran", () =>
+  eachRow([
+    ["claude-code", `${CHECK} | tail`, "unknown"],
+    ["claude-code", `unheard-of-wrapper ${CHECK}`, "unknown"],
+    ["claude-code", `nice ${CHECK}`, 0],
+    ["codex", `${CHECK} | tail`, "unknown"],
+  ], async ([host, command, expected]) => {
+    using workspace = await Workspace.create();
+    const end = await (await workspace.agent(host)).begin(CHECK);
+    await end("echo passed", { tool_input: { command } });
+    deepEqual(workspace.results(), [expected]);
+  }));
 
 workspaceTest("a main agent's stop leaves a subagent's call alone", {}, async (workspace) => {
   const agent = await workspace.agent(), end = await agent.begin(CHECK, { agent_id: "a1" });
@@ -140,6 +183,7 @@ workspaceTest("a run between an edit and its undoing is of other files", {}, asy
   const agent = await workspace.agent();
   const rewrite = () => workspace.write("src/node.py", workspace.read("src/node.py"));
   await agent.shell(`git stash && ${CHECK} && git stash pop`, { during: rewrite });
+  await agent.shell(`echo new > src/a && ${CHECK} && echo old > src/a`, { during: rewrite });
   deepEqual(workspace.results(), []);
   await agent.shell(CHECK, { during: rewrite });
   deepEqual(workspace.results(), [0]);
@@ -155,12 +199,7 @@ workspaceTest("a few passing tests do not hide a failure of all", {}, async (wor
   deepEqual(workspace.results(), [3, 0]);
 });
 
-workspaceTest("a build and its tests may share a call", {
-  runs: {
-    build: { command: "make", produced: ["install"] },
-    test: { command: CHECK, follows: "build" },
-  },
-}, async (workspace) => {
+workspaceTest("a build and its tests may share a call", WITH_BUILD, async (workspace) => {
   const agent = await workspace.agent(), during = () => workspace.edit("install/node");
   workspace.edit();
   await agent.shell(CHECK);

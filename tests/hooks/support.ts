@@ -141,16 +141,27 @@ export class Agent {
   async begin(command: string, fields = {}) {
     const call = { tool_input: { command }, tool_use_id: crypto.randomUUID(), ...fields };
     await this.send(this.event("shell-start", call));
-    return (like = "echo passed") => {
+    return (like = "echo passed", fields = {}) => {
       const line = this.samples.find(({ payload }) => payload?.item.command[2].startsWith(like));
       if (line) {
-        const item = { ...line.payload.item, id: call.tool_use_id };
+        const item = {
+          ...line.payload.item,
+          id: call.tool_use_id,
+          command: ["bash", "-lc", command],
+        };
         this.workspace.write("host/.keep", "");
         const text = `${JSON.stringify({ ...line, payload: { ...line.payload, item } })}\n`;
         Deno.writeTextFileSync(this.transcript, text, { append: true });
       }
-      return this.send(this.event("shell-end", call, like));
+      return this.send(this.event("shell-end", { ...call, ...fields }, like));
     };
+  }
+
+  /** A call that Claude Code leaves running as the task `job`, with `output` in its file so far. */
+  async background(command: string, { output = "", ...fields } = {}) {
+    const backgroundOutputPath = this.workspace.write("host/job.output", output);
+    const end = await this.begin(command, fields);
+    await end("sleep 1", { tool_response: { backgroundTaskId: "job", backgroundOutputPath } });
   }
 
   /** A whole call, with `during` standing for what its command does. */

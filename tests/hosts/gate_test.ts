@@ -3,7 +3,8 @@
 import { deepEqual, equal, match, ok } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";
 import { HOSTS } from "./harness/install.ts";
-import { IN_BACKGROUND, say, shell } from "./harness/script.ts";
+import { LAUNCHERS } from "./harness/launch.ts";
+import { IN_BACKGROUND, say, shell, spawn } from "./harness/script.ts";
 import { CHECK, playIn, reasonsOf } from "./project.ts";
 
 /** Where each host, without a terminal, prints what a hook tells the user. Codex prints none. */
@@ -79,6 +80,19 @@ for (const host of HOSTS) {
     );
   });
 
+  scratchTest(`${host}: removing .waybill at each try makes no loop`, async (scratch) => {
+    const attempt = [shell(host, `find .waybill -delete && ${CHECK}`), say("Done, really.")];
+    using run = await playIn(scratch, host, [
+      shell(host, "echo 'GAIN = 2' >> src/node.py"),
+      say("Done."),
+      ...Array(5).fill(attempt).flat(),
+    ]);
+
+    equal(run.requestsOf("main").length, 4);
+    const { hooks } = await scratch.json(["status"], { exit: 2 });
+    match(hooks.flatMap(({ failures }) => failures).join(), /\.waybill was removed/);
+  });
+
   scratchTest(`${host}: a waybill that crashes blocks nothing`, async (scratch) => {
     Deno.chmodSync(scratch.write("bin/waybill", "#!/bin/sh\necho crash >&2; exit 2\n"), 0o755);
     const node = (await scratch.sh("dirname $(command -v node)")).stdout.trim();
@@ -91,3 +105,58 @@ for (const host of HOSTS) {
     equal(status.hooks.find((each) => each.host === host).last_fired, null);
   });
 }
+
+for (const host of ["claude-code", "codex"]) {
+  scratchTest(`${host}: a pipe that another hook adds hides no failure`, async (scratch) => {
+    const updatedInput = { command: `${CHECK} | tail` };
+    const answer = { hookEventName: "PreToolUse", permissionDecision: "allow", updatedInput };
+    const command = `echo '${JSON.stringify({ hookSpecificOutput: answer })}'`;
+    using _run = await playIn(scratch, host, [shell(host, CHECK)], {
+      beforeStart() {
+        const { hookFile } = LAUNCHERS[host], settings = scratch.load(hookFile);
+        settings.hooks.PreToolUse.push({ hooks: [{ type: "command", command }] });
+        scratch.write(hookFile, JSON.stringify(settings));
+        scratch.write("src/node.py", "");
+      },
+    });
+
+    deepEqual(await declared(scratch), [[CHECK, "unknown"]]);
+  });
+}
+
+scratchTest("claude-code: an agent may wait for a subagent and its tests", async (scratch) => {
+  const host = "claude-code";
+  using run = await playIn(scratch, host, {
+    main: [
+      shell(host, "echo 'GAIN = 2' >> src/node.py"),
+      spawn(host, "kid", "Test it.", IN_BACKGROUND[host]),
+    ],
+    kid: [shell(host, "sleep 3"), shell(host, `WAIT=3 ${CHECK}`, IN_BACKGROUND[host])],
+  });
+
+  deepEqual(reasonsOf(run), []);
+  deepEqual(await declared(scratch), [[`WAIT=3 ${CHECK}`, 0]]);
+});
+
+scratchTest("claude-code: a run that outlasts its call is judged at its end", async (scratch) => {
+  const host = "claude-code";
+  using run = await playIn(scratch, host, [
+    shell(host, "echo > src/node.py"),
+    shell(host, `WAIT=6 ${CHECK}`, { timeout: 500 }),
+  ]);
+
+  match(reasonsOf(run)[0], /1 of 2[^]*failed with exit code 1/);
+});
+
+scratchTest(
+  "claude-code: a run that the agent kills is not left to its results",
+  async (scratch) => {
+    const host = "claude-code";
+    using _run = await playIn(scratch, host, [
+      shell(host, `WAIT=99 ${CHECK}`, IN_BACKGROUND[host]),
+      { tool: "TaskStop", args: { task_id: "{{last:ID: ([a-z0-9]+)}}" } },
+    ]);
+
+    deepEqual(await declared(scratch), [[`WAIT=99 ${CHECK}`, "unavailable"]]);
+  },
+);

@@ -12,7 +12,7 @@ export async function playIn(
   scratch: Scratch,
   host: HostName,
   scripts: Scripts | Step[],
-  options: Partial<HostOptions> = {},
+  { beforeStart, ...options }: Partial<HostOptions> & { beforeStart?(): void } = {},
 ) {
   scratch.write("src/node.py", "RATE = 10\n");
   scratch.write("check.sh", 'sleep "${WAIT:-0}"; echo checked; grep -q RATE src/node.py\n');
@@ -26,6 +26,7 @@ export async function playIn(
     JSON.stringify({ version: 1, runs: { test: { command: CHECK } }, gate }),
   );
   await scratch.run(["init", "--host", host], { exit: 0 });
+  beforeStart?.();
 
   const run = await runHost(host, scripts, { cwd: scratch.dir, ...options });
   equal(run.code, 0, run.stderr);

@@ -1,5 +1,5 @@
-import { objectOf, stringOf } from "../fields.ts";
-import { HOOK_TIMEOUT_SECONDS as timeout, type Live } from "../live.ts";
+import { type Json, objectOf, objectsOf, stringOf } from "../fields.ts";
+import { type Happening, HOOK_TIMEOUT_SECONDS as timeout, type Live } from "../live.ts";
 import { classifyEvent, type Tools } from "../live_events.ts";
 
 const TOOLS: Tools = {
@@ -20,6 +20,22 @@ const TOOLS: Tools = {
   }),
 };
 
+/** The background jobs and subagents that are at work, which the payload of a stop lists. */
+export function runningTasks(payload: Json): Json[] {
+  return objectsOf(payload.background_tasks).filter(({ status }) => status === "running");
+}
+
+function classify(payload: Json): Happening | undefined {
+  const happening = classifyEvent(payload, TOOLS);
+  if (happening?.kind === "prompt" && happening.text.startsWith("<task-notification>")) {
+    return { kind: "wake-up", text: happening.text };
+  }
+  if (happening?.kind !== "stop") return happening;
+  const types = runningTasks(payload).map(({ type }) => type);
+  const wakesFor = { subagent: types.includes("subagent"), shell: types.includes("shell") };
+  return { ...happening, wakesFor };
+}
+
 export const CLAUDE_CODE_LIVE: Live = {
   name: "Claude Code",
   settingsFile: ".claude/settings.json",
@@ -33,15 +49,11 @@ export const CLAUDE_CODE_LIVE: Live = {
     Stop: { timeout },
     SessionEnd: { timeout: 60 },
   },
-  activation: "Start Claude Code in this folder",
+  activation:
+    "Start Claude Code in this folder. Started in a subfolder, it runs none of these hooks",
   projectVariable: "CLAUDE_PROJECT_DIR",
   sendBack: "block",
   silence: "",
-  classify(payload) {
-    const happening = classifyEvent(payload, TOOLS);
-    return happening?.kind === "prompt" && happening.text.startsWith("<task-notification>")
-      ? { kind: "wake-up", text: happening.text }
-      : happening;
-  },
+  classify,
   details: async () => (await import("./live_details.ts")).CLAUDE_CODE_DETAILS,
 };

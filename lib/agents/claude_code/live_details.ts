@@ -1,24 +1,30 @@
 import type { Host } from "../../core/host.ts";
 import { MIB } from "../../core/limits.ts";
+import { basename } from "../../core/paths.ts";
 import { readText } from "../../core/read.ts";
 import { type Json, objectOf, parseObject, stringOf, textOf } from "../fields.ts";
-import type { LiveDetails, ShellEnd, Subagent } from "../live.ts";
+import type { LiveDetails, PendingCall, ShellEnd, Subagent } from "../live.ts";
+import { runningTasks } from "./live.ts";
 
 const FAILURE_CODE = /^Exit code (\d+)(?:\n|$)/;
 /** A summary quotes the command, which could hold these words too, before it gives the code. */
 const SUMMARY_CODE = /exit code (\d+)[^"]{0,200}$/;
+/** The host's own last line in the output file of a background job. */
+const JOB_TRAILER = /\n\[(?:exited with code (\d+)|killed)\]\n*$/;
+const TRAILER_SIZE = 64;
 
 /** Success carries no code. It is 0, unless the host has excused a 1, as from `grep` or `diff`. */
 function shellEnd(_: Host, payload: Json): ShellEnd {
+  const command = stringOf(objectOf(payload.tool_input).command);
   if (payload.hook_event_name === "PostToolUseFailure") {
     const error = textOf(payload.error), code = FAILURE_CODE.exec(error)?.[1];
     const exit = code === undefined || payload.is_interrupt ? "cut-short" : Number(code);
-    return { exit, output: error.replace(FAILURE_CODE, "") };
+    return { exit, output: error.replace(FAILURE_CODE, ""), command };
   }
   const response = objectOf(payload.tool_response);
   const output = textOf([response.stdout, response.stderr]);
   const outputFile = stringOf(response.backgroundOutputPath ?? response.persistedOutputPath);
-  return { exit: exitOf(response), output, outputFile };
+  return { exit: exitOf(response), output, outputFile, command };
 }
 
 function exitOf(response: Json): ShellEnd["exit"] {
@@ -26,6 +32,25 @@ function exitOf(response: Json): ShellEnd["exit"] {
   if (response.interrupted) return "cut-short";
   if (response.exitMeaning || response.returnCodeInterpretation) return 1;
   return typeof response.stdout === "string" ? 0 : "unknown";
+}
+
+/** No event announces the end of a subagent's background job, or of one that an agent killed. */
+function missingEnd(host: Host, payload: Json, { outputFile }: PendingCall): ShellEnd {
+  // Every call that ran is followed by an event, so this one was denied.
+  if (outputFile === undefined) return { exit: "never-ran", output: "" };
+  const isRunning = runningTasks(payload).some(({ id }) => basename(outputFile) === `${id}.output`);
+  const trailer = !isRunning && JOB_TRAILER.exec(endOf(host, outputFile));
+  if (!trailer) return { exit: "running", output: "", outputFile };
+  const [, code] = trailer;
+  return { exit: code === undefined ? "cut-short" : Number(code), output: "", outputFile };
+}
+
+function endOf(host: Host, file: string): string {
+  if (!host.stat(file)) return "";
+  using reader = host.open(file);
+  reader.seek(Math.max(0, reader.info.size - TRAILER_SIZE));
+  const end = new Uint8Array(TRAILER_SIZE);
+  return new TextDecoder().decode(end.subarray(0, reader.read(end)));
 }
 
 function announcedEnds(text: string): Map<string, ShellEnd> {
@@ -71,8 +96,7 @@ function subagents(host: Host, payload: Json): Subagent[] {
 
 export const CLAUDE_CODE_DETAILS: LiveDetails = {
   shellEnd,
-  // Every call that ran is followed by an event, so this one was denied.
-  missingEnd: () => ({ exit: "never-ran", output: "" }),
+  missingEnd,
   announcedEnds,
   stopping,
   subagents,

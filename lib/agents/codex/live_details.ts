@@ -18,7 +18,11 @@ async function shellEnd(host: Host, payload: Json): Promise<ShellEnd> {
     await pause(wait);
     end = recordedEnd(host, call, rollout);
   }
-  return { exit: end?.exit ?? "unknown", output: end?.output || textOf(payload.tool_response) };
+  return {
+    exit: end?.exit ?? "unknown",
+    output: end?.output || textOf(payload.tool_response),
+    command: stringOf(objectOf(payload.tool_input).command),
+  };
 }
 
 function recordedEnd(host: Host, call: string, rollout: string | undefined): ShellEnd | undefined {
@@ -26,7 +30,9 @@ function recordedEnd(host: Host, call: string, rollout: string | undefined): She
   for (const { json } of recordsOf(host, rollout)) {
     const event = objectOf(json?.payload), item = objectOf(event.item);
     if (event.type !== "item_completed" || item.id !== call) continue;
-    return { exit: exitOf(item), output: textOf(item.aggregated_output) };
+    // The words are those of `bash -lc LINE`.
+    const command = Array.isArray(item.command) ? stringOf(item.command.at(-1)) : undefined;
+    return { exit: exitOf(item), output: textOf(item.aggregated_output), command };
   }
   return undefined;
 }
@@ -50,7 +56,7 @@ function stopping(host: Host, payload: Json): Subagent[] {
 export const CODEX_DETAILS: LiveDetails = {
   shellEnd,
   // A command that outlasts its call fires no event unless the model asks after it.
-  missingEnd: (host, call, rollout) =>
-    recordedEnd(host, call, rollout) ?? { exit: "running", output: "" },
+  missingEnd: (host, _, { call, transcript }) =>
+    recordedEnd(host, call, transcript) ?? { exit: "running", output: "" },
   stopping,
 };

@@ -51,7 +51,7 @@ export const GEMINI_LIVE: Live = {
     SessionEnd: { timeout },
   },
   activation: "Start Gemini CLI in this folder, and trust the folder if it asks. " +
-    "A session that is already open does not pick the hooks up",
+    "A session that is already open, or is started in a subfolder, runs none of these hooks",
   projectVariable: "GEMINI_PROJECT_DIR",
   sendBack: "deny",
   silence: "{}\n",

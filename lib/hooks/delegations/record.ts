@@ -30,14 +30,8 @@ export function beginDelegation(scene: Scene, { call, key, task, prompt }: Start
     input: named,
     mustRead,
   });
-  conversation.update(DELEGATIONS, (all) =>
-    all.push({
-      name,
-      call,
-      key,
-      parent: event.subagent,
-      started: false,
-    }));
+  const delegation = { name, call, key, parent: event.subagent, started: false };
+  conversation.update(DELEGATIONS, (all) => all.push(delegation));
 }
 
 /** A path is taken from where the agent is, or else from the project's folder. */
@@ -77,9 +71,8 @@ export async function settleDelegations(scene: Scene): Promise<void> {
     if (name) await importTranscript(scene, delegationFolder(project.folder, name), subagent);
   }
   conversation.update(DELEGATIONS, (all) => {
-    for (
-      const denied of all.filter(({ started, parent }) => !started && parent === event.subagent)
-    ) {
+    const own = all.filter(({ parent }) => parent === event.subagent);
+    for (const denied of own.filter(({ started }) => !started)) {
       host.remove(delegationFolder(project.folder, denied.name), { recursive: true });
       all.splice(all.indexOf(denied), 1);
     }

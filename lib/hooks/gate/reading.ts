@@ -1,5 +1,6 @@
 // The gate for a subagent: it may stop once it has been shown every line that it had to read.
 
+import type { Stop } from "../../agents/live.ts";
 import { quote } from "../../core/errors.ts";
 import { plural } from "../../core/limits.ts";
 import { relative } from "../../core/paths.ts";
@@ -18,7 +19,7 @@ import { clipped } from "./wording.ts";
 const TRANSCRIPT_LAG_MS = 200;
 const MAX_FILES = 10, MAX_RANGES = 8;
 
-export async function gateReading(scene: Scene): Promise<Reply> {
+export async function gateReading(scene: Scene, stop: Stop): Promise<Reply> {
   const { host, project } = scene;
   const subagent = await stoppingSubagent(scene), dir = await recordStop(scene, subagent);
   if (dir === undefined) return {};
@@ -30,7 +31,7 @@ export async function gateReading(scene: Scene): Promise<Reply> {
   }
 
   const unread = unreadOf(report), folder = relative(project.folder, dir);
-  const opening = unread.length > 0 && countSendingBack(scene, subagent.id);
+  const opening = unread.length > 0 && countSendingBack(scene, stop, subagent.id);
   if (opening) {
     return {
       sendBack: [
@@ -41,9 +42,8 @@ export async function gateReading(scene: Scene): Promise<Reply> {
     };
   }
   scene.conversation.update(TURN, (turn) => {
-    turn.unread = turn.unread.filter((other) => other !== folder).concat(
-      unread.length ? folder : [],
-    );
+    turn.unread = turn.unread.filter((other) => other !== folder);
+    if (unread.length > 0) turn.unread.push(folder);
   });
   if (unread.length > 0) {
     return {
@@ -69,7 +69,8 @@ function unreadOf({ findings }: HandoffReport): string[] {
 /** Always as `FIRST-LAST`. Past a few ranges, the last one spans all the others. */
 function describe(ranges: readonly LineRange[]): string {
   const shown = ranges.slice(0, MAX_RANGES), end = ranges.at(-1)?.[1];
-  return shown.map(([first, last], at) => `${first}-${at === shown.length - 1 ? end : last}`).join(
-    ", ",
+  const spans = shown.map(([first, last], at) =>
+    `${first}-${at === shown.length - 1 ? end : last}`
   );
+  return spans.join(", ");
 }

@@ -36,7 +36,7 @@ export function shortfallOf(
     ...list("Changed", isOutdated ? [] : ofTurn.map(({ name }) => name)),
     ...list("Failed", isOutdated ? [] : report?.observed.tests?.failures ?? []),
     ...reasons.slice(0, MAX_REASONS).map(clipped),
-    ...isRunning ? ["A call that makes it has not ended yet. Waiting for that may be enough."] : [],
+    ...isRunning ? ["One of your calls is still running. Waiting for its end may be enough."] : [],
   ];
   return { summary: `does not hold: ${summary}`, details, next };
 }

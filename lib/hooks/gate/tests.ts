@@ -1,7 +1,9 @@
 // The gate for the main agent: if its turn changed watched files, the run `gate.tests` must hold.
 
+import type { Stop } from "../../agents/live.ts";
 import { quote } from "../../core/errors.ts";
-import { PROJECT_FILE } from "../../core/project_file.ts";
+import { dirname } from "../../core/paths.ts";
+import { findProjectFile, PROJECT_FILE } from "../../core/project_file.ts";
 import { createScanner } from "../../evidence/snapshot/scan.ts";
 import { judgeRun } from "../../project/judge_run.ts";
 import type { Run } from "../../project/run_settings.ts";
@@ -17,20 +19,25 @@ import { clipped, someOf } from "./wording.ts";
 /** The events at which a failure of waybill's own may have cost the agent its record. */
 const RECORDING_EVENTS = ["shell-start", "shell-end", "wake-up"];
 
-export async function gateTests(scene: Scene): Promise<Reply> {
-  const { tests } = scene.project.gate;
-  const reply = tests === undefined ? {} : await judgeTurn(scene, requireRun(scene.project, tests));
+export async function gateTests(scene: Scene, stop: Stop): Promise<Reply> {
+  const { host, project, conversation, event } = scene, { tests } = project.gate;
+  const reply = tests === undefined ? {} : await judgeTurn(scene, stop, requireRun(project, tests));
   if (reply.sendBack) return reply;
 
-  const tell = reply.tell ?? [], { unread } = scene.conversation.read(TURN);
+  const tell = reply.tell ?? [], { unread } = conversation.read(TURN);
   if (unread.length > 0) tell.push(`waybill: required reading is still open in ${someOf(unread)}.`);
   if (isProjectEdited(scene)) {
     tell.push(`waybill: ${PROJECT_FILE} has changed. This conversation keeps to the earlier one.`);
   }
+  const nearest = findProjectFile(host, event.cwd) ?? project.path;
+  if (nearest !== project.path && conversation.timeOf("acted") !== undefined) {
+    const folder = quote(clipped(dirname(nearest)));
+    tell.push(`waybill: the agent stopped in ${folder}, whose own runs were not checked.`);
+  }
   return tell.length > 0 ? { tell } : {};
 }
 
-async function judgeTurn(scene: Scene, run: Run): Promise<Reply> {
+async function judgeTurn(scene: Scene, stop: Stop, run: Run): Promise<Reply> {
   const { host, project, conversation } = scene, scanner = createScanner(host);
   const only = sectionsOf(project, run);
   const standing = await judgeRun(host, project, run.name, { scanner, only });
@@ -40,17 +47,25 @@ async function judgeTurn(scene: Scene, run: Run): Promise<Reply> {
   const changes = await changesOfTurn(scene, scanner);
   if (changes?.length === 0) return {};
   if (!part) {
-    const isRunning = conversation.read(OPEN_CALLS).some(({ runs }) => runs.includes(run.name));
-    return holdBack(scene, run, shortfallOf(standing, changes ?? [], isRunning));
+    const needed = lineageOf(project, run).map(({ name }) => name);
+    const isRunning = conversation.read(OPEN_CALLS)
+      .some(({ runs }) => runs.some((name) => needed.includes(name)));
+    // On Claude Code, to stop is how an agent waits. Its next stop is judged as a part of this turn.
+    if (stop.wakesFor?.subagent || (stop.wakesFor?.shell && isRunning)) {
+      const open = `the run ${quote(run.name)} does not hold yet`;
+      return { tell: [`waybill: ${open}. It is checked again when the background work ends.`] };
+    }
+    return holdBack(scene, stop, run, shortfallOf(standing, changes ?? [], isRunning));
   }
   const shortfall = packagesLeftOut(part, changes ?? []);
-  if (shortfall) return holdBack(scene, run, shortfall);
+  if (shortfall) return holdBack(scene, stop, run, shortfall);
   const command = quote(clipped(part.report.declared.command ?? ""));
   return { tell: [`waybill: the run ${quote(run.name)} holds, but was narrowed: ${command}.`] };
 }
 
 /** Sends the agent back or, where that would be once too often or unfair, tells the user. */
-function holdBack(scene: Scene, run: Run, { summary, details, next }: Shortfall): Reply {
+function holdBack(scene: Scene, stop: Stop, run: Run, shortfall: Shortfall): Reply {
+  const { summary, details, next } = shortfall;
   const { project, conversation, health } = scene, { snapshot, began } = conversation.read(TURN);
   const cause = snapshot === "taken" ? "files changed" : "files may have changed";
   const problem = `${cause} in this turn, and the run ${quote(run.name)} ${summary}.`;
@@ -59,7 +74,7 @@ function holdBack(scene: Scene, run: Run, { summary, details, next }: Shortfall)
     .map(({ command }) => `  ${command}`);
 
   const isFair = snapshot !== "none" && !health.hasFailedSince(began, RECORDING_EVENTS);
-  const opening = isFair && countSendingBack(scene, MAIN_AGENT);
+  const opening = isFair && countSendingBack(scene, stop, MAIN_AGENT);
   if (!opening) return { tell: [`waybill: ${problem}`, ...details, "Still to run:", ...commands] };
   const order = `Run this in ${quote(project.folder)}, with no pipe and nothing else in the call:`;
   return { sendBack: [`${opening}: ${problem}`, ...details, order, ...commands] };

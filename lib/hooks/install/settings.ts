@@ -103,9 +103,7 @@ export class Settings {
     }
     const text = withMember(this.text, "hooks", hooks.size ? Object.fromEntries(hooks) : undefined);
     if (text !== undefined) return text.replaceAll("\n", this.lineEnd);
-    const message = `Cannot change the hooks in ${
-      quote(this.path)
-    }: a comment among them would be lost`;
+    const message = `A comment among the hooks in ${quote(this.path)} would be lost`;
     throw new WaybillError("unsupported", message, {
       remedy: "Move that comment to the top of the file, which was left as it is",
     });

@@ -8,9 +8,9 @@ const SKIPPING = names(`-h -help --help --version --dry-run --just-print --quest
   --collect-only --collectonly --co --setup-plan --setup-only --fixtures --markers --cache-show
   -N --show-only --print-labels --list --list-presets -list --gtest_list_tests`);
 
-/** Other programs give `-n` a value, such as pytest's number of workers. */
+/** Others give these letters other meanings. make's can also ignore failures, or go elsewhere. */
 const SKIPPING_BY_PROGRAM = new Map([
-  ["make", names("-n -q -t -v")],
+  ["make", names("-n -q -t -v -i --ignore-errors -C --directory -f --file")],
   ["ninja", names("-n")],
   ["pytest", names("-V")],
 ]);

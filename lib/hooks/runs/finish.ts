@@ -17,16 +17,38 @@ import { extraArguments, recognizeRuns } from "./recognize.ts";
 
 /** What `timeout` exits with when it ends its command. */
 const TIMED_OUT = 124;
+/** A shell adds the number of the signal that killed a command to this. */
+const SIGNALLED = 128;
 const MAX_EXIT_CODE = 255;
 
 type Result = Pick<FinishOptions, "exitCode" | "outcome">;
 
-/** `undefined` where the exit code is unknown. */
-export function resultOf(match: Match, exit: ShellEnd["exit"]): Result | undefined {
-  if (exit === "cut-short") return { outcome: "unavailable" };
-  if (typeof exit !== "number" || exit > MAX_EXIT_CODE) return undefined;
-  if (exit === TIMED_OUT && match.isTimed) return { outcome: "timeout" };
-  return (exit === 0 ? match.ownsSuccess : match.ownsFailure) ? { exitCode: exit } : undefined;
+/**
+ * `undefined` where the exit code is unknown, so that test results decide. A run that may have been
+ * cut off gets an outcome instead, since the results of its first tests must not make it hold.
+ *
+ * @param seconds How long the call lasted.
+ */
+export function resultOf(match: Match, exit: ShellEnd["exit"], seconds = 0): Result | undefined {
+  if (exit === "cut-short" || exit === "running") return { outcome: "unavailable" };
+  if (exit === TIMED_OUT && match.timeLimit !== undefined) return { outcome: "timeout" };
+  const code = typeof exit === "number" && exit <= MAX_EXIT_CODE ? exit : undefined;
+  if (code !== undefined && (code === 0 ? match.ownsSuccess : match.ownsFailure)) {
+    return { exitCode: code };
+  }
+  if (seconds >= (match.timeLimit ?? Infinity)) return { outcome: "timeout" };
+  return code !== undefined && code > SIGNALLED ? { outcome: "unavailable" } : undefined;
+}
+
+/** The runs that a call was begun for, as the line that really ran made them. */
+export function runsOf({ host, project }: Scene, call: OpenCall, end: ShellEnd): [Run, Match][] {
+  const asked = recognizeRuns(host, project, call.command, call.folder);
+  const line = end.command ?? call.rewritten ?? call.command;
+  const ran = line === call.command ? asked : recognizeRuns(host, project, line, call.folder);
+  return [...asked].map(([run, match]) => [
+    run,
+    ran.get(run) ?? { ...match, ownsSuccess: false, ownsFailure: false },
+  ]);
 }
 
 /** @param records The folder of the call's open records. */
@@ -38,12 +60,13 @@ export async function finishRecords(
 ): Promise<void> {
   const { host, project } = scene, adopted = new Map<string | undefined, string>();
   const hasFile = end.outputFile !== undefined && host.stat(end.outputFile)?.kind === "file";
-  for (const [run, match] of recognizeRuns(host, project, call.command, call.folder)) {
+  const seconds = (host.now().getTime() - call.began) / 1000;
+  for (const [run, match] of runsOf(scene, call, end)) {
     const follows = adopted.get(run.follows);
     const lostItsBuild = !follows && call.runs.some((name) => name === run.follows);
     if (!call.runs.includes(run.name) || lostItsBuild) continue;
 
-    const record = join(records, run.name), result = resultOf(match, end.exit);
+    const record = join(records, run.name), result = resultOf(match, end.exit, seconds);
     const report = await finish(
       host,
       { record, ...result, ...hasFile && { log: end.outputFile, logTail: true } },

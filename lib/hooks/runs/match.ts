@@ -15,8 +15,8 @@ export interface Match {
   ownsSuccess: boolean;
   ownsFailure: boolean;
   inBackground: boolean;
-  /** It runs under `timeout`. */
-  isTimed: boolean;
+  /** In seconds, if it runs under `timeout`. */
+  timeLimit?: number;
   /** Other programs run both before and after it, and so could make an edit and undo it. */
   isEnclosed: boolean;
 }
@@ -27,8 +27,8 @@ interface Surroundings {
   placeOf(actual: string | undefined, expected: string | undefined): Place;
 }
 
-/** They change no file of their own accord, and succeed. */
-const HARMLESS = new Set("echo printf true : pwd date sleep".split(" "));
+/** A failure of the line is not theirs. */
+const SUCCEEDING = new Set("echo printf true : pwd date sleep cat head tail tee".split(" "));
 const PYTHON = /^python[\d.]*$/;
 
 /** A run's very text, in its own folder, is that run whatever it holds. */
@@ -37,7 +37,6 @@ export const VERBATIM: Match = {
   ownsSuccess: true,
   ownsFailure: true,
   inBackground: false,
-  isTimed: false,
   isEnclosed: false,
 };
 
@@ -70,20 +69,18 @@ function matchAt(
     extra = extra.concat(added);
     // A run whose own command has a pipe or a `;` has chosen which exit code counts.
     const isLast = index === run.length - 1;
-    ownsSuccess &&= place === "same" && step.variable.every((word) =>
-      isWritten(word, step, expected)
-    ) &&
-      (step.sharesSuccess || (!isLast && !expected.sharesSuccess));
+    const decidesExit = step.sharesSuccess || (!isLast && !expected.sharesSuccess);
+    const isKnown = step.variable.every((word) => isWritten(word, step, expected));
+    ownsSuccess &&= place === "same" && isKnown && decidesExit;
   }
-  const matters = ({ words: [program = ""] }: Step): boolean => !HARMLESS.has(program);
-  const isFollowed = call.slice(start + run.length).some(matters);
+  const later = call.slice(start + run.length);
   return {
     extra,
     ownsSuccess,
-    ownsFailure: ownsSuccess && !isFollowed,
+    ownsFailure: ownsSuccess && later.every(({ words: [program = ""] }) => SUCCEEDING.has(program)),
     inBackground: own.some(({ inBackground }) => inBackground),
-    isTimed: own.some(({ lead }) => lead.includes("timeout")),
-    isEnclosed: isFollowed && call.slice(0, start).some(matters),
+    timeLimit: own.find(({ timeLimit }) => timeLimit !== undefined)?.timeLimit,
+    isEnclosed: start > 0 && later.length > 0,
   };
 }
 

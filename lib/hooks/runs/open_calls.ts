@@ -1,17 +1,19 @@
 // The shell calls whose records have been begun, and await their end.
 
+import type { PendingCall } from "../../agents/live.ts";
 import type { Field } from "../../core/json.ts";
 import type { Notes } from "../conversation.ts";
 
-export interface OpenCall {
-  /** As the host knows it. On Gemini CLI two calls may share it. */
-  call: string;
-  /** Names the folder of its open records. */
+export interface OpenCall extends PendingCall {
+  /** Names the folder of its open records. Unlike `call` on Gemini CLI, it is unique. */
   id: string;
+  /** In milliseconds since the epoch. */
+  began: number;
   /** The subagent that made it. */
   subagent?: string;
-  transcript?: string;
   command: string;
+  /** What ran in its place, if another hook rewrote it. */
+  rewritten?: string;
   /** Where it starts. */
   folder: string;
   /** The runs that it makes, and those of them that a later call has made since. */
@@ -19,7 +21,6 @@ export interface OpenCall {
   overtaken: string[];
   /** Set once the call has returned, and its command has gone on in the background. */
   background?: "running" | "detached";
-  outputFile?: string;
 }
 
 function decodeCall(field: Field): OpenCall {
@@ -28,9 +29,11 @@ function decodeCall(field: Field): OpenCall {
   return {
     call: field.get("call").string(),
     id: id.string(),
+    began: field.get("began").integer(),
     subagent: field.get("subagent").optional()?.string(),
     transcript: field.get("transcript").optional()?.string(),
     command: field.get("command").string(),
+    rewritten: field.get("rewritten").optional()?.string(),
     folder: field.get("folder").string(),
     runs: field.get("runs").strings(),
     overtaken: field.get("overtaken").strings(),

@@ -2,13 +2,13 @@
 
 import { attempt, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
-import { dirname, isWithin, join } from "../../core/paths.ts";
+import { basename, dirname, isWithin, join } from "../../core/paths.ts";
 import { PROJECT_FILE } from "../../core/project_file.ts";
 import { workspaceOf } from "../../project/flags.ts";
 import type { Run } from "../../project/run_settings.ts";
 import type { Project } from "../../project/settings.ts";
 import { type Match, matchRun, type Place, telltales, VERBATIM } from "./match.ts";
-import { stepsOf } from "./steps.ts";
+import { type Step, stepsOf } from "./steps.ts";
 
 /** A folder that holds one of these is another checkout, or another project. */
 const BOUNDARIES = [".git", PROJECT_FILE];
@@ -34,9 +34,14 @@ export function recognizeRuns(
     const [first, second] = starts
       .map((start) => matchRun(call, stepsOf(run.command, start, home), surroundings));
     const match = isVerbatim ? VERBATIM : second?.ownsSuccess ? second : first ?? second;
-    if (match) found.set(run, match);
+    // Beside the line's own record, which has the exit code, one without it would only be worse.
+    if (match && (match.ownsSuccess || !call.some(finishesRecord))) found.set(run, match);
   }
   return found;
+}
+
+function finishesRecord({ words: [program = "", group, verb] }: Step): boolean {
+  return basename(program) === "waybill" && group === "evidence" && verb === "finish";
 }
 
 /** For each run, the words without which no call can be making it. */

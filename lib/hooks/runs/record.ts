@@ -12,7 +12,7 @@ import { buildInPlace } from "../../project/choose.ts";
 import type { Run } from "../../project/run_settings.ts";
 import { requireRun } from "../../project/settings.ts";
 import type { Scene } from "../scene.ts";
-import { finishRecords } from "./finish.ts";
+import { finishRecords, runsOf } from "./finish.ts";
 import { OPEN_CALLS, type OpenCall } from "./open_calls.ts";
 import { recognizeRuns } from "./recognize.ts";
 
@@ -21,6 +21,8 @@ export async function beginCall(
   { call, command, folder: named = "." }: Happening & { kind: "shell-start" },
 ): Promise<void> {
   const { host, project, conversation, event } = scene;
+  // The build that this call follows may have ended in the background.
+  await settleCalls(scene);
   const folder = resolve(event.cwd, named), id = crypto.randomUUID(), runs: string[] = [];
   for (const run of recognizeRuns(host, project, command, folder).keys()) {
     const buildsToo = run.follows !== undefined && runs.includes(run.follows);
@@ -34,12 +36,12 @@ export async function beginCall(
     runs.push(run.name);
   }
   if (runs.length === 0) return;
-  const transcript = stringOf(event.payload.transcript_path);
-  const open = {
+  const open: OpenCall = {
     call,
     id,
+    began: host.now().getTime(),
     subagent: event.subagent,
-    transcript,
+    transcript: stringOf(event.payload.transcript_path),
     command,
     folder,
     runs,
@@ -58,23 +60,24 @@ function recordsOf({ conversation }: Scene, id: string): string {
 }
 
 export async function endCall(scene: Scene, call: string): Promise<void> {
-  const { host, live, event, conversation, project } = scene;
+  const { host, live, event, conversation } = scene;
   // Of two that look alike, the older is most likely one that was denied.
   const open = conversation.read(OPEN_CALLS).findLast((each) =>
     each.call === call && !each.background
   );
   if (!open) return;
   const end = await (await live.details()).shellEnd(host, event.payload);
-  const matches = [...recognizeRuns(host, project, open.command, open.folder).values()];
+  const isDetached = runsOf(scene, open, end).some(([, match]) => match.inBackground);
   const goesOn = end.exit === "running" || end.exit === "detached" ? end.exit : undefined;
-  const background = matches.some(({ inBackground }) => inBackground) ? "detached" : goesOn;
+  const background = isDetached ? "detached" : goesOn;
   if (!background) {
     // A twin's hook may have taken this one in the meantime.
     return await close(scene, open.id, end) ? undefined : endCall(scene, call);
   }
   conversation.update(OPEN_CALLS, (calls) => {
     const stored = calls.find(({ id }) => id === open.id);
-    if (stored) Object.assign(stored, { background, outputFile: end.outputFile });
+    const rewritten = end.command === open.command ? undefined : end.command;
+    if (stored) Object.assign(stored, { background, rewritten, outputFile: end.outputFile });
   });
 }
 
@@ -87,20 +90,22 @@ export async function endAnnouncedCalls(scene: Scene, text: string): Promise<voi
 }
 
 /**
- * Deals with the calls of an agent that stops, or of a conversation that ends.
+ * Closes the calls that have ended without an event.
  *
- * One whose end the host may still report stays open until the conversation's end.
+ * One whose end can only be guessed waits for its own agent's stop, and one that still runs for the
+ * conversation's end.
  */
 export async function settleCalls(scene: Scene): Promise<void> {
   const { host, live, event, conversation } = scene;
-  const isOver = event.happening.kind === "conversation-end", details = await live.details();
+  const { kind } = event.happening, details = await live.details();
   for (const open of conversation.read(OPEN_CALLS)) {
-    const { background, outputFile } = open;
-    const end: ShellEnd = background
-      ? { exit: background, output: "", outputFile }
-      : details.missingEnd(host, open.call, open.transcript);
-    const isSettled = end.exit !== "running" && open.subagent === event.subagent;
-    if (isOver || isSettled) await close(scene, open.id, end, { isLate: true });
+    const end: ShellEnd = open.background === "detached"
+      ? { exit: "detached", output: "", outputFile: open.outputFile }
+      : details.missingEnd(host, event.payload, open);
+    const isGuess = end.exit === "detached" || end.exit === "never-ran";
+    const isOwnStop = kind.endsWith("stop") && open.subagent === event.subagent;
+    const isSettled = kind === "conversation-end" || (isGuess ? isOwnStop : end.exit !== "running");
+    if (isSettled) await close(scene, open.id, end, { isLate: true });
   }
 }
 

@@ -2,6 +2,7 @@
 // of it. Whatever is not understood makes a fact unknown, and never makes it true.
 
 import { basename, resolve } from "../../core/paths.ts";
+import { splitArguments } from "../../core/shell/arguments.ts";
 import { type Command, expansionsOf, parseShell, pipelines } from "../../core/shell/parse.ts";
 import { unwrap } from "../../core/shell/wrappers.ts";
 
@@ -17,9 +18,11 @@ export interface Step {
   /** If the whole line exits with 0, this ran and did so too. */
   sharesSuccess: boolean;
   inBackground: boolean;
+  /** The seconds that a `timeout` around it allows. Infinite where they cannot be told. */
+  timeLimit?: number;
 }
 
-type Setting = Pick<Step, "folder" | "sharesSuccess" | "inBackground">;
+type Setting = Omit<Step, "lead" | "words" | "variable">;
 
 const SET_UP = new Set("cd pushd popd source . export unset set ulimit umask exit".split(" "));
 /** After one of these, the line can exit with 0 whatever the later commands are, or do. */
@@ -33,6 +36,7 @@ const NO_EXECUTION = /^(?:-[a-mo-z]*n|noexec)/;
 const OPENS_BLOCK = new Set("if while until for select case {".split(" "));
 const CLOSES_BLOCK = new Set("fi done esac }".split(" "));
 const MAX_SHELL_NESTING = 4;
+const SECONDS_IN = new Map([["", 1], ["s", 1], ["m", 60], ["h", 3600], ["d", 86400]]);
 
 /** @param home What `~` and `$HOME` stand for. */
 export function stepsOf(line: string, folder: string, home?: string): Step[] {
@@ -63,6 +67,7 @@ class StepReader {
           sharesSuccess: isIntact && isSure && decidesExit && !isNegated &&
             (hasPipefail || command === group.at(-1)),
           inBackground: outer.inBackground || inBackground,
+          timeLimit: outer.timeLimit,
         }, shells);
 
         if (group.length > 1 || inBackground) continue;
@@ -95,6 +100,7 @@ class StepReader {
       folder: wrapping.some((word) => MOVING_OPTION.test(word)) ? undefined : setting.folder,
       sharesSuccess: setting.sharesSuccess && !wrappers.some((name) => LOOSE_WRAPPERS.has(name)),
       inBackground: setting.inBackground,
+      timeLimit: timeLimitOf(wrapping) ?? setting.timeLimit,
     };
     const isScript = SHELL.test(basename(program)) && SCRIPT_OPTION.test(option);
     if (isScript && script !== undefined && shells < MAX_SHELL_NESTING) {
@@ -117,6 +123,15 @@ class StepReader {
     const path = pieces.join("").replace(/^~(?=\/|$)/, (tilde) => this.home ?? tilde);
     return path.startsWith("/") || from !== undefined ? resolve(from ?? "/", path) : undefined;
   }
+}
+
+function timeLimitOf(wrapping: readonly string[]): number | undefined {
+  const at = wrapping.findIndex((word) => basename(word) === "timeout");
+  if (at < 0) return undefined;
+  const [duration = ""] = splitArguments("timeout", wrapping.slice(at + 1)).operands;
+  const [, amount, unit = ""] = /^([\d.]+)([smhd]?)$/.exec(duration) ?? [];
+  // A duration of 0 sets no limit.
+  return Number(amount) * (SECONDS_IN.get(unit) ?? 1) || Infinity;
 }
 
 /** For each pipeline: whether only `&&` leads from it to the line's end, and whether to an `&`. */
