@@ -14,7 +14,7 @@ export function notesOn(host: Host, project: Project, { chosen, sameFiles }: Cho
   const older = sameFiles && basename(sameFiles.folder);
   return [
     chosen && isNarrowed(host, chosen) &&
-    "A flag of `begin` kept this record from watching all of the run's files.",
+    "A flag of begin kept this record from watching all of the run's files.",
     chosen?.standing === "applies" && quietTests(host, project, chosen),
     older && `${older} was made on these very files, but with other outputs or settings.`,
   ].flatMap((note) => note || []);
@@ -34,5 +34,5 @@ function quietTests(host: Host, project: Project, chosen: Assessment): string | 
     vanished.length > 0 && `${plural(vanished.length, "test has", "tests have")} vanished`,
   ].filter(Boolean).join(" and ");
   const [older, newer] = [previous, chosen].map(({ folder }) => basename(folder));
-  return findings && `Since ${older}, ${findings}: \`waybill evidence diff ${older} ${newer}\``;
+  return findings && `Since ${older}, ${findings}. See: waybill evidence diff ${older} ${newer}`;
 }

@@ -175,7 +175,7 @@ projectTest("a note names the tests that went quiet since the record before", as
   await project.test("a b c");
   await project.test("a b:skipped");
   deepEqual((await project.call("status")).runs.test.notes, [
-    "Since test-1, 1 test is newly skipped and 1 test has vanished: `waybill evidence diff test-1 test-2`",
+    "Since test-1, 1 test is newly skipped and 1 test has vanished. See: waybill evidence diff test-1 test-2",
   ]);
   await project.test("a b:skipped");
   deepEqual((await project.call("status")).runs.test.notes, []);
@@ -260,9 +260,9 @@ projectTest("with no project, or nothing in it, status says where to start", asy
 projectTest("skills are judged by their locks, and a policy expects one", async (project) => {
   await project.test();
   project.write(".claude/skills/s/SKILL.md", SKILL);
-  match((await project.call("status")).notes[0], /"\.claude" have no lock/);
+  match((await project.call("status")).notes[0], /No lock covers the skills in "\.claude"/);
   project.configure({ test: TEST_RUN }, { skills: { failOn: "drift" } });
-  match((await project.call("status", 2)).reasons[0], /"\.claude" have no lock/);
+  match((await project.call("status", 2)).reasons[0], /No lock covers the skills in "\.claude"/);
 
   await project.call("skill record .claude");
   project.configure({ test: TEST_RUN }, { skills: { exclude: ["vendor"] } });
@@ -278,6 +278,15 @@ projectTest("skills are judged by their locks, and a policy expects one", async 
     SKILL.replace("name: s", "name: s\nallowed-tools: Bash"),
   );
   equal((await project.call("status", 1)).next, "waybill skill check .claude");
+});
+
+projectTest("a lock on one skill does not vouch for its neighbour", async (project) => {
+  project.configure({}, { skills: { exclude: ["drafts"] } });
+  for (const name of ["a", "b", "drafts"]) project.write(`skills/${name}/SKILL.md`, SKILL);
+  await project.call("skill record skills/a");
+  equal((await project.call("status", 2)).next, "waybill skill scan skills/b/SKILL.md");
+  await project.call("skill record skills/b");
+  await project.call("status", 0);
 });
 
 projectTest("skills that need a reader hold, and status points at them", async (project) => {
@@ -319,7 +328,7 @@ differs  run test: 1 file changed since it ran
   changed  as for build
   judged   as for build
 
-Hooks: none installed; \`waybill init --host HOST\` adds them.
+Hooks: none installed.
 
 Next:
   waybill evidence begin build && colcon build; waybill evidence finish --exit-code $?

@@ -11,13 +11,13 @@ export function cycleText(report: EvidenceReport, record: string, style: Style):
   return (report.record_status === "open" ? begunText : finishedText)(report, record, style);
 }
 
-function begunText({ declared, observed }: EvidenceReport, record: string, style: Style): string {
+function begunText({ observed }: EvidenceReport, record: string, style: Style): string {
   return paragraphs([
     `${style.bold("open")}: ${printable(record)}, ${
       plural(observed.files_hashed ?? 0, "file")
     } hashed`,
     ...indent(observed.notes.map(({ message }) => style.warn(printable(message)))),
-    `Next: ${printable(declared.command ?? "")}; waybill evidence finish --exit-code $?`,
+    "When the command has ended: waybill evidence finish --exit-code $?",
   ]);
 }
 

@@ -74,7 +74,7 @@ function nameAll(items: readonly Item[]): string {
 /** The hosts that have no hooks, and never had, share a few words. */
 function describeHooks(hooks: readonly HostHooks[], now: string): string {
   const absent = hooks.filter(({ installed, last_fired }) => !installed && last_fired === null);
-  if (absent.length === hooks.length) return "none installed; `waybill init --host HOST` adds them";
+  if (absent.length === hooks.length) return "none installed";
   const used = hooks.filter((one) => !absent.includes(one)).map(({ host, installed, last_fired }) =>
     `${host} ${installed ? "installed" : "no longer installed"}, ` +
     (last_fired === null ? "never fired" : `last fired ${describeAge(last_fired, now)}`)

@@ -87,19 +87,21 @@ function resultLines({ report }: RunStatus, observed: Observed): string[] {
 }
 
 function changeLines(observed: Observed): string[] {
-  const files = fileGroups(observed.details).flatMap(({ phase, section, changes }) => {
-    const heading = [
-      section === "produced" && "outputs",
-      phase !== "since-finish" && PHASE_TITLES[phase],
-    ]
-      .filter(Boolean).join(", ");
-    return heading ? [heading, ...indent(fileLines(changes))] : fileLines(changes);
-  });
+  const linesOf = (wanted: "files" | "produced"): string[] =>
+    fileGroups(observed.details).filter(({ section }) => section === wanted)
+      .flatMap(({ phase, changes }) => {
+        const heading = [
+          wanted === "produced" && "outputs",
+          phase !== "since-finish" && PHASE_TITLES[phase],
+        ].filter(Boolean).join(", ");
+        return heading ? [heading, ...indent(fileLines(changes))] : fileLines(changes);
+      });
   const untouched = packageFacts(observed)["other packages"];
   const variables = environmentGroups(observed.details).flatMap(({ changes }) => changes);
   return [
-    ...files,
+    ...linesOf("files"),
     ...untouched ? [printable(untouched)] : [],
+    ...linesOf("produced"),
     ...variables.flatMap(variableLines),
   ];
 }
