@@ -26,23 +26,34 @@ export function concatBytes(parts: readonly Uint8Array[]): Uint8Array {
   return whole;
 }
 
-/** Reads a source to its end, and refuses one of more than `limit` bytes. */
-export function readAll(source: ByteSource, name: string, limit: number): Uint8Array {
-  const parts: Uint8Array[] = [];
-  let size = 0;
-  for (const chunk of chunks(source)) {
-    size += chunk.length;
+/**
+ * Reads a source to its end, and refuses one of more than `limit` bytes.
+ *
+ * @param expected A source of this size is read with no copy.
+ */
+export function readAll(
+  source: ByteSource,
+  name: string,
+  limit: number,
+  expected = CHUNK_SIZE,
+): Uint8Array {
+  let bytes: Uint8Array = new Uint8Array(expected + 1), size = 0;
+  while (true) {
+    const count = source.read(bytes.subarray(size));
+    if (count === 0) return bytes.subarray(0, size);
+    size += count;
     requireSize(name, size, limit);
-    parts.push(chunk.slice());
+    if (size === bytes.length) {
+      bytes = concatBytes([bytes, new Uint8Array(Math.min(size, limit + 1 - size))]);
+    }
   }
-  return concatBytes(parts);
 }
 
 /** Reads a whole file of at most `limit` bytes. */
 export function readBytes(files: Files, path: string, limit: number): Uint8Array {
   using reader = files.open(path);
   requireSize(path, reader.info.size, limit);
-  return readAll(reader, path, limit);
+  return readAll(reader, path, limit, reader.info.size);
 }
 
 function requireSize(name: string, size: number, limit: number): void {

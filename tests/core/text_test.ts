@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import { parseJson } from "../../lib/core/json.ts";
 import { byCodePoint } from "../../lib/core/order.ts";
 import { isWithin, relative, resolve } from "../../lib/core/paths.ts";
-import { lines } from "../../lib/core/read.ts";
+import { lines, readAll } from "../../lib/core/read.ts";
 import { decodeText } from "../../lib/core/text.ts";
 import { deepEqual, equal, throws } from "../support/assert.ts";
 import { Random } from "../support/random.ts";
@@ -25,6 +25,23 @@ Deno.test("property: text reads the same however it was saved or cut into chunks
       const read = [...lines([bytes.subarray(0, cut), bytes.subarray(cut)], "f", 100)];
       equal(read.map((line) => line.text + (line.terminated ? "\n" : "")).join(""), text, name);
     }
+  }
+});
+
+Deno.test("property: a source is read whole up to its limit, whatever size it promised", () => {
+  const random = new Random(3);
+  for (let round = 0; round < 500; round++) {
+    const bytes = random.bytes(random.below(40)), limit = random.below(60);
+    let at = 0;
+    const read = (buffer) => {
+      const piece = bytes.subarray(at, at + Math.min(buffer.length, 1 + random.below(20)));
+      buffer.set(piece);
+      at += piece.length;
+      return piece.length;
+    };
+    const readIt = () => readAll({ read }, "f", limit, random.below(40));
+    if (bytes.length <= limit) deepEqual(readIt(), bytes);
+    else throws(readIt, { code: "limit-exceeded" });
   }
 });
 
