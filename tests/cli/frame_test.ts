@@ -7,6 +7,7 @@ import { deepEqual, equal, match, ok } from "../support/assert.ts";
 import { workspaceTest } from "../support/evidence.ts";
 import { Random } from "../support/random.ts";
 import { scratchTest } from "../support/scratch.ts";
+import { eachRow } from "../support/table.ts";
 
 scratchTest("every level has help with an example", async (scratch) => {
   for (const name of ["", ...[...GROUPS, ...COMMANDS].map(({ name }) => name)]) {
@@ -19,8 +20,8 @@ scratchTest("every level has help with an example", async (scratch) => {
 });
 
 scratchTest("a usage error is exit 2, and says what to do", async (scratch) => {
-  for (
-    const [line, expected] of [
+  await eachRow(
+    [
       ["", /Missing a command.\n.*evidence, skill/],
       ["evidnce", /Did you mean evidence\?/],
       ["inspect rec", /Did you mean evidence inspect\?/],
@@ -35,8 +36,10 @@ scratchTest("a usage error is exit 2, and says what to do", async (scratch) => {
       ["evidence begin --scope s", /Missing --output, --command/],
       ["evidence finish a --exit-code -1", /from 0 to 255, not -1/],
       ["evidence finish a --exit-code 0x1", /from 0 to 255, not "0x1"/],
-    ]
-  ) match((await scratch.run(line.split(" ").filter(Boolean), { exit: 2 })).stderr, expected);
+    ],
+    async ([line, expected]) =>
+      match((await scratch.run(line.split(" ").filter(Boolean), { exit: 2 })).stderr, expected),
+  );
 
   const { error } = await scratch.json(["evidence", "inspect", "--nope"], { exit: 2 });
   deepEqual([error.code, Object.keys(error)], ["usage", ["code", "message", "remedy"]]);

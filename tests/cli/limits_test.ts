@@ -2,30 +2,29 @@
 
 import { match } from "../support/assert.ts";
 import { handoverTest } from "../support/handover.ts";
+import { eachRow } from "../support/table.ts";
 
 handoverTest("a file of 4 GiB is refused wherever a small one belongs", async (project) => {
   await project.setUp("pack @/rec --output @/p.tar.gz");
   await project.setUp("evidence begin --workspace @/ws --output @/open --scope s --command c");
   project.write("signers", "");
-  for (
-    const [file, line, limit] of [
-      ["big", "evidence finish open --exit-code 0 --log big", "16 MiB"],
-      ["big", "verify p.tar.gz --allowed-signers big", "4 MiB"],
-      ["big", "skill record skills --fixtures big", "8 MiB"],
-      ["big", "skill check skills --baseline big", "128 MiB"],
-      ["big", "handoff dispatch job --task t --instructions-file big", "16 MiB"],
-      ["big", "handoff observe job big", "64 MiB"],
-      ["p.tar.gz.sig", "verify p.tar.gz --allowed-signers signers", "64 KiB"],
-      ["p.tar.gz", "verify p.tar.gz", "256 MiB"],
-      ["rec/manifest.json", "evidence inspect rec", "16 MiB"],
-      ["skills/s/SKILL.md", "skill scan skills", "8 MiB"],
-      ["job/r-response.md", "handoff audit job", "16 MiB"],
-    ]
-  ) {
+  await eachRow([
+    ["big", "evidence finish open --exit-code 0 --log big", "16 MiB"],
+    ["big", "verify p.tar.gz --allowed-signers big", "4 MiB"],
+    ["big", "skill record skills --fixtures big", "8 MiB"],
+    ["big", "skill check skills --baseline big", "128 MiB"],
+    ["big", "handoff dispatch job --task t --instructions-file big", "16 MiB"],
+    ["big", "handoff observe job big", "64 MiB"],
+    ["p.tar.gz.sig", "verify p.tar.gz --allowed-signers signers", "64 KiB"],
+    ["p.tar.gz", "verify p.tar.gz", "256 MiB"],
+    ["rec/manifest.json", "evidence inspect rec", "16 MiB"],
+    ["skills/s/SKILL.md", "skill scan skills", "8 MiB"],
+    ["job/r-response.md", "handoff audit job", "16 MiB"],
+  ], async ([file, line, limit]) => {
     Deno.truncateSync(project.write(file, "{text"), 2 ** 32);
     const { stdout, stderr } = await project.run(line.split(" "), { exit: 2 });
     match(stdout + stderr, new RegExp(`past the limit of ${limit}`), line);
-  }
+  });
 });
 
 handoverTest("a chain of links cannot make a path without end", async (project) => {

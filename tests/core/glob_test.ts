@@ -1,10 +1,11 @@
 import { compileGlob, compileWildcard } from "../../lib/core/glob.ts";
 import { equal, throws } from "../support/assert.ts";
 import { Random } from "../support/random.ts";
+import { eachRow } from "../support/table.ts";
 
-Deno.test("globs match whole paths", () => {
-  for (
-    const [glob, path, expected] of [
+Deno.test("globs match whole paths", async () => {
+  await eachRow(
+    [
       ["*.md", "a.md", true],
       ["*.md", "docs/a.md", false],
       ["*", ".hidden", true],
@@ -23,8 +24,10 @@ Deno.test("globs match whole paths", () => {
       ["\\*", "a", false],
       [`${"*a".repeat(200)}b`, "a".repeat(5000), false],
       [`${"**/a/".repeat(100)}b`, "a/".repeat(1000) + "c", false],
-    ]
-  ) equal(compileGlob(glob)(path), expected, `${glob} on ${path}`.slice(0, 80));
+    ],
+    ([glob, path, expected]) =>
+      equal(compileGlob(glob)(path), expected, `${glob} on ${path}`.slice(0, 80)),
+  );
   throws(() => compileGlob("a".repeat(1025)), { code: "limit-exceeded" });
 });
 

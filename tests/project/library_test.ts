@@ -5,6 +5,7 @@ import { beginEvidence, finishEvidence, inspectEvidence } from "../../mod.ts";
 import { deepEqual, rejects } from "../support/assert.ts";
 import { noteCodes, workspaceTest } from "../support/evidence.ts";
 import { PERMISSIONS, REPOSITORY } from "../support/scratch.ts";
+import { eachRow } from "../support/table.ts";
 
 workspaceTest("a script imports it by file URL, and gets what --json prints", async (ws) => {
   ws.write(
@@ -34,16 +35,14 @@ workspaceTest("calls that race in one process take turns", async (ws) => {
 });
 
 Deno.test("options of the wrong shape are refused by name", async () => {
-  for (
-    const [call, message] of [
-      [() => inspectEvidence(), /must be an object/],
-      [() => inspectEvidence({}), /Missing record/],
-      [() => inspectEvidence({ record: "r", expected: "x" }), /Unknown option "expected"/],
-      [() => finishEvidence({ record: "r", exitCode: "0" }), /exitCode must be a whole number/],
-      [
-        () => beginEvidence({ output: "o", scope: "s", command: "c", watch: "src" }),
-        /must be a list/,
-      ],
-    ]
-  ) await rejects(call, { name: "WaybillError", code: "usage", message });
+  await eachRow([
+    [() => inspectEvidence(), /must be an object/],
+    [() => inspectEvidence({}), /Missing record/],
+    [() => inspectEvidence({ record: "r", expected: "x" }), /Unknown option "expected"/],
+    [() => finishEvidence({ record: "r", exitCode: "0" }), /exitCode must be a whole number/],
+    [
+      () => beginEvidence({ output: "o", scope: "s", command: "c", watch: "src" }),
+      /must be a list/,
+    ],
+  ], ([call, message]) => rejects(call, { name: "WaybillError", code: "usage", message }));
 });
