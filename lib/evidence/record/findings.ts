@@ -1,4 +1,4 @@
-// Decodes the manifest's key `waybill`: what was observed beyond the snapshots.
+// What was observed beyond the snapshots, as a manifest stores it.
 
 import type { Field } from "../../core/json.ts";
 import type { Package } from "../colcon/model.ts";
@@ -15,8 +15,25 @@ import {
   OUTCOMES,
 } from "./model.ts";
 
-export function decodeFindings(field: Field | undefined): Findings {
-  if (!field) return {};
+/**
+ * The manifest's keys for findings.
+ *
+ * The checkouts have a key of their own. Every `finish` keeps the top-level keys that it does not
+ * know, while that of waybill 0.1.0 drops those below `waybill`.
+ */
+export function encodeFindings(
+  { git, ...others }: Findings,
+  stamps: string | undefined,
+): Record<string, unknown> {
+  return { waybill: { ...others, stamps }, ...git && { waybill_git: git } };
+}
+
+export function decodeFindings(manifest: Field): Findings {
+  const field = manifest.get("waybill").optional(), git = manifest.get("waybill_git").optional();
+  return { ...field && decodeOthers(field), ...git && { git: decodeCheckouts(git) } };
+}
+
+function decodeOthers(field: Field): Findings {
   return {
     ...ifPresent(field, "follows", decodeFollowed),
     ...ifPresent(field, "git", decodeCheckouts),

@@ -73,7 +73,7 @@ export interface Fingerprints {
   changed_between: Section[];
 }
 
-/** What waybill observed beyond the snapshots. Stored under the manifest's key `waybill`. */
+/** What waybill observed beyond the snapshots. */
 export interface Findings {
   follows?: FollowedBuild;
   /** Present if it was begun with `git`. */

@@ -32,7 +32,7 @@ import { NEWEST_VERSION } from "./version.ts";
 /** The keys of a version 1 manifest. Later versions add `options`. */
 const OWN_KEYS: readonly string[] = [
   ...["record_version", "complete", "workspace", "scope", "command_declared", "watch"],
-  ...["started_at", "before", "environment_semantics", "waybill"],
+  ...["started_at", "before", "environment_semantics", "waybill", "waybill_git"],
   ...["after", "finished_at", "log_sha256", "result_declared"],
 ];
 
@@ -96,11 +96,11 @@ export function decodeManifest(host: Host, manifest: Manifest): StoredRecord {
     decodeAbsolute(root.get("workspace")),
     ...options?.get("workspace_aliases").items().map(decodeAbsolute) ?? [],
   ];
-  const extras = root.get("waybill").optional();
+  const stamps = root.get("waybill").optional()?.get("stamps").optional()?.string();
 
-  const snapshot = (side: "before" | "after", stamps?: string): Snapshot => {
+  const snapshot = (side: "before" | "after"): Snapshot => {
     const field = root.get(side);
-    if (!options) return decodeInline(field, scope, roots, stamps);
+    if (!options) return decodeInline(field, scope, roots, side === "before" ? stamps : undefined);
     const path = join(folder, SNAPSHOT_FILES[side]);
     return {
       roots,
@@ -129,12 +129,12 @@ export function decodeManifest(host: Host, manifest: Manifest): StoredRecord {
     command: decodeStatement(root.get("command_declared")),
     startedAt: decodeTime(root.get("started_at")),
     environmentSemantics: root.get("environment_semantics").string(),
-    before: snapshot("before", extras?.get("stamps").optional()?.string()),
+    before: snapshot("before"),
     producedBefore: scope.produced?.inherited.length
       ? produced("before", SNAPSHOT_FILES.producedBefore)
       : undefined,
     ending: root.get("complete").boolean() ? ending() : undefined,
-    findings: decodeFindings(extras),
+    findings: decodeFindings(root),
     foreign: foreignKeys(manifest, options ? [...OWN_KEYS, "options"] : OWN_KEYS),
   };
 }
