@@ -64,7 +64,7 @@ function unquote(line: string, most = Infinity): { rest: string; depth: number }
  * to the end of its quote or of the text. Indented code is prose.
  */
 export function parseMarkdown(text: string, firstLine = 1): Block[] {
-  const lines = text.split(/\r?\n/), blocks: Block[] = [];
+  const lines = text.replaceAll("\r\n", "\n").split("\n"), blocks: Block[] = [];
   let open: Prose | undefined;
   for (let index = 0; index < lines.length; index++) {
     const line = firstLine + index, { rest } = unquote(lines[index] ?? "");
@@ -102,8 +102,8 @@ function readFence(lines: readonly string[], start: number, line: number): Fence
   for (let index = start + 1; index < lines.length && !closed; index++) {
     const inner = unquote(lines[index] ?? "", depth);
     if (inner.depth < depth) break;
-    const spaces = inner.rest.length - inner.rest.trimStart().length, bare = inner.rest.trim();
-    closed = spaces < indent + 4 && bare.startsWith(marker) && /^(?:`+|~+)$/.test(bare);
+    const bare = inner.rest.trimStart(), spaces = inner.rest.length - bare.length;
+    closed = spaces < indent + 4 && bare.startsWith(marker) && /^(?:`+|~+)\s*$/.test(bare);
     if (!closed) content.push(inner.rest.slice(Math.min(spaces, indent)));
   }
   const language = /^[{.]*([^\s,{}:]*)/.exec(info)?.[1]?.toLowerCase() ?? "";
@@ -114,7 +114,7 @@ function readFence(lines: readonly string[], start: number, line: number): Fence
 /** The inline code in one block of prose. A run of backticks closes at the next of its length. */
 export function codeSpans(text: string): CodeSpan[] {
   if (!text.includes("`")) return [];
-  const runs = Array.from(text.matchAll(/`+/g), (run) => ({ at: run.index, size: run[0].length }));
+  const runs = matchesOf(/`+/g, text).map((run) => ({ at: run.index, size: run[0].length }));
   const partners = new Map<number, number>(), lastOfSize = new Map<number, number>();
   runs.forEach(({ size }, index) => {
     const previous = lastOfSize.get(size);
@@ -144,7 +144,8 @@ const LINK = new RegExp(
 
 /** The inline links and bare URLs in one block of prose, those inside inline code included. */
 export function links(text: string): Link[] {
-  return Array.from(text.matchAll(LINK), (match): Link => {
+  if (!text.includes("://") && !text.includes("](")) return [];
+  return matchesOf(LINK, text).map((match): Link => {
     const [whole, label = "", bracketed, plain, bare] = match, start = match.index;
     if (bare === undefined) {
       return { label, target: bracketed ?? plain ?? "", start, end: start + whole.length };
@@ -168,4 +169,15 @@ export function lineFinder(text: string, firstLine = 1): (offset: number) => num
     }
     return firstLine + low;
   };
+}
+
+/**
+ * Every match of a global pattern that cannot match the empty text. `matchAll` copies its pattern
+ * at each call, which for a short text costs more than the search.
+ */
+export function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const matches: RegExpExecArray[] = [];
+  pattern.lastIndex = 0;
+  for (let match; (match = pattern.exec(text));) matches.push(match);
+  return matches;
 }

@@ -10,14 +10,21 @@ import {
   elementsOf,
   fieldOf,
   filled,
+  listValue,
   mapChoices,
   MAX_ITEMS,
+  namedValue,
   oneOf,
+  PATH,
+  textValue,
   UNKNOWN,
   type Value,
 } from "./value.ts";
 import { moduleName } from "./imports.ts";
 import { HOLE, isUrl } from "../../details.ts";
+
+const NO_RULES: readonly CallRule[] = [];
+export const HOME = textValue("~");
 
 /** Expands `a.{b,c}` to `a.b` and `a.c`. */
 function expand(pattern: string): string[] {
@@ -51,7 +58,7 @@ function entriesOf(dictionary: Value, method: string): Value[] {
   if (method.endsWith("keys")) return elementsOf(dictionary);
   const entries = choicesOf(dictionary).slice(0, 4).flatMap(({ fields }) => [...fields ?? []]);
   return entries.slice(0, MAX_ITEMS).map(([text, value]) =>
-    method.endsWith("values") ? value : { text: HOLE, items: [{ text }, value] }
+    method.endsWith("values") ? value : listValue([textValue(text), value])
   );
 }
 
@@ -71,24 +78,26 @@ export class CallTable {
   }
 
   rulesFor(name: string): readonly CallRule[] {
-    return this.rules.get(name) ?? [];
+    return this.rules.get(name) ?? NO_RULES;
   }
 
   isEnvironment(name: string): boolean {
-    return name.includes("env") && this.kinds.whole.get(name) === "environment";
+    return this.kinds.whole.get(name) === "environment";
   }
 
   resultOf({ name, receiver, args }: Call): Value | undefined {
     const items = args.items ?? [], first = items[0] ?? UNKNOWN, second = items[1];
     if (name === "require" || name === "import" || name === "__import__") {
-      return { text: HOLE, origin: moduleName(first.text) };
+      return namedValue(moduleName(first.text));
     }
+    const kind = this.kinds.get(name);
+    if (!kind) return undefined;
     const isMethod = !this.kinds.whole.has(name);
-    switch (this.kinds.get(name)) {
+    switch (kind) {
       case "joins": {
         const [start = UNKNOWN, ...rest] = isMethod ? [receiver, ...items] : items;
         const path = rest.reduce((left, right) => combine(left, "/", right), start);
-        return { text: path.text || HOLE, choices: path.choices, origin: "pathlib.Path()" };
+        return { ...textValue(path.text || HOLE), choices: path.choices, origin: PATH };
       }
       case "glues": {
         const [list, glue] = receiver.items ? [receiver, first] : [first, receiver];
@@ -99,7 +108,7 @@ export class CallTable {
       case "looksUp":
         return oneOf([fieldOf(receiver, first.text) ?? [], second ?? []].flat());
       case "lists":
-        return { text: HOLE, items: entriesOf(isMethod ? receiver : first, name) };
+        return listValue(entriesOf(isMethod ? receiver : first, name));
       case "keeps":
         if (isMethod) {
           return name.endsWith(".format")
@@ -108,14 +117,14 @@ export class CallTable {
         }
         // Text has methods, such as `replace`, that a path has under the same name.
         if (name === "str") return { ...first, origin: undefined };
-        return name === "URL" && second && !isUrl(first.text) ? { text: second.text } : first;
+        return name === "URL" && second && !isUrl(first.text) ? textValue(second.text) : first;
       case "home":
-        return { text: "~" };
+        return HOME;
       case "getsEnvironment":
-        if (first.text === "HOME") return { text: "~" };
+        if (first.text === "HOME") return HOME;
         return mapChoices(
           second ?? UNKNOWN,
-          ({ text, digits }) => ({ text: text || HOLE, digits, isDefault: true }),
+          ({ text, digits }) => ({ ...textValue(text || HOLE), digits, isDefault: true }),
         );
       default:
         return undefined;

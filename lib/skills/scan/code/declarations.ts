@@ -1,7 +1,7 @@
 // Where Python and JavaScript declare a function or variables.
 
 import { names } from "../../../core/names.ts";
-import { before, type Dialect, type Token } from "./tokens.ts";
+import { before, type Dialect, group, type Token } from "./tokens.ts";
 
 export interface Declaration {
   /** Empty for a function without one. */
@@ -28,7 +28,7 @@ export function readDeclaration(
   dialect: Dialect,
 ): Declaration | undefined {
   if (dialect === "python") return readDef(tokens, at);
-  const { kind, text = "" } = tokens[at] ?? {};
+  const kind = tokens[at]?.kind, text = tokens[at]?.text ?? "";
   if (kind === "name" && tokens[at + 1]?.text === "=") {
     return readFunction(tokens, at + (tokens[at + 2]?.text === "async" ? 3 : 2), text);
   }
@@ -42,16 +42,11 @@ export function readDeclaration(
 function readDef(tokens: readonly Token[], at: number): Declaration | undefined {
   const parameters = tokens[at]?.text === "def" && parenthesised(tokens[at + 2]);
   if (!parameters) return undefined;
-  const margin = indentAfter(before(tokens, before(tokens, at)?.text === "async" ? at - 1 : at)) ??
-    0;
-  const end = search(tokens, at + 3, (token) => (indentAfter(token) ?? Infinity) <= margin);
+  const margin = before(tokens, before(tokens, at)?.text === "async" ? at - 1 : at)?.indent ?? 0;
+  const end = search(tokens, at + 3, ({ kind, indent }) => kind === "end" && indent <= margin);
   const name = tokens[at + 1]?.text ?? "";
   const isMethod = /^(?:self|cls)$/.test(parameters[0]?.text ?? "");
   return { name, parameters, body: tokens.slice(at + 3, end), isExpression: false, isMethod, end };
-}
-
-function indentAfter(token: Token | undefined): number | undefined {
-  return token?.kind === "end" ? token.indent : undefined;
 }
 
 /** `function f(a) {…}`, `(a) => …` or `a => …`. */
@@ -128,22 +123,23 @@ export function readTargets(
   tokens: readonly Token[],
   at: number,
   dialect: Dialect,
+  isCall: boolean,
 ): { target: Token; isLoop: boolean; end: number } | undefined {
   const first = tokens[at], previous = before(tokens, at);
-  if (!first || !("line" in first)) return undefined;
+  if (!first?.line) return undefined;
   if (dialect === "javascript") {
     return tokens[at + 1]?.text === "of" ? { target: first, isLoop: true, end: at + 2 } : undefined;
   }
   const isLoop = previous?.text === "for";
-  if (!isLoop && (tokens[at + 1]?.text !== "," || (previous && previous.kind !== "end"))) {
+  if (
+    !isLoop && (isCall || tokens[at + 1]?.text !== "," || (previous && previous.kind !== "end"))
+  ) {
     return undefined;
   }
-  const head = tokens.slice(at, at + 2 * MAX_VARIABLES);
-  const length = head.findIndex(({ text }, index) => index % 2 === 1 && text !== ",");
-  if (head[length]?.text !== (isLoop ? "in" : "=")) return undefined;
-  const target: Token = length === 1
-    ? first
-    : { kind: "group", text: "[", tokens: head.slice(0, length), line: first.line };
+  let length = 1;
+  while (length < 2 * MAX_VARIABLES - 1 && tokens[at + length]?.text === ",") length += 2;
+  if (tokens[at + length]?.text !== (isLoop ? "in" : "=")) return undefined;
+  const target = length === 1 ? first : group("[", tokens.slice(at, at + length), first.line);
   return { target, isLoop, end: at + length + 1 };
 }
 

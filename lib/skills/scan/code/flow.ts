@@ -1,11 +1,24 @@
 // The ways in which a constant reaches a call other than by its name: as an argument or the result
 // of the code's own function, or as the default of an option or a ROS parameter.
 
-import { type Call, choicesOf, isKnown, MAX_ITEMS, oneOf, UNKNOWN, type Value } from "./value.ts";
-import { HOLE } from "../../details.ts";
+import { names } from "../../../core/names.ts";
+import {
+  type Call,
+  choicesOf,
+  isKnown,
+  listValue,
+  MAX_ITEMS,
+  oneOf,
+  UNKNOWN,
+  type Value,
+} from "./value.ts";
 
 /** As many calls and results of one file as are followed into and out of its functions. */
 const MAX_CALLS = 20_000;
+
+const SETTING_METHODS = names(
+  "add_argument declare_parameter declare_parameters get_parameter get_parameter_value",
+);
 
 /** One parameter of the code's own function. */
 interface Parameter {
@@ -39,11 +52,15 @@ export class Flow {
         this.classes.has(origin.endsWith("()") ? origin.slice(0, -2) : origin));
   }
 
-  /** Remembers a call to a name as it was written. Returns what it is known to give. */
-  see(written: string, call: Call): Value | undefined {
-    const { receiver, args } = call, whole = written || call.name;
-    const name = whole.slice(whole.lastIndexOf(".") + 1);
-    if (written !== name && !this.isOwn(receiver.origin ?? "")) return this.setting(name, call);
+  /**
+   * Remembers a call, and returns what it is known to give.
+   *
+   * @param name The function's or the method's name, as it was written.
+   * @param isBare It is called by that name alone, and not as a member.
+   */
+  see(name: string, isBare: boolean, call: Call): Value | undefined {
+    const { receiver, args } = call;
+    if (!isBare && !this.isOwn(receiver.origin ?? "")) return this.setting(name, call);
     this.remember(name, args);
     return this.setting(name, call) ?? this.results.get(name) ?? this.earlier?.results.get(name);
   }
@@ -60,7 +77,7 @@ export class Flow {
 
   /** Follows the default of an option or of a ROS parameter, from where it is declared. */
   private setting(method: string, { receiver, args }: Call): Value | undefined {
-    if (!method.includes("_argument") && !method.includes("_parameter")) return undefined;
+    if (!SETTING_METHODS.has(method)) return undefined;
     const items = args.items ?? [], [first = UNKNOWN, second] = items;
     if (method === "add_argument") {
       const option = items.find(({ text }) => text.startsWith("--")) ?? first;
@@ -94,7 +111,7 @@ export class Flow {
   ): Value | undefined {
     const given = this.earlier?.calls.get(callee)?.map(({ items = [], fields }) =>
       takesRest
-        ? { text: HOLE, items: items.slice(position) }
+        ? listValue(items.slice(position))
         : fields?.get(keyword) ?? items[position] ?? fallback ?? UNKNOWN
     );
     const value = given && oneOf(given);

@@ -4,7 +4,8 @@ import { reportUse } from "../report.ts";
 import { JAVASCRIPT_CALLS, JAVASCRIPT_VALUES } from "./javascript_rules.ts";
 import { PYTHON_CALLS, PYTHON_VALUES } from "./python_rules.ts";
 import { CallTable } from "./call_table.ts";
-import { type Definitions, Evaluator, type Observer } from "./evaluate.ts";
+import { Evaluator } from "./evaluate.ts";
+import type { Definitions, Observer } from "./pass.ts";
 import { scanInlineMetadata, scanInstallHints } from "../manifests/manifests.ts";
 import { lookAhead, MAX_IMPORTED_CONSTANTS } from "../lookahead.ts";
 import { type Constants, type Siblings, siblingsOf } from "./siblings.ts";
@@ -64,9 +65,9 @@ function silentPass(
 }
 
 /** What a file's top level holds, with what it exports in CommonJS's way. */
-function constantsOf({ globals }: Definitions): Constants {
-  const constants = new Map(globals.get("module.exports")?.fields);
-  for (const [name, value] of globals.known()) {
+function constantsOf({ scopes }: Definitions): Constants {
+  const constants = new Map(scopes.get("module.exports")?.fields);
+  for (const [name, value] of scopes.known()) {
     if (constants.size >= MAX_IMPORTED_CONSTANTS) break;
     constants.set(name.replace(/^(?:module\.)?exports\./, ""), value);
   }

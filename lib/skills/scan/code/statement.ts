@@ -38,32 +38,35 @@ export class Statement {
 
   private value?: Value;
   private operator?: string;
-  /** The tokens of the last operand, which an `=` or a `:` makes a name. */
-  private operand: readonly Token[] = [];
+  /** Where the last operand starts and ends, which an `=` or a `:` makes a name. */
+  private start = 0;
+  private end = 0;
   private operands = 0;
   /** The results of a conditional expression's earlier branches. */
   private other?: Value;
   private asks = false;
 
-  constructor(private readonly dialect: Dialect) {}
+  constructor(private readonly dialect: Dialect, private readonly tokens: readonly Token[]) {}
 
   get result(): Value | undefined {
     return this.value && this.other ? orElse(this.value, this.other) : this.value;
   }
 
-  add(value: Value, tokens: readonly Token[]): void {
-    const isAdjacent = tokens[0]?.kind === "string" && this.operand.at(-1)?.kind === "string";
+  add(value: Value, start: number, end: number): void {
+    const isAdjacent = this.end > this.start && this.tokens[start]?.kind === "string" &&
+      this.tokens[this.end - 1]?.kind === "string";
     const operator = this.operator ?? (isAdjacent ? "+" : undefined);
     this.value = this.value && operator ? combine(this.value, operator, value) : value;
     this.operator = undefined;
-    this.operand = tokens;
+    this.start = start;
+    this.end = end;
     this.operands++;
     this.isOpen = false;
   }
 
   punctuate(mark: string): void {
-    const { operand } = this, isPython = this.dialect === "python";
-    this.operand = [];
+    const { start, end } = this, isPython = this.dialect === "python";
+    this.start = end;
     this.isOpen = false;
     if (OPERATORS.has(mark)) {
       this.operator = mark;
@@ -73,15 +76,15 @@ export class Statement {
     switch (mark) {
       case "=":
         this.value = this.other = this.operator = undefined;
-        return this.assignsTo(operand);
+        return this.assignsTo(start, end);
       case "+=":
         this.operator = "+";
-        return this.assignsTo(operand);
+        return this.assignsTo(start, end);
       case ":":
         this.isOpen = this.asks;
         if (this.asks) this.other = this.result;
-        else if (this.operands === 1 && operand.length > 0 && !this.target) {
-          this.key = written(operand);
+        else if (this.operands === 1 && end > start && !this.target) {
+          this.key = written(this.tokens.slice(start, end));
           this.value = undefined;
         }
         return;
@@ -108,8 +111,8 @@ export class Statement {
     }
   }
 
-  private assignsTo(target: readonly Token[]): void {
-    this.target = target;
+  private assignsTo(start: number, end: number): void {
+    this.target = this.tokens.slice(start, end);
     this.isOpen = true;
   }
 }

@@ -8,16 +8,21 @@ import { MAX_CODE_GROUPS, MAX_CODE_NESTING } from "../../limits.ts";
 
 export type Dialect = "python" | "javascript";
 
-export type Token =
-  | { kind: "name"; text: string; line: number }
-  /** Numbers and regular expressions are `other`. */
-  | { kind: "mark" | "other"; text: string }
-  /** A line end that may end a statement, with the indentation of the next line of code. */
-  | { kind: "end"; text: "\n"; indent: number }
-  /** `text` is the opening bracket. */
-  | { kind: "group"; text: string; tokens: readonly Token[]; line: number }
-  /** `parts` are its text and, in a template or an f-string, its expressions. */
-  | { kind: "string"; text: ""; parts: readonly StringPart[]; line: number };
+/** All kinds have all members, since the engine reads objects of one shape fastest. */
+export interface Token {
+  /** Numbers and regular expressions are `other`. An `end` is a line end that may end a statement. */
+  kind: "name" | "mark" | "other" | "end" | "group" | "string";
+  /** Of a group, its opening bracket. Empty for a string. */
+  text: string;
+  /** Where a name, a group or a string starts. The other kinds have 0, and are shared. */
+  line: number;
+  /** After an `end`, the indentation of the next line of code. */
+  indent: number;
+  /** What a group holds. */
+  tokens: readonly Token[];
+  /** A string's text and, in a template or an f-string, its expressions. */
+  parts: readonly StringPart[];
+}
 
 export type Code = Iterable<readonly Token[]>;
 export type StringPart = string | readonly Token[];
@@ -34,6 +39,8 @@ const OPENING_QUOTE: Record<Dialect, RegExp> = {
 const ASCII_NAME = /[A-Za-z_][\w$]*(?![\w$"'\x80-\uffff])/y;
 const NAME = /[\p{L}_$#][\p{L}\p{N}_$]*/uy;
 const MARK = /=>|[=!<>+*/%|&:-]==?|\|\||\?\?|\?\.|\.\.\.|[^]/y;
+/** The second characters of the marks that have several. */
+const MARK_GOES_ON = "=>|?.";
 const REGULAR_EXPRESSION = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,500}\/[a-z]*/y;
 /** A line that starts with one of these continues the last. */
 const CONTINUES = names(". ?. || ?? + ? :");
@@ -41,19 +48,23 @@ const ESCAPES = new Map([["n", "\n"], ["t", "\t"], ["\n", ""]]);
 
 const MAX_KEPT_TEXT = 512 * KIB, SECTION_TOKENS = 10_000, MAX_SHARED_WORDS = 10_000;
 
-/** Tokens that have no line are made once, and shared. */
-const MARKS = new Map<string, Token>();
-const LINE_ENDS = Array.from({ length: 200 }, (_, indent) => lineEnd(indent));
-const NO_TOKENS: readonly Token[] = [];
+const NONE: readonly never[] = [];
+const ASCII_MARKS = Array.from(
+  { length: 128 },
+  (_, code) => token("mark", String.fromCharCode(code)),
+);
+const LINE_ENDS = Array.from({ length: 200 }, (_, indent) => token("end", "\n", 0, indent));
 
-function lineEnd(indent: number): Token {
-  return { kind: "end", text: "\n", indent };
+function token(kind: Token["kind"], text: string, line = 0, indent = 0): Token {
+  return { kind, text, line, indent, tokens: NONE, parts: NONE };
 }
 
-function mark(text: string): Token {
-  const token = MARKS.get(text) ?? { kind: "mark", text };
-  if (text < "\x80") MARKS.set(text, token);
-  return token;
+export function group(bracket: string, tokens: readonly Token[], line: number): Token {
+  return { kind: "group", text: bracket, line, indent: 0, tokens, parts: NONE };
+}
+
+function string(parts: readonly StringPart[], line: number): Token {
+  return { kind: "string", text: "", line, indent: 0, tokens: NONE, parts };
 }
 
 /** The token before a place. A negative index would make every later look-up slow. */
@@ -66,9 +77,10 @@ export function before(tokens: readonly Token[], at: number): Token | undefined 
  * text is tokenised anew for each pass, so that it is never in memory as a whole.
  */
 export function tokenise(text: string, dialect: Dialect, path: string, firstLine: number): Code {
-  const sections = (): Generator<readonly Token[]> =>
-    new Tokeniser(text, dialect, { path, groups: 0, words: new Map() }, firstLine).readSections();
-  return text.length > MAX_KEPT_TEXT ? { [Symbol.iterator]: sections } : [...sections()];
+  const sections = (words?: Source["words"]): Generator<readonly Token[]> =>
+    new Tokeniser(text, dialect, { path, groups: 0, words }, firstLine).readSections();
+  if (text.length <= MAX_KEPT_TEXT) return [...sections()];
+  return { [Symbol.iterator]: () => sections(new Map()) };
 }
 
 /** What the tokenisers of one file share. */
@@ -76,8 +88,8 @@ interface Source {
   path: string;
   /** The strings and brackets of the section being read. */
   groups: number;
-  /** The last token for each name and number, which a later one may share. */
-  words: Map<string, Token>;
+  /** In a long text, the last token for each word, which a later one may share. */
+  words: Map<string, Token> | undefined;
 }
 
 class Tokeniser {
@@ -124,7 +136,7 @@ class Tokeniser {
     while (this.at < this.text.length) {
       const previous = before(tokens, tokens.length), token = this.readToken(previous, depth);
       if (!token || (token.kind === "end" && !hasStatements)) continue;
-      if (token.kind === "mark" && closer && ")]}".includes(token.text)) break;
+      if (closer && (token.text === ")" || token.text === "]" || token.text === "}")) break;
       if (previous?.kind === "end" && (token.kind === "end" || CONTINUES.has(token.text))) {
         tokens.pop();
       }
@@ -132,7 +144,7 @@ class Tokeniser {
       if (!closer && tokens.length > SECTION_TOKENS && this.endsSection(token, previous)) break;
     }
     // A copy has no room to grow, which in a short list is most of its size.
-    return tokens.length === 0 ? NO_TOKENS : closer ? tokens.slice() : tokens;
+    return tokens.length === 0 ? NONE : closer ? tokens.slice() : tokens;
   }
 
   private endsSection(token: Token, previous: Token | undefined): boolean {
@@ -142,16 +154,20 @@ class Tokeniser {
     return isEnd && /\w/.test(this.text.charAt(this.at));
   }
 
-  /** A token for a name or a number, made of as little that is new as can be. */
-  private word(kind: "name" | "other", text: string, line: number): Token {
-    const { words } = this.file, last = words.get(text);
-    if (last && (last.kind !== "name" || last.line === line)) return last;
-    const token: Token = kind === "name"
-      ? { kind, text: last?.text ?? text, line }
-      : { kind, text };
-    if (words.size >= MAX_SHARED_WORDS) words.clear();
-    words.set(text, token);
-    return token;
+  /** A long text has millions of tokens, so one that repeats is made once. */
+  private word(kind: Token["kind"], text: string, line = 0): Token {
+    const { words } = this.file, last = words?.get(text);
+    if (last?.line === line) return last;
+    const made = token(kind, last?.text ?? text, line);
+    if (words?.size === MAX_SHARED_WORDS) words.clear();
+    words?.set(text, made);
+    return made;
+  }
+
+  private readMark(): Token {
+    const mayGoOn = MARK_GOES_ON.includes(this.text.charAt(this.at + 1));
+    const text = mayGoOn ? this.take(MARK) ?? "" : this.text.charAt(this.at++);
+    return (text.length === 1 && ASCII_MARKS[text.charCodeAt(0)]) || this.word("mark", text);
   }
 
   private requireRoom(depth: number): void {
@@ -173,9 +189,9 @@ class Tokeniser {
         this.at++;
         return undefined;
       case "\n": {
-        this.at++;
-        const indent = this.take(/[ \t]+/y)?.length ?? 0;
-        return LINE_ENDS[indent] ?? lineEnd(indent);
+        const start = ++this.at;
+        while (this.text[this.at] === " " || this.text[this.at] === "\t") this.at++;
+        return LINE_ENDS[this.at - start] ?? token("end", "\n", 0, this.at - start);
       }
       case "(":
       case "[":
@@ -183,18 +199,16 @@ class Tokeniser {
         const line = this.line();
         this.at++;
         const tokens = this.readUntil(char === "(" ? ")" : char === "[" ? "]" : "}", depth + 1);
-        return { kind: "group", text: char, tokens, line };
+        return group(char, tokens, line);
       }
       case ")":
       case "]":
       case "}":
       case ",":
-        this.at++;
-        return mark(char);
       case ".":
       case ":":
       case "=":
-        return mark(this.take(MARK) ?? char);
+        return this.readMark();
       default:
         return this.readWord(previous, depth);
     }
@@ -205,12 +219,12 @@ class Tokeniser {
     if (plain) return this.word("name", plain, line);
     if (this.take(SKIPPED[this.dialect])) return undefined;
     const opening = this.take(OPENING_QUOTE[this.dialect]);
-    if (opening) return { kind: "string", text: "", parts: this.readString(opening, depth), line };
+    if (opening) return string(this.readString(opening, depth), line);
     const name = this.take(NAME);
-    if (name) return { kind: "name", text: name, line };
+    if (name) return token("name", name, line);
     const other = this.take(/\d[\w.]*/y) ??
       (this.mayStartRegex(previous) ? this.take(REGULAR_EXPRESSION) : undefined);
-    return other ? this.word("other", other, line) : mark(this.take(MARK) ?? "");
+    return other ? this.word("other", other) : this.readMark();
   }
 
   private mayStartRegex(previous: Token | undefined): boolean {

@@ -2,24 +2,27 @@
 
 import { HOLE, MAX_PART_LENGTH, MAX_VALUE_LENGTH } from "../../details.ts";
 
+/** Every value has all members, since the engine reads objects of one shape fastest. */
 export interface Value {
   /** As a string, with holes. */
-  text: string;
+  readonly text: string;
   /** The dotted name that it came from, past aliases, such as `requests.Session().get`. */
-  origin?: string;
+  readonly origin: string | undefined;
   /** The items of a list, or the positional arguments of a call. */
-  items?: Value[];
+  readonly items: readonly Value[] | undefined;
   /** The members of an object, or the keyword arguments of a call. */
-  fields?: ReadonlyMap<string, Value>;
+  readonly fields: Fields | undefined;
   /** What it may be, for a loop's variable or a parameter. */
-  choices?: Value[];
+  readonly choices: readonly Value[] | undefined;
   /** A whole number as it was written, which may be a port. It is no part of any text. */
-  digits?: string;
+  readonly digits: string | undefined;
   /** It is only a default, for the environment or a caller to replace. */
-  isDefault?: boolean;
+  readonly isDefault: boolean;
   /** Where a string was written. */
-  line?: number;
+  readonly line: number | undefined;
 }
+
+export type Fields = ReadonlyMap<string, Value>;
 
 export interface Call {
   /** The origin of what is called. */
@@ -29,8 +32,43 @@ export interface Call {
   line: number;
 }
 
-export const UNKNOWN: Value = { text: HOLE };
+function made(
+  text: string,
+  origin?: string,
+  items?: Value["items"],
+  fields?: Fields,
+  line?: number,
+): Value {
+  return {
+    text,
+    origin,
+    items,
+    fields,
+    choices: undefined,
+    digits: undefined,
+    isDefault: false,
+    line,
+  };
+}
 
+export const UNKNOWN = made(HOLE);
+
+export function textValue(text: string, line?: number): Value {
+  return made(text, undefined, undefined, undefined, line);
+}
+
+/** Something that is only known by where it came from and, for a module, by its constants. */
+export function namedValue(origin: string, fields?: Fields): Value {
+  return made(HOLE, origin, undefined, fields);
+}
+
+/** A list, an object, or the arguments of a call, which may be both. */
+export function listValue(items: Value["items"], fields?: Fields): Value {
+  return made(HOLE, undefined, items, fields);
+}
+
+/** The origin of a path that was put together. */
+export const PATH = "pathlib.Path()";
 /** As many items of a list as are kept. */
 export const MAX_ITEMS = 200;
 /** As many values of one variable as are followed. */
@@ -43,7 +81,7 @@ export function choicesOf(value: Value): readonly Value[] {
 }
 
 export function isKnown({ text, items, fields, choices }: Value): boolean {
-  return text !== HOLE || Boolean(items?.length || fields?.size || choices);
+  return text !== HOLE || !!items?.length || !!fields?.size || choices !== undefined;
 }
 
 /** A value that is one of several. It is `undefined` where nothing is known of any. */
@@ -60,7 +98,7 @@ export function oneOf(values: readonly Value[]): Value | undefined {
   }
   const choices = [...distinct.values()];
   if (!choices.some(isKnown)) return undefined;
-  return choices.length === 1 ? choices[0] : { text: HOLE, choices };
+  return choices.length === 1 ? choices[0] : { ...UNKNOWN, choices };
 }
 
 /** `value`, unless it is `other` that a branch left. */
@@ -95,13 +133,13 @@ function pairs(left: Value, right: Value): [Value, Value][] {
 export function concatenate(parts: readonly (Value | string)[], line?: number): Value {
   const values = parts.map((part) =>
     typeof part === "string"
-      ? { text: part }
-      : mapChoices(part, ({ text }) => text.length > MAX_PART_LENGTH ? UNKNOWN : { text })
+      ? textValue(part)
+      : mapChoices(part, ({ text }) => text.length > MAX_PART_LENGTH ? UNKNOWN : textValue(text))
   );
   const text = values.map((value) => value.text).join("");
   const isShort = text.length <= MAX_PART_LENGTH && values.length <= MAX_PARTS;
-  if (!isShort || !values.some(({ choices }) => choices)) return { text, line };
-  return values.reduce((left, right) => combine(left, "+", right), { text: "", line });
+  if (!isShort || !values.some(({ choices }) => choices)) return textValue(text, line);
+  return values.reduce((left, right) => combine(left, "+", right), textValue("", line));
 }
 
 /** The items that `*a` stands for. Of several lists, each place may hold any list's item. */
@@ -118,7 +156,7 @@ export function spread(value: Value): Value[] {
 /** What a loop over a value takes: the items of a list, or the keys of a dictionary. */
 export function elementsOf(value: Value): Value[] {
   return choicesOf(value).slice(0, MAX_PARTS).flatMap(({ items = [], fields }) =>
-    fields?.size ? Array.from(fields.keys(), (text) => ({ text })) : items
+    fields?.size ? Array.from(fields.keys(), (text) => textValue(text)) : items
   ).slice(0, MAX_ITEMS);
 }
 
@@ -134,9 +172,10 @@ export function fieldOf(owner: Value, name: string): Value | undefined {
 
 /** Applies a binary operator. `a || b` is either. */
 export function combine(left: Value, operator: string, right: Value): Value {
-  if (!/^[+/%]$/.test(operator)) {
-    if (!isKnown(left)) return { ...left, ...right, isDefault: true };
-    return isKnown(right) ? orElse(left, right) : left;
+  if (operator !== "+" && operator !== "/" && operator !== "%") {
+    if (isKnown(left)) return isKnown(right) ? orElse(left, right) : left;
+    const origin = right.origin ?? left.origin, digits = right.digits ?? left.digits;
+    return { ...right, origin, digits, isDefault: true };
   }
   const plain = apply(left, operator, right);
   if (!left.choices && !right.choices) return plain;
@@ -145,15 +184,16 @@ export function combine(left: Value, operator: string, right: Value): Value {
 
 function apply(left: Value, operator: string, right: Value): Value {
   if (operator === "+" && left.items) {
-    return { text: HOLE, items: [...left.items, ...right.items ?? [UNKNOWN]].slice(0, MAX_ITEMS) };
+    return listValue([...left.items, ...right.items ?? [UNKNOWN]].slice(0, MAX_ITEMS));
   }
   if (left.text.length + right.text.length > MAX_VALUE_LENGTH) return UNKNOWN;
   if (operator === "%") {
     return filled(left.text, /%[sdr]/g, right.items ? right : { ...right, items: [right] });
   }
   const line = right.line ?? left.line;
-  if (operator === "+") return { text: left.text + right.text, line, isDefault: left.isDefault };
-  return { text: `${left.text}/${right.text}`, origin: "pathlib.Path()", line };
+  if (operator === "/") return made(`${left.text}/${right.text}`, PATH, undefined, undefined, line);
+  const sum = textValue(left.text + right.text, line);
+  return left.isDefault ? { ...sum, isDefault: true } : sum;
 }
 
 /** A format string with its arguments put in. The first group of `field` is a field's name. */
@@ -163,5 +203,5 @@ export function filled(format: string, field: RegExp, { items, fields }: Value):
     const value = fields?.get(name) ?? items?.[position++] ?? UNKNOWN;
     return value.text.length > MAX_PART_LENGTH ? HOLE : value.text;
   });
-  return text.length > MAX_VALUE_LENGTH ? UNKNOWN : { text };
+  return text.length > MAX_VALUE_LENGTH ? UNKNOWN : textValue(text);
 }

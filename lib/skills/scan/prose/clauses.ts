@@ -1,6 +1,6 @@
 // English as clauses, with inline code and addresses set aside and prohibitions cut out.
 
-import { codeSpans, lineFinder, links } from "../../../core/markdown.ts";
+import { codeSpans, lineFinder, links, matchesOf } from "../../../core/markdown.ts";
 import { BANNED, NEGATIONS } from "./prohibition_rules.ts";
 
 /** Inline code or an address. */
@@ -37,13 +37,23 @@ const CONDITION =
 
 const EMPHASIS = /(?<!\S)([*_])([A-Za-z][A-Za-z ’']{0,40})\1(?!\w)/g;
 
+/** Text without any of these names nothing. Each starts with a rare character, which is quick to find. */
+const MAY_NAME =
+  /[`/]|_[A-Z](?<=[A-Z]..)|\.\w(?<=\w..)|nstall|CLI|-g |[Rr]un |curl|wget|(?:CODE|URL|LINK)\d/;
+
+export function mayName(text: string): boolean {
+  return MAY_NAME.test(text);
+}
+
+/** The clauses of a paragraph that may name something. */
 export function* clausesOf(paragraph: string, firstLine: number): Generator<Clause> {
   const { masked, pieces } = mask(paragraph, firstLine), lineOf = lineFinder(masked, firstLine);
   const flat = masked.replaceAll("\n", " ");
-  const ends = Array.from(flat.matchAll(CLAUSE_END), (end) => end.index + end[0].length);
-  for (const [index, end] of [...ends, flat.length].entries()) {
-    const start = ends[index - 1] ?? 0;
-    yield { text: affirmed(flat.slice(start, end)), pieces, lineOf: (at) => lineOf(start + at) };
+  const ends = matchesOf(CLAUSE_END, flat).map((end) => end.index + end[0].length);
+  let start = 0;
+  for (const end of [...ends, flat.length]) {
+    const from = start, text = flat.slice(from, start = end);
+    if (mayName(text)) yield { text: affirmed(text), pieces, lineOf: (at) => lineOf(from + at) };
   }
 }
 
@@ -51,12 +61,10 @@ export function* clausesOf(paragraph: string, firstLine: number): Generator<Clau
 function mask(text: string, firstLine: number): { masked: string; pieces: Piece[] } {
   const lineOf = lineFinder(text, firstLine), pieces: Piece[] = [];
   const found = [
-    ...codeSpans(text).map((span) => ({ ...span, kind: "CODE" })),
-    ...links(text).map((link) => ({
-      ...link,
-      text: link.target,
-      kind: link.label ? "LINK" : "URL",
-    })),
+    ...codeSpans(text).map(({ text, start, end }) => ({ kind: "CODE", text, start, end })),
+    ...links(text).map(({ label, target, start, end }) => (
+      { kind: label ? "LINK" : "URL", text: target, start, end }
+    )),
   ].sort((a, b) => a.start - b.start);
   let masked = "", at = 0;
   for (const { kind, text: content, start, end } of found) {
@@ -76,7 +84,7 @@ export function affirmed(clause: string): string {
   const ban = BANNED.exec(clause);
   if (ban) {
     // It speaks of its own subject, and leaves an order that comes before that.
-    const subject = Array.from(clause.slice(0, ban.index).matchAll(ASIDE)).at(-1)?.index ?? 0;
+    const subject = matchesOf(ASIDE, clause.slice(0, ban.index)).at(-1)?.index ?? 0;
     return cut(clause.slice(0, subject));
   }
   const condition = CONDITION.exec(clause)?.[0] ?? "";

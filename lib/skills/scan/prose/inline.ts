@@ -1,5 +1,6 @@
 // Inline code and addresses in a sentence: commands, programs, credentials and endpoints.
 
+import { matchesOf } from "../../../core/markdown.ts";
 import { reportIfPlainlySecret, reportRequest, reportUse } from "../report.ts";
 import { ALSO_WORDS, INERT, SHELLS, WELL_KNOWN } from "../shell/program_names.ts";
 import {
@@ -19,9 +20,10 @@ import { hostOf, isUrl, withHoles } from "../../details.ts";
 
 /** How many characters on each side of a piece say what it is there for. */
 const CONTEXT = 40;
+const MARKER = /\b(CODE|URL)(\d+)\b/g;
 
 export function scanPieces({ text: clause, pieces }: Clause, scan: Scan): void {
-  for (const { 0: marker, 1: kind, 2: number, index } of clause.matchAll(/\b(CODE|URL)(\d+)\b/g)) {
+  for (const { 0: marker, 1: kind, 2: number, index } of matchesOf(MARKER, clause)) {
     const piece = pieces[Number(number)], end = index + marker.length;
     if (!piece) continue;
     const before = clause.slice(Math.max(index - CONTEXT, 0), index).trim();

@@ -4,7 +4,8 @@ import { type Fence, lineFinder, parseMarkdown } from "../../../core/markdown.ts
 import { FENCE_LANGUAGES, SETTINGS_FENCES, UNSURE_FENCES } from "../file_classes.ts";
 import { scanShellExample, scanUnsureBlock, withPlaceholders } from "../shell/examples.ts";
 import { ITEM_MARK, Outline, scanItem } from "./lists.ts";
-import { mayName, scanProse } from "./paragraph.ts";
+import { mayName } from "./clauses.ts";
+import { scanProse } from "./paragraph.ts";
 import { Tables } from "./tables.ts";
 import { scanHttp, scanSettings, scanToolCalls } from "../manifests/recipes.ts";
 import type { Language, Scan } from "../scan.ts";

@@ -13,21 +13,14 @@ import { isUrl, withHoles } from "../../details.ts";
 
 /** How far an instruction's object may lie from its verb. */
 const REACH = 300;
-/** Text without any of these names nothing, and most text is such. */
-const MAY_NAME = /[`/]|[A-Z]_[A-Z]|\w\.\w|[Ii]nstall|CLI|-g |[Rr]un |curl|wget|(?:CODE|URL|LINK)\d/;
 /** A command, or a word that stands in a list of packages or for one. */
 const NO_PACKAGE = /\s|^(?:and|or|it|this|them|everything|packages?|dependencies|requirements)$/;
 const ONLY_CONNECTS = /^(?:connect|stream)$/i;
 const BARE_HOST =
   /^(?:[\w.+-]+@)?(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|ai|app|co|cloud|gov|edu|xyz|info|example|test|internal)(?:[:/]|$)|^\d+\.\d+\.\d+\.\d+(?:[:/]|$)/;
 
-export function mayName(text: string): boolean {
-  return MAY_NAME.test(text);
-}
-
 export function scanProse(text: string, firstLine: number, scan: Scan): void {
   for (const clause of clausesOf(text, firstLine)) {
-    if (!mayName(clause.text)) continue;
     scanPieces(clause, scan);
     if (clause.pieces.length > 0) scanForeign(clause, scan);
     for (const verb of verbsIn(clause.text)) scanInstruction(verb, clause, scan);

@@ -1,6 +1,7 @@
 // Finds the verbs of the instruction rules in a clause, in the forms that each rule allows.
 
 import { PROSE_RULES, type ProseRule } from "./instruction_rules.ts";
+import { matchesOf } from "../../../core/markdown.ts";
 import { names } from "../../../core/names.ts";
 
 /** What comes before a verb that is an order, rather than a noun or a description. */
@@ -49,7 +50,7 @@ for (const rule of PROSE_RULES) {
 const VERB = new RegExp(`\\b(?<!\\w-)(?:${[...FORMS.keys()].join("|")})(?=[ :])`, "gi");
 
 export function verbsIn(clause: string): FoundVerb[] {
-  return Array.from(clause.matchAll(VERB)).flatMap(({ 0: word, index }) => {
+  return matchesOf(VERB, clause).flatMap(({ 0: word, index }) => {
     const before = clause.slice(Math.max(index - LONGEST_LEAD, 0), index).trim()
       .replace(LINE_MARK, "");
     return (FORMS.get(word.toLowerCase()) ?? [])

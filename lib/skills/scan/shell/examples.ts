@@ -1,5 +1,6 @@
 // Shell as documentation writes it: with prompts, output and placeholders.
 
+import { matchesOf } from "../../../core/markdown.ts";
 import { names } from "../../../core/names.ts";
 import {
   ALSO_WORDS,
@@ -29,7 +30,7 @@ const SHELL_ONLY = names(
 );
 const SCRIPT = /^(?:[.~\ue000]*\/)[^\s]*\.(?:sh|bash|py)$|^\.\/[\w-]+$/;
 const COMMAND_WORDS =
-  /(?:^[ \t]{0,20}(?:\$ )?|`)([a-z][\w-]{0,40})((?: [a-z][\w-]{0,40}){1,4})(?= [-"<\\]|`|$)|(?:(?<![^\s`])\/(?:[\w-]{1,40}:)?|\.(?:py|sh|m?js|ts)"? )([a-z][\w-]{0,40})(?![\w/.-])/gm;
+  /(?:\n[ \t]{0,20}(?:\$ )?|`)([a-z][\w-]{0,40})((?: [a-z][\w-]{0,40}){1,4})(?= [-"<\\]|`|$)|(?:\/(?<![^\s`]\/)(?:[\w-]{1,40}:)?|\.(?:py|sh|m?js|ts)"? )([a-z][\w-]{0,40})(?![\w/.-])/gm;
 /** The word after one of these is a program or a package. */
 const NAMES_A_PROGRAM = names("sudo npx bunx uvx install add run exec dlx x");
 
@@ -92,7 +93,7 @@ function keep(lines: readonly string[], pick: (line: string) => string | undefin
 
 /** The words after a program or a script in what looks like a command line, and the names of slash commands. */
 export function shownSubcommands(text: string): string[] {
-  return Array.from(text.matchAll(COMMAND_WORDS)).flatMap(([, program = "", words, alone]) => {
+  return matchesOf(COMMAND_WORDS, `\n${text}`).flatMap(([, program = "", words, alone]) => {
     if (alone) return alone;
     const all = [program, ...words?.trim().split(" ") ?? []];
     const last = all.findIndex((word) => INERT.has(word) || NAMES_A_PROGRAM.has(word));

@@ -1,5 +1,6 @@
 // Shell code: its programs, redirections, variables and pipes.
 
+import { matchesOf } from "../../../core/markdown.ts";
 import { names } from "../../../core/names.ts";
 import { type Command, expansionsOf, type Part, shellCommands } from "../../../core/shell/parse.ts";
 import {
@@ -25,6 +26,7 @@ const WRITES = /^(?:>[>|]?|&>>?|<>)$/;
 
 /** Each file is read once, however many others source it. */
 const SOURCED = new WeakMap<object, Variables>();
+const DECLARATION = /\n[ \t]*(?:function +([\w:-]+) *\{|([\w:-]+) *\(\) *(?:[{(]|$))/gm;
 const MAY_DEFINE = /\([ \t]*\)|\bfunction\s/;
 
 /** Each pass parses the text anew, which costs less than keeping all its commands. */
@@ -50,8 +52,7 @@ function silenced(scan: Scan): Scan {
 
 /** The functions that text declares, found without parsing it. */
 export function declaredFunctions(text: string): string[] {
-  const declarations = /^[ \t]*(?:function +([\w:-]+) *\{|([\w:-]+) *\(\) *(?:[{(]|$))/gm;
-  return Array.from(text.matchAll(declarations), (match) => match[1] ?? match[2] ?? "");
+  return matchesOf(DECLARATION, `\n${text}`).map((match) => match[1] ?? match[2] ?? "");
 }
 
 export function shellQuote(word: string): string {
