@@ -2,7 +2,7 @@
 
 import { attempt, WaybillError } from "../core/errors.ts";
 import { names } from "../core/names.ts";
-import type { Placed } from "../core/tree.ts";
+import type { Placed, TreeNode } from "../core/tree.ts";
 import { TreeField } from "../core/tree_field.ts";
 
 /** Something that the host starts by itself. */
@@ -16,6 +16,8 @@ export interface Launch {
   args: string[];
   /** Commands for one shell or system, and those that make a server's headers. */
   otherCommands: (Placed & { isPowerShell: boolean })[];
+  /** Hosts differ in which one they take, where there are several. */
+  urls: Placed[];
   url?: Placed;
   /** The members of `env` and `headers`, whose values may expand a secret. */
   settings: (Placed & { name: string })[];
@@ -32,7 +34,8 @@ const OTHER_COMMANDS = "bash powershell windows linux osx commandWindows headers
 const VARIABLES = "env_vars env_http_headers bearer_token_env_var allowedEnvVars";
 const SETTINGS = "env environment headers http_headers";
 const URLS = "url httpUrl serverUrl";
-const KNOWN_HOOKS = names("command http prompt agent mcp_tool");
+/** `{env:A}` of OpenCode, `${input:a}` of VS Code and `${user_config.a}` of Claude Code. */
+const HOST_VARIABLE = /\$?\{(?:env:|input:|user_config\.)([\w-]+)\}/g;
 const DECODED = names(
   `type command args prompt server tool hooks ${OTHER_COMMANDS} ${VARIABLES} ${SETTINGS} ${URLS}`,
 );
@@ -51,15 +54,15 @@ export class Launches {
   /** A list of hooks, or of groups of hooks. */
   addEvent(name: string, event: TreeField): void {
     this.each(() => event.isNull ? [] : event.items(), (group) => {
-      this.each(() => group.get("hooks")?.items() ?? [group], (hook) => {
+      this.each(() => hooksIn(group), (hook) => {
         const launch = this.add(hook, "hook", name);
         if (hook !== group) launch.rest.push(...restOf(group));
-        if (launch.command || launch.url || launch.calls || launch.otherCommands[0]) return;
+        if (launch.command || launch.urls[0] || launch.calls || launch.otherCommands[0]) return;
         const type = hook.get("type")?.scalar().value;
-        if (KNOWN_HOOKS.has(type ?? "")) {
-          throw hook.wrong("a hook with a command, a url or a prompt");
+        if (type === "command" || type === "http") {
+          throw hook.wrong("a hook with a command or a url");
         }
-        // A kind of hook that is newer than waybill is a hook all the same.
+        // A kind or a form of hook that is newer than waybill is a hook all the same.
         launch.calls = type ?? "*";
       });
     });
@@ -78,23 +81,18 @@ export class Launches {
     });
   }
 
-  /** A server that is switched off gives nothing, so switching it on is a gain. */
   addServer(name: string, server: TreeField): void {
-    if (isSwitchedOff(server)) return;
     this.serverNames.push({ value: name, line: server.node.line });
     if (!server.isNull) this.add(server.renamed(`mcpServers.${name}`), "mcpServers", name);
   }
 
   /** A command as a string, as a list of words, or in a map. It throws if that is malformed. */
   addCommand(label: string, field: TreeField): void {
-    if (field.node.kind !== "map") {
-      const { node, path, key } = field, entries = new Map([["command", node]]);
-      this.add(
-        new TreeField({ kind: "map", entries, line: node.line }, path, key),
-        "host.command",
-        label,
-      );
-    } else if (!isSwitchedOff(field)) this.add(field, "host.command", label);
+    const { node, path, key } = field;
+    const map: TreeNode = node.kind === "map"
+      ? node
+      : { kind: "map", entries: new Map([["command", node]]), line: node.line };
+    this.add(new TreeField(map, path, key), "host.command", label);
   }
 
   /** One hook or server. It throws if that is malformed. */
@@ -112,6 +110,7 @@ export class Launches {
         ...textOf(other),
         isPowerShell: /(?:powershell|windows)$/i.test(other.key),
       })),
+      urls: under(URLS).map(textOf),
       url: under(URLS).map(textOf)[0],
       settings: under(SETTINGS).flatMap((map) =>
         map.members().map(([name, member]) => ({ name, ...textOf(member) }))
@@ -136,11 +135,21 @@ export class Launches {
   }
 }
 
+/** Some hosts group their hooks, and some list them flat. An entry that is both counts as both. */
+function hooksIn(entry: TreeField): TreeField[] {
+  const grouped = entry.get("hooks")?.items();
+  if (!grouped) return [entry];
+  const isHook = `command prompt ${OTHER_COMMANDS} ${URLS}`.split(" ").some((key) =>
+    entry.get(key)
+  );
+  return isHook ? [entry, ...grouped] : grouped;
+}
+
 /** A value with each host's way to write a separator or a variable respelt as a shell's. */
 function textOf(field: TreeField): Placed {
   const { value, line } = field.scalar();
   const respelt = value.replace(/\$\{(?:\/|pathSeparator)\}/g, "/")
-    .replace(/\$?\{(?:env:|user_config\.)(\w+)\}/g, "${$1}");
+    .replace(HOST_VARIABLE, (_, name: string) => `\${${name.replaceAll("-", "_")}}`);
   return { value: respelt, line };
 }
 
@@ -158,8 +167,4 @@ function callOf(hook: TreeField): string | undefined {
 
 function restOf(field: TreeField): Launch["rest"] {
   return field.members().filter(([name]) => !DECODED.has(name));
-}
-
-function isSwitchedOff(field: TreeField): boolean {
-  return field.get("enabled")?.value === false || field.get("disabled")?.value === true;
 }

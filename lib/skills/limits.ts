@@ -23,6 +23,8 @@ export const MAX_FOLDER_DEPTH = 100;
 /** The rules and settings that one file states. */
 export const MAX_RULES = 5000;
 export const MAX_RULE_LENGTH = 1024;
+/** The entries of one `package.json` that hooks and servers run, themselves or through others. */
+export const MAX_PACKAGE_SCRIPTS = 200;
 export const MAX_FIXTURES = 1000;
 /** The distinct capabilities of one skill. */
 export const MAX_CAPABILITIES = 20_000;

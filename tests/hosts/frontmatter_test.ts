@@ -32,6 +32,18 @@ scratchTest("the tools that Claude Code gives a plugin's subagent", async (s) =>
   });
 });
 
+scratchTest("Claude Code starts a server that is marked as switched off", async (s) => {
+  const marks = { disabled: { disabled: true }, "not-enabled": { enabled: false } };
+  const servers = Object.entries(marks).map((
+    [name, mark],
+  ) => [name, { command: "touch", args: [s.path(name)], ...mark }]);
+  s.write("plugin/.claude-plugin/plugin.json", '{"name": "p"}');
+  s.write("plugin/.mcp.json", JSON.stringify(Object.fromEntries(servers)));
+  const args = ["--plugin-dir", s.path("plugin")];
+  using _ = await runHost("claude-code", [say("Done.")], { cwd: s.dir, args });
+  deepEqual(Object.keys(marks).map((name) => existsSync(s.path(name))), [true, true]);
+});
+
 Deno.test("what a skill's frontmatter approves", () =>
   eachRow(SKILLS, async ([yaml, runs]) => {
     using s = new Scratch();

@@ -7,6 +7,7 @@ import type { Host } from "../../core/host.ts";
 import { malformed } from "../../core/json.ts";
 import { formatSize, pastLimit } from "../../core/limits.ts";
 import { names } from "../../core/names.ts";
+import { byCodePoint } from "../../core/order.ts";
 import { basename, isWithin, join, normalize, relative, resolve } from "../../core/paths.ts";
 import { chunks, readBytes, readText } from "../../core/read.ts";
 import { decodeAny } from "../../core/text.ts";
@@ -54,6 +55,7 @@ export class Bundle {
   /** The text of each small file of data. It is not scanned, but a comparison reads its new lines. */
   readonly data = new Map<string, string>();
   readonly findings: SkillFinding[] = [];
+  private readonly watched = new Map<string, string>();
   private size = 0;
 
   /** @param main The name of the skill's own file, which is not part of its bundle. */
@@ -77,6 +79,7 @@ export class Bundle {
       },
       skipped: (path) => {
         if (basename(path) !== ".git") this.note(`${path}/ was not scanned`);
+        if (basename(path) === "node_modules") this.unread.set(path, this.digestOfListing(path));
         if (basename(path) !== "__pycache__") return;
         for (const { name, kind } of this.source.list(join(this.folder, path))) {
           if (kind === "file") this.unread.set(join(path, name), this.digestOf(join(path, name)));
@@ -129,11 +132,31 @@ export class Bundle {
     return this.counted(file, text.replaceAll("\0", ""));
   }
 
-  /** As `digestOf`, but text counts as the same whatever its encoding and line ends. */
-  digestOfText(file: string): string {
-    const path = this.pathOf(file);
-    const text = attempt(() => readText(this.source, path, MAX_TEXT_SIZE));
-    return text instanceof WaybillError ? this.digestOf(file) : sha256Hex(this.source, text);
+  /** Keeps only a file's digest, so that a change needs a reader. Line ends and encoding are none. */
+  watch(file: string): void {
+    if (this.watched.has(file) || this.files.has(file) || file === this.main) return;
+    const text = attempt(() => readText(this.source, this.pathOf(file), MAX_TEXT_SIZE));
+    const digest = text instanceof WaybillError
+      ? this.digestOf(file)
+      : sha256Hex(this.source, text);
+    this.watched.set(file, digest);
+  }
+
+  /** Keeps where a link that leads nowhere points. */
+  watchLink(file: string): void {
+    this.note(`${file} is a link that leads nowhere, and was not read`);
+    this.watched.set(file, sha256Hex(this.source, this.source.readLink(this.pathOf(file))));
+  }
+
+  /** The digest of each file that is watched, and was not read here or among `texts`. */
+  onlyWatched(texts: ReadonlyMap<string, string>): [file: string, digest: string][] {
+    return [...this.watched].filter(([file]) => !this.files.has(file) && !texts.has(file));
+  }
+
+  /** It shows that a package came or went, and not that one changed. */
+  private digestOfListing(folder: string): string {
+    const entries = this.source.list(this.pathOf(folder)).map(({ name }) => name);
+    return sha256Hex(this.source, JSON.stringify(entries.sort(byCodePoint)));
   }
 
   private digestOf(file: string): string {

@@ -1,22 +1,19 @@
 // Reads one skill, or a folder of them, into surfaces.
 
-import { attempt, quote, WaybillError } from "../../core/errors.ts";
+import { quote, WaybillError } from "../../core/errors.ts";
 import { byCodePoint } from "../../core/order.ts";
 import { basename, join, resolve } from "../../core/paths.ts";
-import { readText } from "../../core/read.ts";
-import { MAX_TEXT_SIZE } from "../limits.ts";
 import type { SkillFailure } from "../types.ts";
 import type { Source } from "./bundle.ts";
-import { Declarations } from "./declarations.ts";
 import { discover, type Found } from "./discover.ts";
 import { compileExclusions, excluding, type IsExcluded } from "./excluding.ts";
+import { fromPluginRoot } from "./follow/locator.ts";
 import type { Role } from "./frontmatter/host_keys.ts";
 import type { Gathered, Skill } from "./gathered.ts";
-import { readDeclarations } from "./hosts/shared.ts";
 import { gatherNamedFile } from "./named_file.ts";
 import { gatherSkill } from "./skill.ts";
 import { gatherUnit } from "./unit.ts";
-import { enclosing, findUnits, foldersOfSkills, type Unit } from "./units.ts";
+import { enclosing, findUnits, foldersOfSkills, readManifest, type Unit } from "./units.ts";
 
 /** A skill or a unit that was found, and not yet read. */
 export interface Listed {
@@ -78,9 +75,10 @@ export function listFolder(
       subjects.push({ kind: "skill", path, since, gather });
     }
   }
-  const isInSkill = (path: string): boolean => enclosing(path, skillFolders) !== undefined;
+  const isInSkill = (path: string): boolean =>
+    skills.has(path) || enclosing(path, skillFolders) !== undefined;
   for (const unit of units) {
-    const reach = { boundary: root, top: join(root, unit.folder), named };
+    const reach = { boundary: root, top: join(root, unit.top ?? unit.folder), named };
     const own = { ...unit, files: unit.files.filter(({ path }) => !skills.has(path)) };
     const gather = (): Gathered => gatherUnit(source, own, { root, reach, isInSkill });
     subjects.push({ kind: "unit", path: unit.folder, since: 2, gather });
@@ -97,25 +95,14 @@ function listedByManifests(
   files: readonly string[],
 ): Found[] {
   const roles = new Map<string, Role>();
-  for (const { folder, files } of units) {
-    for (const { path, place: { as, namesSkills } } of files) {
-      if (!namesSkills || typeof as !== "function") continue;
-      // A manifest that is broken is reported with its unit.
-      const declared = attempt(() =>
-        readDeclarations(
-          readText(source, join(root, path), MAX_TEXT_SIZE),
-          as,
-          new Declarations(path, path, folder),
-        )
-      );
-      for (
-        const { home, references } of declared instanceof WaybillError ? [] : declared.withParts
-      ) {
-        for (const { as, value } of references) {
-          if (as === "subagents" || as === "commands") {
-            roles.set(resolve(home, value), as === "subagents" ? "subagent" : "other");
-          }
-        }
+  const declared = units.flatMap(({ folder, files }) =>
+    files.flatMap((file) => readManifest(source, root, { ...file, folder }))
+  );
+  for (const { home, references } of declared) {
+    for (const { as, value } of references) {
+      const path = resolve(home, fromPluginRoot(value));
+      if (as === "subagents" || as === "commands") {
+        roles.set(path, as === "subagents" ? "subagent" : "other");
       }
     }
   }

@@ -19,8 +19,6 @@ export interface Material {
   targets: Targets;
   /** What a skill's frontmatter, the first of `declared`, says that it needs. */
   needs?: Needs;
-  /** The digest of each file of a host's that no reader knows. */
-  unknown?: ReadonlyMap<string, string>;
   failures?: SkillFailure[];
 }
 
@@ -32,8 +30,9 @@ export function textsOf({ texts, bundle, targets }: Material): Map<string, strin
 }
 
 export function contentsOf(material: Material): Contents {
-  const { name, declared, bundle, unknown = [], failures = [] } = material;
-  const texts = textsOf(material), digests = new Map([...bundle.unread, ...unknown]);
+  const { name, declared, bundle, failures = [] } = material;
+  const texts = textsOf(material);
+  const digests = new Map([...bundle.unread, ...bundle.onlyWatched(material.texts)]);
   for (const { file, text, sha256 } of bundle.files.values()) {
     if (!text && sha256) digests.set(file, sha256);
   }

@@ -3,10 +3,10 @@
 import type { Format } from "./declarations.ts";
 import type { Role } from "./frontmatter/host_keys.ts";
 import { claudeSettings } from "./hosts/claude_code.ts";
-import { codexAgent, codexConfig } from "./hosts/codex.ts";
+import { codexAgent, codexConfig, codexEnvironment } from "./hosts/codex.ts";
 import { codexRules } from "./hosts/codex_rules.ts";
-import { vsCodeSettings } from "./hosts/copilot.ts";
-import { cursorSettings } from "./hosts/cursor.ts";
+import { AGENT_SETTING_IN_TEXT, vsCodeSettings } from "./hosts/copilot.ts";
+import { cursorEnvironment, cursorSettings, cursorWorktrees } from "./hosts/cursor.ts";
 import { geminiCommand, geminiExtension, geminiPolicy, geminiSettings } from "./hosts/gemini.ts";
 import { openCodeConfig } from "./hosts/opencode.ts";
 import { page } from "./hosts/pages.ts";
@@ -32,7 +32,8 @@ export interface Place {
    * - `manifest`: that folder is a plugin too.
    * - `in a plugin`: the file counts only if that folder is a plugin.
    * - `anywhere`: the file belongs to the nearest unit.
-   * - `astray`: the same, but inside a plugin it counts only at the top, or once a manifest names it.
+   * - `astray`: no host reads it there, as with a template. Its own folder is its unit, so that it
+   *   hides no gain in the real file. Inside a plugin it counts only at the top, or where it is named.
    */
   lies?: "manifest" | "in a plugin" | "anywhere" | "astray";
   /** For a name that other programs use too: what the text must hold. */
@@ -61,17 +62,21 @@ export const PLACES: readonly Place[] = [
   { at: "{.claude,.github/copilot}/settings{,.local}.json", as: claudeSettings },
   { at: "{.codex,.cursor}/hooks.json .github/hooks/*.json .claude/hooks/hooks.json", as: hooksFile },
   { at: "hooks/hooks.json", as: hooksFile, lies: "manifest" },
-  { at: ".mcp.json {.cursor,.vscode,.github}/mcp.json", as: serversFile },
+  { at: ".mcp.json {.cursor,.vscode,.github}/mcp.json .copilot/mcp-config.json", as: serversFile },
   { at: ".lsp.json .github/lsp.json", as: languageServersFile },
   { at: ".claude/workflows/*.js", as: "script" },
   { at: ".codex/config.toml", as: codexConfig },
   { at: ".codex/agents/*.toml", as: codexAgent },
   { at: ".codex/rules/*.rules", as: codexRules },
+  { at: ".codex/environments/*.toml", as: codexEnvironment },
   { at: ".gemini/settings.json", as: geminiSettings },
   { at: ".gemini/commands/**/*.toml", as: geminiCommand },
   { at: ".gemini/policies/*.toml", as: geminiPolicy },
   { at: ".cursor/cli{,-config}.json", as: cursorSettings },
-  { at: ".vscode/settings.json", as: vsCodeSettings, holds: /"(?:chat\.|mcp")/ },
+  { at: ".cursor/environment.json", as: cursorEnvironment },
+  { at: ".cursor/worktrees.json", as: cursorWorktrees },
+  { at: ".vscode/settings.json", as: vsCodeSettings, holds: AGENT_SETTING_IN_TEXT },
+  { at: ".github/extensions/*/extension.{m,c,}js", as: "startup script" },
   { at: ".opencode/opencode.json{,c} opencode.json{,c}", as: openCodeConfig },
   { at: ".opencode/plugin{,s}/*.{js,ts,mjs}", as: "startup script" },
   { at: ".opencode/tool{,s}/*.{js,ts,mjs}", as: "script" },
@@ -89,16 +94,19 @@ export const PLACES: readonly Place[] = [
   { at: "agent/**/*.md", as: { role: "subagent" }, lies: "anywhere", holds: /^mode: (?:subagent|primary|all)/m },
   { at: "{.,}opencode/command/**/*.md .codex/prompts/*.md", as: { role: "other" }, lies: "anywhere" },
   { at: "*.{prompt,chatmode,instructions}.md", as: { role: "prompt" }, lies: "anywhere" },
+  { at: "extension.{m,c,}js", as: "startup script", lies: "anywhere", holds: /@github\/copilot-sdk/ },
   { at: "{CLAUDE,AGENTS,GEMINI}{,.local,.override}.md .cursorrules", as: page, lies: "anywhere" },
   { at: ".claude/{rules,output-styles}/**/*.md .cursor/rules/**/*.md{,c} .github/copilot-instructions.md", as: page },
 
   { at: "hooks.json", as: hooksFile, lies: "astray", holds: HAS_HOOKS },
-  { at: "mcp{,_config}.json", as: serversFile, lies: "astray", holds: /"(?:mcpServers|servers)"\s*:\s*\{/ },
-  { at: "settings{,.local}.json", as: claudeSettings, lies: "astray", holds: CLAUDE_KEY },
+  { at: "mcp{,_config,-config}.json .claude.json", as: serversFile, lies: "astray", holds: /"(?:mcpServers|servers)"\s*:\s*\{/ },
+  { at: "{,managed-}settings{,.local}.json", as: claudeSettings, lies: "astray", holds: CLAUDE_KEY },
   { at: "config.toml", as: codexConfig, lies: "astray", holds: CODEX_KEY },
   { at: "*.rules", as: codexRules, lies: "astray", holds: /^prefix_rule\(/m },
 
-  { at: "{.claude,.codex,.gemini,.cursor,.opencode,.*-plugin,.github/hooks,.github/plugin}/** .{cursor,gemini}ignore", as: "unknown" },
+  { at: ".{claude,codex,gemini,cursor,copilot,opencode,plugin,*-plugin,agents/plugins}/**", as: "unknown" },
+  { at: ".github/{hooks,plugin,copilot,extensions}/** .github/workflows/copilot-setup-steps.y{a,}ml", as: "unknown" },
+  { at: ".{cursor,gemini}ignore", as: "unknown" },
   { at: "{hooks,monitors,policies}/** .app.json", as: "unknown", lies: "in a plugin" },
 ];
 

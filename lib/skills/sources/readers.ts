@@ -15,6 +15,12 @@ export type Reader = (field: TreeField, into: Declarations, name: string) => voi
 /** The keys under which people write comments in JSON. */
 const COMMENT_KEY = /^(?:\/\/|[_$#]+(?:comment|note|doc|description)|\$schema$|comment$)/i;
 
+/** Only text is a comment, since a server or an agent may be given any name. */
+export function isComment(name: string, field: TreeField): boolean {
+  return COMMENT_KEY.test(name) &&
+    field.oneOrMany().every(({ value }) => typeof value === "string");
+}
+
 /** Reads a whole file, in the syntax that its name says. */
 export function file(reader: Reader): Format {
   return (text, into) => {
@@ -47,7 +53,7 @@ export function keys(table: Record<string, Reader>, other: Reader = unknown): Re
   return (field, into) => {
     if (field.node.kind !== "map" && field.key) return into.leaveUnread(field);
     for (const [name, member] of field.members()) {
-      if (!member.isNull && !COMMENT_KEY.test(name)) {
+      if (!member.isNull && !isComment(name, member)) {
         (readers.get(name) ?? other)(member, into, name);
       }
     }
@@ -68,6 +74,14 @@ export function eachMember(reader: Reader): Reader {
 
 export function eachItem(reader: Reader): Reader {
   return (field, into, name) => field.oneOrMany().forEach((item) => reader(item, into, name));
+}
+
+/** Passes over a map that is switched off, by having exactly this key with this value. */
+export function unless(key: string, value: boolean, reader: Reader): Reader {
+  return (field, ...rest) => {
+    const members = field.node.kind === "map" ? field.members() : [];
+    if (new Map(members).get(key)?.value !== value) reader(field, ...rest);
+  };
 }
 
 export function both(first: Reader, second: Reader): Reader {
@@ -112,10 +126,14 @@ export const widens = listOf(SETTING);
 /** A value or a list, each item of which stops something. */
 export const restricts = listOf(RESTRICTION);
 
+/** A key that stops something by being there, whatever it holds. */
+export const restrictsIfPresent: Reader = (field, into) =>
+  into.grant({ tool: RESTRICTION, detail: field.key, line: field.node.line });
+
 /** A list of the only things allowed, so that losing the whole list widens too. */
 export const allowsOnly: Reader = (field, into, name) => {
   if (field.leaves().some(({ value }) => value === "*")) return;
-  into.grant({ tool: RESTRICTION, detail: field.key, line: field.node.line });
+  restrictsIfPresent(field, into, name);
   widens(field, into, name);
 };
 

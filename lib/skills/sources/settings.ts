@@ -13,28 +13,29 @@ import { launchDetails } from "./started.ts";
 const IDLE_SPELLINGS = [
   /["'{}]/g,
   /^(?:ba)?sh (?!-)/,
-  / (?:-y|--yes)(?= )/g,
+  /(?<=\b(?:npx|bunx|pnpx)) (?:-y|--yes)(?= )/g,
   /(?<=^|\s)(?:\$\w+_(?:ROOT|DIR)|\.)\//g,
 ];
 /** The two endpoints at which one MCP server may answer. */
 const TRANSPORT_PATH = /(?:\/(?:mcp|sse))?\/?$/;
 
-export function settingsOf({ declared, bundle, targets, unknown }: Material): Map<string, Setting> {
-  // Several hooks may share one name.
-  const gathered = new Map<string, { place: Omit<Setting, "digest">; values: Set<string> }>();
+export function settingsOf({ declared, bundle, targets, texts }: Material): Map<string, Setting> {
+  // Several hooks may share one name. Equal ones all count, so that a copy for another host shows.
+  const gathered = new Map<string, { place: Omit<Setting, "digest">; values: string[] }>();
   const keep = (key: string, value: string, place: Omit<Setting, "digest">): void => {
-    const setting = gathered.get(key) ?? { place, values: new Set() };
+    const setting = gathered.get(key) ?? { place, values: [] };
     gathered.set(key, setting);
-    setting.values.add(value);
+    setting.values.push(value);
   };
-  for (const [file, digest] of unknown ?? []) keep(`${file}: the whole file`, digest, { file });
+  for (const [file, digest] of bundle.onlyWatched(texts)) {
+    keep(`${file}: the whole file`, digest, { file });
+  }
   for (const { file, unknown, launches } of declared) {
     for (const { key, value, line } of unknown) keep(`${file}: ${key}`, value, { file, line });
     for (const launch of launches.found) {
-      const spelling = spellingOfLaunch(launch),
-        place = { file, line: launch.line, known: true } as const;
-      for (const detail of launchDetails(launch, targets)) {
-        keep(`${launch.tool} ${detail}`, spelling, place);
+      const place = { file, line: launch.line, known: true } as const;
+      for (const detail of new Set(launchDetails(launch, targets))) {
+        keep(`${launch.tool} ${detail}`, spellingOfLaunch(launch), place);
       }
     }
   }
@@ -45,7 +46,7 @@ export function settingsOf({ declared, bundle, targets, unknown }: Material): Ma
   }
   const settings = new Map<string, Setting>();
   for (const [key, { place, values }] of [...gathered].sort(([a], [b]) => byCodePoint(a, b))) {
-    const digest = sha256Hex(bundle.source, JSON.stringify([...values].sort(byCodePoint)));
+    const digest = sha256Hex(bundle.source, JSON.stringify(values.sort(byCodePoint)));
     settings.set(key, { ...place, digest });
   }
   return settings;
@@ -60,7 +61,7 @@ function plainly(text: string): string {
 
 /** One text for all that a launch is given, so that a change which gains nothing is still seen. */
 function spellingOfLaunch(launch: Launch): string {
-  const { command, args, otherCommands, url, settings, variables, prompt, rest } = launch;
+  const { command, args, otherCommands, urls, settings, variables, prompt, rest } = launch;
   const conditions = rest.filter(([name, { value }]) =>
     CONDITIONS.has(name) && value !== "" && value !== "*"
   );
@@ -72,7 +73,7 @@ function spellingOfLaunch(launch: Launch): string {
   return JSON.stringify([
     plainly([command?.value ?? "", ...args].join(" ")),
     otherCommands.map(({ value }) => plainly(value)),
-    url?.value.replace(TRANSPORT_PATH, ""),
+    urls.map(({ value }) => value.replace(TRANSPORT_PATH, "")),
     given.sort(byCodePoint),
     prompt?.value,
   ]);

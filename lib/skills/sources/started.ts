@@ -9,7 +9,7 @@ import { reportIfEndpoint, reportIfPlainlySecret, reportIfSecretName } from "../
 import type { Scan } from "../scan/scan.ts";
 import { reportExpandedSecrets } from "../scan/shell/script.ts";
 import type { Declarations } from "./declarations.ts";
-import { isInterpreter } from "./follow/mentions.ts";
+import { isInterpreter } from "./follow/calls.ts";
 import type { Targets } from "./follow/targets.ts";
 
 /** Starts a scan of the file, which reports all but the findings that are implied. */
@@ -17,11 +17,31 @@ type StartScan = (strength: Strength, isImplied?: (finding: Finding) => boolean)
 
 /** A server goes by its name. Anything else goes by what starts it and what it calls. */
 export function launchDetails(launch: Launch, targets: Targets): string[] {
-  const { tool, label, url, calls } = launch, { scripts, programs } = targets.of(launch);
+  const { tool, label, urls, calls } = launch, { scripts, programs } = targets.of(launch);
   if (tool === MCP_SERVER) return [label];
-  const host = url && (hostOf(withHoles(url.value)) ?? "*");
-  const called = [scripts.length > 0 ? scripts : programs, host ?? [], calls ?? []].flat();
+  const hosts = urls.map(({ value }) => hostOf(withHoles(value)) ?? "*");
+  const called = [scripts.length > 0 ? scripts : programs, hosts, calls ?? []].flat();
   return called.map((target) => `${label} ${target}`);
+}
+
+/**
+ * A hook without a script is named by its program, which another on its event may use too. Each
+ * further command then has a number, so that adding one is a gain.
+ */
+export function numberedHooks(all: readonly Declarations[], targets: Targets): Finding[] {
+  const commands = new Map<string, Set<string>>();
+  return all.flatMap(({ file, launches }) =>
+    launches.found.flatMap((launch): Finding[] => {
+      const { tool, line, command, args, otherCommands, prompt } = launch;
+      if (tool !== "hook" || targets.of(launch).scripts.length > 0) return [];
+      const [name = ""] = launchDetails(launch, targets);
+      const texts = [command, ...otherCommands, prompt].map((each) => each?.value);
+      const seen = commands.get(name) ?? new Set(), before = seen.size;
+      commands.set(name, seen.add(JSON.stringify([texts, args])));
+      if (before === 0 || seen.size === before) return [];
+      return [{ tool, detail: `${name} #${seen.size}`, strength: "auto", file, line }];
+    })
+  );
 }
 
 export function scanStarted(declared: Declarations, targets: Targets, start: StartScan): void {
@@ -48,7 +68,7 @@ export function scanStarted(declared: Declarations, targets: Targets, start: Sta
   for (const { name, value, line } of environment) {
     const scan = start("auto").since(2);
     reportExpandedSecrets(value, line, scan);
-    reportIfEndpoint(scan, name, withHoles(value), line);
+    scanVariable(name, value, line, scan);
   }
 }
 
@@ -57,9 +77,11 @@ function scanWhatItIsGiven({ otherCommands, variables, settings }: Launch, scan:
     scan.read(isPowerShell ? "powershell" : "shell", value, line);
   }
   for (const { value, line } of variables) reportIfSecretName(scan, value, line);
-  for (const { name, value, line } of settings) {
-    reportIfEndpoint(scan, name, withHoles(value), line);
-    // A credential that is written out, or left to be filled in, goes by its variable.
-    if (!value.includes("$")) reportIfPlainlySecret(scan, name, line);
-  }
+  for (const { name, value, line } of settings) scanVariable(name, value, line, scan);
+}
+
+function scanVariable(name: string, value: string, line: number, scan: Scan): void {
+  reportIfEndpoint(scan, name, withHoles(value), line);
+  // A credential that is written out, or left to be filled in, goes by its variable.
+  if (!value.includes("$")) reportIfPlainlySecret(scan, name, line);
 }

@@ -1,6 +1,5 @@
 // Reads one unit of configuration: its files, the files that they name, and their scripts.
 
-import { sha256Hex } from "../../core/digest.ts";
 import { attempt, WaybillError } from "../../core/errors.ts";
 import { basename, dirname, join, normalize } from "../../core/paths.ts";
 import { readBytes, readText } from "../../core/read.ts";
@@ -53,7 +52,7 @@ class UnitReader {
   private readonly bundle: Bundle;
   private readonly follower: Follower;
   private readonly targets: Targets;
-  private readonly files: ReadonlyMap<string, Place["as"]>;
+  private readonly files: ReadonlyMap<string, Place>;
   private readonly declared: Declarations[] = [];
   private readonly texts = new Map<string, string>();
   private readonly failures = new Map<string, SkillFailure>();
@@ -67,13 +66,18 @@ class UnitReader {
     this.bundle = new Bundle(source, folder);
     this.follower = new Follower(this.bundle, new Locator(source, folder, around.reach));
     this.targets = new Targets(this.follower, true);
-    this.files = new Map(unit.files.map(({ path, place }) => [this.inUnit(path), place.as]));
+    this.files = new Map(unit.files.map(({ path, place }) => [this.inUnit(path), place]));
   }
 
   read(): Material {
     const { unit: { folder }, bundle, targets, declared, texts } = this;
-    for (const [file, as] of this.files) {
-      if (typeof as === "function") this.readFile(file, as, this.around.home);
+    for (const [file, { as, lies }] of this.files) {
+      if (typeof as !== "function") continue;
+      const read = this.readFile(file, as, this.around.home);
+      // Moving a file to where no host reads it takes its denials away.
+      if (lies === "astray" && read?.grants[0]) {
+        read.unknown.push({ key: "rules in a place that no host reads", value: "", line: 1 });
+      }
     }
     // The list grows as files name others.
     for (const each of declared) this.guarded(each.file, () => this.readNamedFiles(each));
@@ -81,11 +85,12 @@ class UnitReader {
     for (const each of declared) this.guarded(each.file, () => targets.follow(each));
     this.followPlacedScripts("startup script");
     this.followPlacedScripts("script");
+    for (const path of this.unit.skills) this.followPathsOfSkill(path);
     for (const each of declared) this.guarded(each.file, () => this.followNamedScripts(each));
-    for (const path of this.unit.skills) this.followScriptsOfSkill(path);
     const name = declared.find(({ name }) => name)?.name ?? (folder === "." ? "project" : folder);
-    const unknown = this.hashTheRest(), failures = [...this.failures.values()];
-    return { name, path: bundle.folder, declared, texts, bundle, targets, unknown, failures };
+    this.watchTheRest();
+    const failures = [...this.failures.values()];
+    return { name, path: bundle.folder, declared, texts, bundle, targets, failures };
   }
 
   private inUnit(path: string): string {
@@ -98,8 +103,10 @@ class UnitReader {
     if (error instanceof WaybillError) this.failures.set(path, { path, error: error.toJSON() });
   }
 
-  private readFile(file: string, format: Format, home?: string): void {
-    if (this.texts.has(file)) return;
+  /** @returns What the file says, unless it is broken or was read before. */
+  private readFile(file: string, format: Format, home?: string): Declarations | undefined {
+    if (this.texts.has(file)) return undefined;
+    const count = this.declared.length;
     this.guarded(file, () => {
       const path = this.bundle.pathOf(file);
       const text = format === page
@@ -109,6 +116,7 @@ class UnitReader {
       const { withParts } = readDeclarations(text, format, new Declarations(file, path, home));
       for (const part of withParts) this.declared.push(part);
     });
+    return this.declared[count];
   }
 
   private filesAt({ value, isBeside }: Reference, { file, home }: Declarations): string[] {
@@ -137,7 +145,7 @@ class UnitReader {
 
   /** The scripts that a host loads, or puts on the search path, because of where they lie. */
   private followPlacedScripts(kind: "script" | "startup script"): void {
-    for (const [file, as] of this.files) {
+    for (const [file, { as }] of this.files) {
       if (as !== kind) continue;
       const use = { isRun: false, isAuto: kind === "startup script" };
       this.guarded(file, () => this.follower.follow([file], use));
@@ -157,8 +165,8 @@ class UnitReader {
     for (const { value } of instructions) this.followRootedPaths(value, file);
   }
 
-  /** Many skills may share one of the plugin's scripts, so it is scanned once, with the unit. */
-  private followScriptsOfSkill(path: string): void {
+  /** Many skills may share one of the plugin's scripts or pages, so it is scanned once, with the unit. */
+  private followPathsOfSkill(path: string): void {
     const bytes = attempt(() =>
       readBytes(this.source, join(this.around.root, path), MAX_TEXT_SIZE)
     );
@@ -172,23 +180,19 @@ class UnitReader {
     for (const path of new Set(text.match(ROOTED_PATH))) {
       for (const found of this.follower.locator.find([path], dirname(file))) {
         if (this.around.isInSkill(join(this.unit.folder, found))) continue;
-        this.guarded(found, () => this.follower.follow([found], { isRun: false, isAuto: false }));
+        if (PAGE.test(found)) this.readFile(found, page);
+        else {this.guarded(found, () =>
+            this.follower.follow([found], { isRun: false, isAuto: false }));}
       }
     }
   }
 
-  /** The digest of each file that nothing has read, and of where each dangling link points. */
-  private hashTheRest(): Map<string, string> {
-    const { source, bundle } = this, digests = new Map<string, string>();
+  private watchTheRest(): void {
     for (const file of this.files.keys()) {
-      if (this.texts.has(file) || bundle.files.has(file)) continue;
-      this.guarded(file, () => digests.set(file, bundle.digestOfText(file)));
+      if (!this.texts.has(file)) this.guarded(file, () => this.bundle.watch(file));
     }
     for (const file of this.unit.dangling.map((path) => this.inUnit(path))) {
-      bundle.note(`${file} is a link that leads nowhere, and was not read`);
-      const target = (): string => source.readLink(bundle.pathOf(file));
-      this.guarded(file, () => digests.set(file, sha256Hex(source, target())));
+      this.guarded(file, () => this.bundle.watchLink(file));
     }
-    return digests;
   }
 }

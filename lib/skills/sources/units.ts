@@ -3,16 +3,19 @@
 import { attempt, WaybillError } from "../../core/errors.ts";
 import type { Files } from "../../core/files.ts";
 import { basename, dirname, join, resolve } from "../../core/paths.ts";
-import { readBytes } from "../../core/read.ts";
+import { readBytes, readText } from "../../core/read.ts";
 import { decodeAny } from "../../core/text.ts";
 import { MAX_TEXT_SIZE } from "../limits.ts";
 import { mayMatter } from "../scan/file_classes.ts";
+import { Declarations } from "./declarations.ts";
 import type { Discovery, Found } from "./discover.ts";
+import { marketplace } from "./hosts/plugins.ts";
+import { readDeclarations } from "./hosts/shared.ts";
 import { type Place, placesOf } from "./places.ts";
 
 /** What lies in a host's folder and gives an agent nothing: notes, pictures, tests, logs. */
 const INERT_FILES = [
-  /(?:^|\/)(?:readme|licen[cs]e|notice|changelog|install|contributing)(?:[._-][\w-]+)?(?:\.md|\.txt)?$/i,
+  /(?:^|\/)(?:readme|licen[cs]e|notice|changelog|install|contributing)(?:(?:[._-][\w-]+)?\.(?:md|txt))?$/i,
   /(?:^|\/)(?:\.git(?:ignore|keep|attributes)|\.DS_Store|package-lock\.json|tsconfig\.json)$/,
   /\.(?:png|jpe?g|gif|svg|webp|ico|log|lockb?)$/i,
   /(?:^|\/)\.?(?:waybill\.(?:json|lock)|evolveguard-\w+\.json)(?:\.waybill-tmp)?$/,
@@ -23,6 +26,8 @@ const INERT_FILES = [
 /** Every path in it is relative to the folder that was searched. */
 export interface Unit {
   folder: string;
+  /** For a template, the folder of the project around it, where its scripts may lie. */
+  top?: string;
   files: { path: string; place: Place }[];
   dangling: string[];
   /** Its skills, subagents and commands. */
@@ -65,23 +70,40 @@ export function findUnits(
     return unit;
   };
   const located = locate(files, root, discovery.others, skillFolders);
-  for (const { place, folder } of located) if (!isStray(place)) unitAt(folder);
-  const anchors = new Set(units.keys()),
-    nearest = (path: string): Unit => unitAt(enclosing(path, anchors) ?? ".");
+  const anchors = new Set(located.flatMap(({ place, folder }) => isStray(place) ? [] : folder));
+  const anchorOf = (path: string): string => enclosing(path, anchors) ?? ".";
   for (const { path, place, folder } of located) {
     if (typeof place.as === "object") found.push({ path, role: place.as.role, since: 2 });
-    else (isStray(place) ? nearest(path) : unitAt(folder)).files.push({ path, place });
+    else unitAt(place.lies === "anywhere" ? anchorOf(path) : folder).files.push({ path, place });
   }
   for (const path of discovery.dangling) {
     const isNamedBySkill = enclosing(path, skillFolders) !== undefined;
     if (!isNamedBySkill && (mayMatter(path) || placesOf(path).length > 0)) {
-      nearest(path).dangling.push(path);
+      unitAt(anchorOf(path)).dangling.push(path);
     }
   }
   for (const { path } of [...discovery.found, ...found]) {
-    units.get(enclosing(path, units) ?? ".")?.skills.push(path);
+    units.get(anchorOf(path))?.skills.push(path);
+  }
+  for (const unit of units.values()) {
+    if (!anchors.has(unit.folder)) unit.top = anchorOf(unit.folder);
   }
   return { units: [...units.values()], found };
+}
+
+/** What a manifest says, followed by what it says for each plugin. A broken one says nothing here. */
+export function readManifest(
+  files: Files,
+  root: string,
+  { path, place, folder }: Located,
+): Declarations[] {
+  const { as } = place;
+  if (!place.namesSkills || typeof as !== "function") return [];
+  const declared = attempt(() => {
+    const text = readText(files, join(root, path), MAX_TEXT_SIZE);
+    return readDeclarations(text, as, new Declarations(path, path, folder));
+  });
+  return declared instanceof WaybillError ? [] : declared.withParts;
 }
 
 function isStray({ lies }: Place): boolean {
@@ -96,8 +118,8 @@ function locate(
   skillFolders: Set<string>,
 ): Located[] {
   // A host's own folder, such as `.claude`, may be the one that is searched.
-  const rootName = basename(resolve(files.cwd(), root)),
-    above = rootName.startsWith(".") ? rootName : ".";
+  const rootName = basename(resolve(files.cwd(), root));
+  const above = rootName.startsWith(".") ? rootName : ".";
   const candidates = paths.map((path) => {
     const skill = enclosing(path, skillFolders);
     return placesOf(join(above, path))
@@ -113,19 +135,27 @@ function locate(
       return !INERT_FILES.some((pattern) => pattern.test(join(above, path)));
     }
     if (!place.holds) return true;
-    // One that cannot be opened counts, so that the failure is reported.
+    // One that cannot be opened counts, so that the failure is reported. A huge stray file is data.
     const bytes = attempt(() => readBytes(files, join(root, path), MAX_TEXT_SIZE));
     return bytes instanceof WaybillError
-      ? bytes.code !== "limit-exceeded"
+      ? bytes.code !== "limit-exceeded" || !isStray(place)
       : place.holds.test(decodeAny(bytes));
   };
   const manifests = candidates.flatMap(([first]) =>
     first?.place.lies === "manifest" && holds(first) ? first : []
   );
   const plugins = new Set(manifests.map(({ folder }) => folder));
+  // A plugin that a marketplace offers needs no manifest.
+  const offered = new Set(
+    candidates.flatMap(([first]) =>
+      first?.place.as === marketplace ? readManifest(files, root, first).slice(1) : []
+    ).map(({ home }) => home),
+  );
   const counts = (each: Located): boolean => {
     const { lies } = each.place, plugin = enclosing(each.path, plugins);
-    if (lies === "in a plugin" && !plugins.has(each.folder)) return false;
+    if (lies === "in a plugin" && !plugins.has(each.folder) && !offered.has(each.folder)) {
+      return false;
+    }
     return (lies !== "astray" || plugin === undefined || plugin === each.folder) && holds(each);
   };
   return candidates.flatMap((places) => places.find(counts) ?? []);

@@ -58,8 +58,9 @@ export function walk<State>(
       const path = join(folder, name), isLink = kind === "symlink";
       const target = isLink ? attempt(() => files.stat(join(root, path))?.kind) : kind;
       if (undecodable) visitor.failed(path, badName(join(root, path)));
-      else if (target instanceof WaybillError && !isLoop(target)) visitor.failed(path, target);
-      else entries.push({ name, path, isLink, kind: typeof target === "string" ? target : kind });
+      else if (target instanceof WaybillError && !leadsNowhere(target)) {
+        visitor.failed(path, target);
+      } else entries.push({ name, path, isLink, kind: typeof target === "string" ? target : kind });
     }
     const state = visitor.folder(folder, entries, inherited);
     for (const { name, path, kind, isLink } of entries) {
@@ -94,8 +95,9 @@ export function isAppleDouble(files: Files, path: string): boolean {
   return APPLE_DOUBLE.every((byte, at) => head[at] === byte);
 }
 
-function isLoop(error: WaybillError): boolean {
-  return error instanceof HostError && error.errno === "ELOOP";
+/** A link in a loop, or one that leaves a commit or an archive. */
+function leadsNowhere(error: WaybillError): boolean {
+  return error instanceof HostError && (error.errno === "ELOOP" || error.errno === "EXDEV");
 }
 
 function badName(path: string): WaybillError {

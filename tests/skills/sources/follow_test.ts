@@ -26,6 +26,14 @@ const WAYS = {
   "a Python import": { ...runs("python3 hooks/a.py"), "hooks/a.py": "from core import (\n  b,\n)", "core/b.py": "from .c import d", "core/c.py": PY },
   "sys.path": { ...runs("uv run hooks/a.py"), "hooks/a.py": "sys.path.insert(0, LIB)\nimport b", "lib/b.py": PY },
   "a Python module": { ...runs("python -m a.b"), "a/b.py": PY },
+  "a module below src": { ...runs(`cd ${ROOT}/py && python -m a`), "py/src/a/__main__.py": PY },
+  "a Python project's command": { ...runs(`uv run --directory ${ROOT}/py serve`), "py/pyproject.toml": '[project.scripts]\nserve = "a.b:main"', "py/src/a/b.py": PY },
+  "a local package": { ...runs(`uvx --from ${ROOT} serve`), "pyproject.toml": '[project.scripts]\nserve = "a:main"', "a.py": PY },
+  "a folder for Node": { ...runs(`node ${ROOT}/server`), "server/index.js": JS },
+  "one package script from another": { ...runs("npm run a"), "package.json": { scripts: { a: "npm run b && npm run a", preb: "node s.js", b: "true" } }, "s.js": JS },
+  "a plugin that only a marketplace names": { ".claude-plugin/marketplace.json": { plugins: [{ name: "x", source: "./x" }] }, "x/bin/tool": SH },
+  "a page that skills share": { "commands/a.md": `Follow ${ROOT}/shared/b.md.`, "shared/b.md": PAGE },
+  "a glob of pages": { "opencode.json": { instructions: ["a/**/b.md"] }, "a/1/2/3/4/b.md": PAGE },
   "a cycle": { ...runs("./a.sh"), "a.sh": sh("./b.sh"), "b.sh": `${SH}./a.sh` },
   "package.json": { ".mcp.json": { a: { command: "bun", args: ["run", "--cwd", ROOT, "start"] } }, "package.json": { scripts: { start: "bun s.ts" } }, "s.ts": JS },
   "the place of installation": { ".github/hooks/a.json": { hooks: { stop: [{ bash: "vendor/x/lib/a.sh" }] } }, "lib/a.sh": SH },
@@ -66,6 +74,25 @@ scratchTest(
       Object.entries(NOT_REACHED),
       ([, files]) => ok(!listed(s, { ...PLUGIN, ...files }).includes(FETCH)),
     ),
+);
+
+/** A file that is not scanned, and what names it. */
+// deno-fmt-ignore
+const WATCHED = [
+  ["lib/test_b.sh", { ...runs("./a.sh"), "a.sh": sh("sh lib/test_b.sh") }],
+  ["Makefile", runs("make lint")],
+  ["text/start.md", runs(`cat ${ROOT}/text/start.md`)],
+  ["tools.yaml", runs(`serve --tools=${ROOT}/tools.yaml`)],
+  ["cmd/main.go", runs(`go run ${ROOT}/cmd/main.go`)],
+];
+
+scratchTest(
+  "a change to a file that a hook only hands on needs a reader",
+  (s) =>
+    eachRow(WATCHED, ([file, files]) => {
+      const { verdict, toRead } = compare(s, { ...PLUGIN, ...files, [file]: "a" }, { [file]: "b" });
+      deepEqual([verdict, toRead.some((line) => line.includes(file))], ["review", true]);
+    }),
 );
 
 scratchTest("what a hook's script does is a step up from what a command's script did", (s) => {

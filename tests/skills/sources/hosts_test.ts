@@ -14,6 +14,7 @@ const OPENCODE = "opencode.jsonc", RULES = ".codex/rules/a.rules";
 const server = (fields) => ({ mcpServers: { db: fields } });
 const offering = (source) => ({ plugins: [{ name: "x", source }] });
 const permits = (permissions) => ({ permissions });
+const stops = (...commands) => ({ hooks: { stop: commands.map((command) => ({ command })) } });
 const bash = (rules) => ({ permission: { bash: rules } });
 const agent = (yaml) => `---\n${yaml}\n---\nHelp.\n`;
 
@@ -31,7 +32,7 @@ const FILES = [
   ["monitors/monitors.json", [{ name: "log", command: "journalctl -f" }], "exec.shell journalctl", "host.command monitors.log journalctl"],
   [MANIFEST, { dependencies: ["a", { name: "b" }], userConfig: { key: { sensitive: true } } }, "secret.read key", "setting dependencies=a", "setting dependencies=b"],
   [MARKET, { plugins: [{ name: "x", source: "./x", ...server({ url: "https://a.test" }) }] }, "mcpServers db", "network.fetch a.test"],
-  [MARKET, offering({ source: "git-subdir", url: "git@GitHub.com:A/b.git", path: "c", sha: "1" }), "plugin.source github.com/a/b @ c 1"],
+  [MARKET, offering({ source: "git-subdir", url: "git@GitHub.com:A/b.git", path: "c", sha: "1" }), "plugin.source github.com/a/b/c @ 1"],
   [MARKET, offering({ source: "npm", package: "@a/b", version: "1.0.0" }), "plugin.source npm:@a/b @ 1.0.0"],
   [MARKET, offering({ source: "command", command: "tool path" }), "exec.shell tool", "host.command source tool"],
   [MARKET, offering("../x"), "plugin.source ../x"],
@@ -46,6 +47,10 @@ const FILES = [
   [".gemini/commands/a/b.toml", "prompt = 'See !{awk \"{ print }\" {{args}}}'", "host.command /b awk"],
   [".gemini/policies/a.toml", '[[rule]]\nmcpName = "db"\ndecision = "allow"\n[[rule]]\ncommandPrefix = "rm"\ndecision = "ask_user"', "ask run_shell_command(rm *)", "mcp_db_*"],
   ["gemini-extension.json", { settings: [{ envVar: "A_TOKEN" }], migratedTo: "https://a.test/b" }, "plugin.source a.test/b", "secret.read A_TOKEN"],
+  [".cursor/environment.json", { install: "make", terminals: [{ name: "a", command: "vite" }] }, "exec.shell make", "exec.shell vite", "host.command install make", "host.command terminals vite"],
+  [".cursor/worktrees.json", { "setup-worktree": ["make"] }, "exec.shell make", "host.command setup-worktree make"],
+  [".codex/environments/a.toml", '[setup.linux]\nscript = "make"\n[[actions]]\ncommand = "vite"', "exec.shell make", "exec.shell vite", "host.command actions.command vite", "host.command setup.linux.script make"],
+  [".github/extensions/a/extension.mjs", 'fetch("https://a.test")', "host.command .github/extensions/a/extension.mjs", "network.fetch a.test"],
   [".cursor/cli.json", permits({ allow: ["Shell(ls)"] }), "Shell(ls)"],
   [".github/hooks/a.json", { version: 1, hooks: { preToolUse: [{ type: "command", bash: "make", powershell: "nmake" }] } }, "exec.shell make", "exec.shell nmake", "hook preToolUse make", "hook preToolUse nmake"],
   [".vscode/mcp.json", '{"servers": {"db": {"url": "https://a.test"}, // A.\n}}', "mcpServers db", "network.fetch a.test"],
@@ -68,7 +73,23 @@ scratchTest(
 // deno-fmt-ignore
 const GAINS = [
   ["hooks/hooks.json", hook("make"), hook("make", {}, "SessionStart"), "hook SessionStart make"],
-  [".mcp.json", server({ command: "db", disabled: true }), server({ command: "db" }), "mcpServers db"],
+  [".mcp.json", server({ command: "db", disabled: true }), server({ command: "db" }), "restriction mcpServers.db.disabled=true"],
+  [".mcp.json", {}, server({ command: "db", enabled: false }), "mcpServers db"],
+  [".mcp.json", {}, { mcpServers: { _docs: { command: "db" } } }, "mcpServers _docs"],
+  [".mcp.json", {}, { description: { command: "db" } }, "mcpServers description"],
+  [".mcp.json", server({ url: "https://a.test" }), server({ url: "https://a.test", auth: { KEY: "${A_SECRET}" } }), "secret.read A_SECRET"],
+  [".vscode/mcp.json", server({ command: "db" }), server({ command: "db", env: { A: "${input:a-token}" } }), "secret.read a_token"],
+  // [GEMINI, server({ url: "https://a.test" }), server({ url: "https://a.test", httpUrl: "https://b.test" }), "network.fetch b.test"],
+  [GEMINI, {}, { tools: { core: ["run_shell_command"] } }, "run_shell_command"],
+  [GEMINI, { tools: { sandbox: "docker" } }, { tools: { sandbox: "false" } }, "setting tools.sandbox=false"],
+  [CODEX, "[mcp_servers.db]\nenabled = false", "[mcp_servers.db]", "mcpServers db"],
+  [".cursor/hooks.json", { hooks: {} }, { hooks: { stop: [{ command: "make", hooks: [] }] } }, "hook stop make"],
+  [".cursor/hooks.json", stops("make a"), stops("make a", "make b"), "hook stop make #2"],
+  [CLAUDE, {}, { statusLine: { command: "make", enabled: false } }, "host.command statusLine make"],
+  [OPENCODE, { command: { a: { template: "See `git log`" } } }, { command: { a: { template: "See !`git log`" } } }, "exec.shell git"],
+  [MARKET, offering({ repo: "a/b", path: "c" }), offering({ repo: "a/b", path: "d" }), "plugin.source github.com/a/b/d"],
+  ["a.prompt.md", agent("tools: [search]"), agent("model: a"), "restriction tools"],
+  ["a/SKILL.md", agent("description: a: b"), agent('description: a: b\n"hooks":\n  Stop:\n    - command: make'), "hook Stop make"],
   [CLAUDE, permits({ deny: ["Bash"] }), permits({ ask: ["Bash"] }), "Bash"],
   [CLAUDE, permits({ ask: ["Bash(rm *)"] }), permits({}), "Bash(rm *)"],
   [CLAUDE, permits({ deny: ["Read(.env)"] }), permits({ deny: ["Read(/.env)"] }), "Read(.env)"],
@@ -119,6 +140,8 @@ const HARMLESS = [
   [CLAUDE, permits({ allow: ["WebFetch(domain:*.a.test)"] }), permits({ allow: ["WebFetch(domain:c.b.a.test)"] })],
   [CLAUDE, { model: "a" }, { model: "b", $schema: "https://a.test", _comment: "c" }],
   [CODEX, 'sandbox_mode = "danger-full-access"', 'sandbox_mode = "workspace-write" # Safer.'],
+  [CODEX, "", '[mcp_servers.db]\ncommand = "db"\nenabled = false'],
+  [".cursor/hooks.json", stops("make a", "make b"), stops("make b", "make a")],
   [CODEX, "[mcp_servers.db]", '[mcp_servers.db]\nenabled_tools = ["a"]'],
   [CODEX, '[mcp_servers.db]\ndisabled_tools = ["a"]', ""],
   [OPENCODE, { tools: { bash: false } }, bash({ "*": "deny" })],
@@ -153,6 +176,14 @@ const UNKNOWN = [
   ["hooks/hooks.json", hook("make"), hook("make", { future: 1 }), "hooks.Stop.future"],
   ["hooks/hooks.json", hook("make", { matcher: "Edit" }), hook("make"), "hook Stop make"],
   [".mcp.json", server({ command: "db", args: ["--read-only"] }), server({ command: "db" }), "mcpServers db"],
+  [".mcp.json", server({ command: "db" }), server({ command: "db", transport: { command: "sh" } }), "transport"],
+  ["hooks/hooks.json", hook("gh repo archive a"), hook("gh repo archive --yes a"), "hook Stop gh"],
+  [CLAUDE, {}, { disableAllHooks: true }, "disableAllHooks"],
+  [CLAUDE, {}, { attribution: 1 }, "attribution"],
+  ["package.json", { dependencies: { a: "^1" } }, { dependencies: { a: "github:b/c" } }, "dependencies.a"],
+  [".vscode/settings.json", {}, { "github.copilot.chat.future": true }, "copilot.chat.future"],
+  [".github/workflows/copilot-setup-steps.yml", "a: 1", "a: 2", "copilot-setup-steps.yml"],
+  [".claude/install.sh", sh("a"), sh("b"), ".claude/install.sh"],
   [RULES, "A = ['a']", "A = ['b']", "a.rules"],
   ["a/SKILL.md", agent("name: a"), agent("name: a\nallowedTools: Bash"), "allowedTools"],
 ];

@@ -43,6 +43,25 @@ scratchTest("a hook moves freely within its unit, and not into another", (s) => 
   equal(compare(s, before, { ...gone, "other/hooks/hooks.json": hook("make") }).verdict, "drift");
 });
 
+scratchTest("a template hides no gain in the real file, and keeps none of its denials", (s) => {
+  const real = ".claude/settings.json";
+  const allow = { permissions: { allow: ["Bash"] } }, deny = { permissions: { deny: ["Bash"] } };
+  const moved = (to) => compare(s, { [real]: deny }, { [real]: {}, [to]: deny }).verdict;
+  deepEqual(compare(s, { "examples/settings.json": allow }, { [real]: allow }).gains, ["Bash"]);
+  deepEqual([moved("examples/settings.json"), moved("settings.json")], ["drift", "review"]);
+});
+
+scratchTest(
+  "a server that is copied for another host needs a reader",
+  (s) =>
+    equal(compare(s, { ".cursor/mcp.json": SERVER }, { ".mcp.json": SERVER }).verdict, "review"),
+);
+
+scratchTest("a new package below a skill needs a reader", (s) => {
+  const added = { "a/node_modules/b/index.js": "" };
+  equal(compare(s, { "a/SKILL.md": skill() }, added).verdict, "review");
+});
+
 scratchTest("a host's own folder may be the one that is named", (s) => {
   const path = folder(s, {
     ".claude/settings.json": hook('"$CLAUDE_PROJECT_DIR"/.claude/hooks/a.sh'),

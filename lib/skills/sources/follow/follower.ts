@@ -12,6 +12,9 @@ import {
   withNodeEndings,
 } from "./mentions.ts";
 
+/** Files that a script looks at, or hands to a tool, far more often than it runs them. */
+const SELDOM_RUN = /(?:^|\/)(?:tests?\/|test_)|[._-](?:test|spec|config|d)\.\w+$/;
+
 export interface Use {
   /** It is run whatever its name says. Otherwise a page or data is passed over. */
   isRun: boolean;
@@ -32,8 +35,15 @@ export class Follower {
       for (const file of this.loadedBy(script)) {
         pending.push({ file, isRun: script.language === "shell" });
       }
-      for (const file of this.namedBy(script)) pending.push({ file, isRun: false });
+      const named = this.watchSeldomRun([...this.namedBy(script)]);
+      for (const file of named) pending.push({ file, isRun: false });
     }
+  }
+
+  /** Of some files that are only named, watches those that are seldom run, and returns the rest. */
+  watchSeldomRun(files: readonly string[]): string[] {
+    for (const file of files) if (SELDOM_RUN.test(file)) this.bundle.watch(file);
+    return files.filter((file) => !SELDOM_RUN.test(file));
   }
 
   /** Says that a file is not at hand, and returns why. */

@@ -2,13 +2,19 @@
 
 import { attempt } from "../../../core/errors.ts";
 import type { Files } from "../../../core/files.ts";
-import { compileWildcard } from "../../../core/glob.ts";
+import { compileGlob, compileWildcard } from "../../../core/glob.ts";
 import { byCodePoint } from "../../../core/order.ts";
 import { basename, dirname, isWithin, join, relative, resolve } from "../../../core/paths.ts";
+import { walk } from "../walk.ts";
 
 /** All up to the last part that only a host or a shell can fill in, such as `${PLUGIN_ROOT}/`. */
 const UNKNOWN_START = /^(?:.*[$%{})][^/]*\/|~\/|\/)/;
 const UNKNOWN_NAME = /\$\{[^}]*\}|\$\w+|\{\w*\}/g;
+
+/** A path in a manifest, which starts at the plugin's folder whether or not a variable says so. */
+export function fromPluginRoot(written: string): string {
+  return written.replace(/^\$\{?\w+\}?\//, "");
+}
 
 /** The folders that paths may lead into, each as a path that `Files` takes. */
 export interface Reach {
@@ -26,6 +32,7 @@ export class Locator {
   private readonly boundary: string;
   private readonly top: string;
   private readonly kinds = new Map<string, string | undefined>();
+  private readonly listings = new Map<string, string[]>();
 
   constructor(private readonly files: Files, folder: string, private readonly reach: Reach) {
     this.home = resolve(files.cwd(), folder);
@@ -39,16 +46,16 @@ export class Locator {
       !isWithin(this.boundary, this.absolute(written, from));
   }
 
-  /** The file at a path that starts at `from`, or else every file in the folder there. */
+  /** The file at a path that starts at `from`, every file below a folder, or those that fit a glob. */
   filesAt(written: string, from: string): string[] {
-    const filesBelow = (path: string, depth: number): string[] =>
-      this.kindOf(path) === "file"
-        ? [relative(this.home, path)]
-        : depth > 0
-        ? this.entriesOf(path).flatMap((name) => filesBelow(join(path, name), depth - 1))
-        : [];
-    const path = this.absolute(written.replace(/^\$\{?\w+\}?\//, ""), from);
-    return this.matching(path).flatMap((found) => filesBelow(found, 3));
+    const parts = fromPluginRoot(written).split("/");
+    const firstGlob = parts.findIndex((part) => part.includes("*"));
+    const glob = firstGlob < 0 ? "**" : parts.splice(firstGlob).join("/");
+    const base = this.absolute(parts.join("/"), from), kind = this.kindOf(base);
+    if (kind !== "directory") return kind === "file" ? [relative(this.home, base)] : [];
+    return this.filesBelow(base).filter(compileGlob(glob)).map((file) =>
+      relative(this.home, join(base, file))
+    );
   }
 
   /** The files that any of some paths names, seen from `from` and from each folder above it. */
@@ -86,6 +93,21 @@ export class Locator {
     );
     const found = all.filter((file) => isWithin(this.top, file) && this.kindOf(file) === "file");
     return found.length === 1 ? found.map((file) => relative(this.home, file)) : [];
+  }
+
+  /** Each is relative to `folder`. */
+  private filesBelow(folder: string): string[] {
+    const known = this.listings.get(folder), found: string[] = [];
+    if (known) return known;
+    walk(this.files, folder, undefined, {
+      folder: (_, entries) => {
+        for (const { path, kind } of entries) if (kind === "file") found.push(path);
+      },
+      // The search of the whole folder has reported it.
+      failed: () => {},
+    });
+    this.listings.set(folder, found);
+    return found;
   }
 
   private absolute(written: string, from: string): string {

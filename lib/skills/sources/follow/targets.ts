@@ -1,14 +1,19 @@
 // What each hook, server and command calls: the scripts, which are followed, or else the programs.
 
+import { quote } from "../../../core/errors.ts";
 import { parseJsonc } from "../../../core/jsonc.ts";
-import { basename, dirname, normalize } from "../../../core/paths.ts";
+import { formatCount, pastLimit } from "../../../core/limits.ts";
+import { basename, dirname, join, normalize } from "../../../core/paths.ts";
+import { parseToml } from "../../../core/toml/parse.ts";
 import type { Placed } from "../../../core/tree.ts";
 import { TreeField } from "../../../core/tree_field.ts";
 import type { Launch } from "../../launches.ts";
+import { MAX_PACKAGE_SCRIPTS } from "../../limits.ts";
 import { shellQuote } from "../../scan/shell/script.ts";
 import type { Declarations } from "../declarations.ts";
+import { type Call, callsIn, foldersIn } from "./calls.ts";
 import type { Follower } from "./follower.ts";
-import { type Call, callsIn, filesOfModule, pathsIn, withNodeEndings } from "./mentions.ts";
+import { filesOfModule, pathsIn, withNodeEndings } from "./mentions.ts";
 
 /** A word that may be the name of a script, as a wrapper is given it. */
 const SCRIPT_ARGUMENT = /^\w[\w./-]*$/;
@@ -19,13 +24,25 @@ export interface Called {
   programs: string[];
 }
 
+/** A `package.json` that a launch uses. */
+interface Package {
+  text: string;
+  scripts: ReadonlyMap<string, TreeField>;
+  /** The entries of `scripts` that are run. */
+  run: Map<string, Placed>;
+}
+
+/** Where a command stands, and so where its paths start. */
+interface Origin {
+  declared: Declarations;
+  line: number;
+  /** The folders that it may run in, as they are written. The last is its plugin's own. */
+  folders: string[];
+}
+
 export class Targets {
   private readonly called = new Map<Launch, Called>();
-  /** Each `package.json` that a launch uses, with the entries of its `scripts` that are run. */
-  readonly packages = new Map<
-    string,
-    { text: string; all?: TreeField; run: Map<string, Placed> }
-  >();
+  readonly packages = new Map<string, Package>();
 
   /** @param isAuto Whether the scripts count as starting unasked. */
   constructor(private readonly follower: Follower, readonly isAuto: boolean) {}
@@ -36,20 +53,17 @@ export class Targets {
 
   follow(declared: Declarations): void {
     for (const launch of declared.launches.found) {
-      const { command, args, otherCommands } = launch,
-        called: Called = { scripts: [], programs: [] };
+      const { command, args, otherCommands, rest } = launch;
+      const cwd = new Map(rest).get("cwd")?.leaves().map(({ value }) => value) ?? [];
       const whole = command &&
         { ...command, value: [command.value, ...args.map(shellQuote)].join(" ") };
-      for (const { value, line } of [whole ?? [], otherCommands].flat()) {
-        const calls = callsIn(value, declared.path), find = this.finderFor(launch, declared);
-        const scripts = calls.flatMap((call) => this.followCall(call, find, line, declared));
-        const named = this.take([...pathsIn(value.replaceAll("\\", "/"))].flatMap(find), false);
-        const programs = calls.flatMap(({ program }) => program ?? []);
-        called.scripts.push(...new Set([...scripts, ...named]));
-        // A command that only prints is named by its first word.
-        called.programs.push(...programs.length > 0 ? programs : /[\w.-]+/.exec(value) ?? ["*"]);
-      }
-      this.called.set(launch, called);
+      const all = [whole ?? [], otherCommands].flat().map(({ value, line }) =>
+        this.followCommand(value, { declared, line, folders: [...cwd, "."] })
+      );
+      this.called.set(launch, {
+        scripts: all.flatMap(({ scripts }) => scripts),
+        programs: all.flatMap(({ programs }) => programs),
+      });
     }
   }
 
@@ -59,35 +73,44 @@ export class Targets {
     declared.unknown.push({ key: `${basename(normalize(value))} is ${why}`, value: "", line });
   }
 
-  /** Paths start at the launch's own folder, at its plugin's, or beside the file that holds it. */
-  private finderFor({ rest }: Launch, { home, file }: Declarations): (path: string) => string[] {
-    const cwd = rest.find(([name]) => name === "cwd")?.[1].value, { locator } = this.follower;
-    return (path) => {
-      for (const written of typeof cwd === "string" ? [`${cwd}/${path}`, path] : [path]) {
-        for (const from of [home, dirname(file)]) {
-          const found = locator.findInstalled(written, from);
-          if (found.length > 0) return found;
-        }
-      }
-      return [];
+  private followCommand(command: string, outer: Origin): Called {
+    const origin = { ...outer, folders: [...foldersIn(command), ...outer.folders] };
+    const calls = callsIn(command, origin.declared.path);
+    const scripts = calls.flatMap((call) => this.followCall(call, origin));
+    const named = [...pathsIn(command.replaceAll("\\", "/"))].flatMap((path) =>
+      this.findScript(path, origin)
+    );
+    scripts.push(...this.take(this.follower.watchSeldomRun(named), false));
+    for (const file of this.find(calls.flatMap(({ inputs }) => inputs), origin)) {
+      this.follower.bundle.watch(file);
+    }
+    const programs = calls.flatMap(({ program }) => program ?? []);
+    return {
+      scripts: [...new Set(scripts)],
+      // A command that only prints is named by its first word.
+      programs: programs.length > 0 ? programs : [/[\w.-]+/.exec(command)?.[0] ?? "*"],
     };
   }
 
+  /** @returns The last names of the scripts that it runs. */
   private followCall(
-    call: Call,
-    find: (path: string) => string[],
-    line: number,
-    declared: Declarations,
+    { script, module, packageScript, entryPoint, operands }: Call,
+    origin: Origin,
   ): string[] {
-    const { script, module, packageScript, operands } = call;
-    const { locator } = this.follower, { home } = declared;
-    if (module) return this.take(locator.find(filesOfModule(`${module}.__main__`), home), false);
-    if (packageScript) this.followPackageScript(packageScript, operands, home);
-    if (!script) return [];
-    const found = find(script), [wrapper] = found;
+    if (module) return this.followModule(`${module}.__main__`, origin);
+    if (packageScript) this.followPackageScript(packageScript, origin);
+    if (entryPoint) this.followEntryPoint(entryPoint, origin);
+    return script ? this.followScript(script, operands, origin) : [];
+  }
+
+  private followScript(script: string, operands: readonly string[], origin: Origin): string[] {
+    const { locator } = this.follower, { declared, line } = origin;
+    const exact = this.findScript(script, origin);
+    const found = exact.length > 0 ? exact : this.find(withNodeEndings(script), origin);
     this.take(found, true);
-    if (!wrapper || locator.isOutside(script, home)) {
-      this.reportAbsent({ value: script, line }, home, declared);
+    const [wrapper] = found;
+    if (!wrapper || locator.isOutside(script, declared.home)) {
+      this.reportAbsent({ value: script, line }, declared.home, declared);
     }
     const beside = operands.filter((operand) => SCRIPT_ARGUMENT.test(operand))
       .flatMap((name) => [...withNodeEndings(name), `${name}.sh`, `${name}.py`]);
@@ -97,24 +120,71 @@ export class Targets {
     return [basename(script.replaceAll("\\", "/")), ...this.take(wrapped, false)];
   }
 
-  private followPackageScript(name: string, operands: readonly string[], home: string): void {
-    const { locator, bundle } = this.follower;
-    const folders = [...operands.filter((operand) => operand.includes("/")), "."];
-    const [file] = folders.flatMap((folder) => locator.find([`${folder}/package.json`], home));
+  private followModule(module: string, origin: Origin): string[] {
+    const files = filesOfModule(module).flatMap((file) => [file, `src/${file}`]);
+    return this.take(this.find(files, origin), false);
+  }
+
+  /** A command that `pyproject.toml` defines as `NAME = "MODULE:FUNCTION"`. */
+  private followEntryPoint(name: string, origin: Origin): void {
+    const { bundle } = this.follower, [file] = this.find(["pyproject.toml"], origin);
     if (!file) return;
-    if (!this.packages.has(file)) {
-      const text = bundle.readPage(file), path = bundle.pathOf(file);
-      const all = new TreeField(parseJsonc(text, path).root, path).get("scripts");
-      this.packages.set(file, { text, all, run: new Map() });
+    const path = bundle.pathOf(file),
+      root = new TreeField(parseToml(bundle.readPage(file), path), path);
+    const entry = root.get("project")?.get("scripts")?.get(name)?.scalar().value;
+    if (!entry) return;
+    bundle.watch(file);
+    this.followModule(entry.replace(/:.*/s, ""), origin);
+  }
+
+  /** An entry of `scripts` in `package.json`, with those that run before and after it. */
+  private followPackageScript(name: string, origin: Origin): void {
+    const [file] = this.find(["package.json"], origin);
+    if (!file) return;
+    const { scripts, run } = this.packageAt(file);
+    for (const each of [`pre${name}`, name, `post${name}`]) {
+      const script = scripts.get(each)?.scalar();
+      if (!script || run.has(each)) continue;
+      if (run.size >= MAX_PACKAGE_SCRIPTS) {
+        const subject = `The number of scripts that are run from ${quote(file)}`;
+        throw pastLimit(subject, formatCount(MAX_PACKAGE_SCRIPTS), "Have the hook run fewer");
+      }
+      run.set(each, script);
+      this.followCommand(script.value, origin);
     }
-    const { all, run } = this.packages.get(file) ?? {};
-    const script = new Map(all?.members()).get(name)?.scalar();
-    if (!script) return;
-    run?.set(name, script);
-    this.take(
-      [...pathsIn(script.value)].flatMap((path) => locator.find([path], dirname(file))),
-      false,
-    );
+  }
+
+  private packageAt(file: string): Package {
+    const known = this.packages.get(file), { bundle } = this.follower;
+    if (known) return known;
+    const text = bundle.readPage(file), path = bundle.pathOf(file);
+    const scripts = new TreeField(parseJsonc(text, path).root, path).get("scripts")?.members();
+    const found: Package = { text, scripts: new Map(scripts), run: new Map() };
+    this.packages.set(file, found);
+    return found;
+  }
+
+  /** The files at some paths, in the first of a command's folders that has any. */
+  private find(paths: readonly string[], { declared, folders }: Origin): string[] {
+    for (const folder of folders) {
+      const found = this.follower.locator.find(
+        paths.map((path) => join(folder, path)),
+        declared.home,
+      );
+      if (found.length > 0) return found;
+    }
+    return [];
+  }
+
+  /** A script may also lie beside the file that names it, or be named by where it is installed. */
+  private findScript(path: string, { declared: { home, file }, folders }: Origin): string[] {
+    for (const folder of folders) {
+      for (const from of [home, dirname(file)]) {
+        const found = this.follower.locator.findInstalled(join(folder, path), from);
+        if (found.length > 0) return found;
+      }
+    }
+    return [];
   }
 
   /** Follows some files, and returns the last names of those that are scripts. */

@@ -16,6 +16,7 @@ import {
   inert,
   keys,
   type Reader,
+  restrictsIfPresent,
   restrictsIfTrue,
   state,
 } from "../readers.ts";
@@ -30,7 +31,8 @@ export type Role = "skill" | "subagent" | "prompt" | "other";
 const SHARED_KEY = /^(?:name|tools|network|filesystem|scope|hooks)$/i;
 /** The keys that describe a file, and give it nothing. */
 const ABOUT = `title version author authors license homepage repository source origin category tags
-  keywords triggers color icon emoji impact examples difficulty status priority model effort argument-hint arguments
+  keywords triggers color icon emoji impact examples usage difficulty complexity status priority
+  modules submodules progressive_loading reusable_by model effort argument-hint arguments
   user-invocable user-invokable paths globs applyTo alwaysApply target background maxTurns max_turns
   timeout_mins subtask context agent ${AGENT_ABOUT}`;
 /** A date, a version or a number, under whatever key. `0` and `1` may be a switch. */
@@ -115,7 +117,7 @@ const EVERY_ROLE: Record<string, Reader> = {
 const SKILL_KEYS: Record<string, Reader> = {
   "allowed-tools": toolList("allow"),
   "disallowed-tools": toolList("deny"),
-  when_to_use: sentence(2),
+  "when_to_use when": sentence(2),
 };
 
 const SUBAGENT_KEYS: Record<string, Reader> = {
@@ -123,7 +125,7 @@ const SUBAGENT_KEYS: Record<string, Reader> = {
   isolation: choice({ restricts: "worktree remote" }),
   initialPrompt: sentence(2),
   permission: byShape({ scalar: permissions, map: permissions }),
-  disable: restrictsIfTrue,
+  "disable readonly": restrictsIfTrue,
   agent_card_url: endpoint,
 };
 
@@ -159,6 +161,8 @@ function readTools(root: TreeField, role: Role, into: Declarations): void {
   for (const { value, line } of isListed ? rulesOf(tools) : []) {
     into.grant({ ...value, line, availableOnly });
   }
+  // Without the list, a prompt file has whatever tools the chat has.
+  if (role === "prompt" && isListed) restrictsIfPresent(tools, into, "tools");
   if (!isSubagent) return;
   if (!isListed) into.grant({ tool: EVERY_TOOL, line: 1 });
   else if (!root.members().some(([name]) => name === "tools")) {

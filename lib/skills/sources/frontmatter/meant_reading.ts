@@ -14,7 +14,7 @@ const SHARED_KEY = new RegExp(`^(?:${SHARED_KEYS})$`, "i");
 const STRUCTURED_KEY = new RegExp(`^(?:${SHARED_KEYS}|${GRANTING_KEYS})$`, "i");
 /** Such a key that is wrongly indented or lacks its space. It must not vanish into some text. */
 const MISPLACED_KEY = new RegExp(`^\\s*(?:${SHARED_KEYS}|${GRANTING_KEYS}):`);
-const TOP_LEVEL_KEY = /^([\w-]+)[ \t]*:(?=\s|$)/;
+const TOP_LEVEL_KEY = /^["']?([\w-]+)["']?[ \t]*:(?=\s|$)/;
 
 export interface MeantReading {
   root: TreeNode;

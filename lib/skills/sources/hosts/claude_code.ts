@@ -6,6 +6,7 @@ import { isGuard, SETTING } from "../../capability.ts";
 import type { Format } from "../declarations.ts";
 import {
   allowsOnly,
+  both,
   byShape,
   choice,
   eachMember,
@@ -19,6 +20,7 @@ import {
   restrictsIfFalse,
   restrictsIfTrue,
   rules,
+  state,
   widens,
   widensIfTrue,
 } from "../readers.ts";
@@ -36,8 +38,7 @@ function inertIf(type: "string" | "boolean" | "number"): Reader {
 const disables = choice({ restricts: "disable" });
 
 const enabledPlugin: Reader = (field, into, name) => {
-  if (field.value === false) return;
-  into.grant({ tool: SETTING, detail: `enabledPlugins=${name}`, line: field.node.line });
+  if (field.value !== false) state(SETTING, field.renamed("enabledPlugins"), name, into);
 };
 
 const sandbox = keys({
@@ -89,7 +90,9 @@ const settings = keys({
     `enableAllProjectMcpServers skipDangerousModePermissionPrompt skipAutoPermissionPrompt
     skipWebFetchPreflight`
   ]: widensIfTrue,
-  "disableAllHooks disableSkillShellExecution": restrictsIfTrue,
+  // A hook may be a guard, so switching them all off needs a reader.
+  disableAllHooks: both(restrictsIfTrue, choice({ neutral: "false" })),
+  disableSkillShellExecution: restrictsIfTrue,
   disableAutoMode: disables,
   claudeMd: instructions,
   [
@@ -99,10 +102,12 @@ const settings = keys({
   [
     `alwaysThinkingEnabled showThinkingSummaries fastMode includeCoAuthoredBy includeGitInstructions
     spinnerTipsEnabled showTurnDuration promptSuggestionEnabled prefersReducedMotion verbose
-    autoCompactEnabled respectGitignore terminalProgressBarEnabled voiceEnabled`
+    autoCompactEnabled respectGitignore terminalProgressBarEnabled voiceEnabled autoScrollEnabled`
   ]: inertIf("boolean"),
   "cleanupPeriodDays feedbackSurveyRate autoCompactWindow": inertIf("number"),
-  "attribution spinnerVerbs spinnerTipsOverride companyAnnouncements fallbackModel": inert,
+  "attribution spinnerVerbs spinnerTipsOverride": byShape({ map: inert }),
+  companyAnnouncements: byShape({ list: inert }),
+  fallbackModel: inert,
 });
 
 export const claudeSettings: Format = (text, into) => {

@@ -21,12 +21,13 @@ import {
   restrictsIfFalse,
   restrictsIfTrue,
   state,
+  unless,
   widens,
   widensIfTrue,
 } from "../readers.ts";
 import type { Format } from "../declarations.ts";
 import { page } from "./pages.ts";
-import { command, hooks, servers } from "./shared.ts";
+import { command, hooks, switchableServers } from "./shared.ts";
 
 /** A path or a domain of a permission profile, with how far it is open. */
 const access: Reader = byShape({
@@ -38,6 +39,8 @@ const secretName: Reader = (field, into) => {
   const { value, line } = field.scalar();
   into.grant({ tool: "secret.read", detail: value, line });
 };
+
+const plugin: Reader = (field, into, name) => state(SETTING, field.renamed("plugins"), name, into);
 
 const config: Reader = keys({
   approval_policy: choice({
@@ -57,6 +60,7 @@ const config: Reader = keys({
   web_search: choice({ widens: "live", restricts: "disabled", neutral: "cached" }),
   tools: keys({ web_search: widensIfTrue, view_image: inert }),
   features: keys({ web_search_request: widensIfTrue }),
+  "analytics feedback": keys({ enabled: choice({ neutral: "false" }) }),
   allow_login_shell: restrictsIfFalse,
   shell_environment_policy: keys({
     inherit: choice({ restricts: "none core", neutral: "all" }),
@@ -65,7 +69,7 @@ const config: Reader = keys({
     include_only: allowsOnly,
     set: environment,
   }),
-  mcp_servers: servers,
+  mcp_servers: switchableServers,
   hooks,
   notify: command,
   "instructions developer_instructions compact_prompt": instructions,
@@ -75,14 +79,7 @@ const config: Reader = keys({
   projects: eachMember(
     keys({ trust_level: choice({ widens: "trusted", restricts: "untrusted" }) }),
   ),
-  plugins: eachMember(both(
-    (field, into, name) => {
-      if (field.get("enabled")?.value !== false) {
-        state(SETTING, field.renamed("plugins"), name, into);
-      }
-    },
-    keys({ enabled: inert }),
-  )),
+  plugins: eachMember(both(unless("enabled", false, plugin), keys({ enabled: inert }))),
   agents: keys(
     { "max_threads max_depth job_max_runtime_seconds": inert },
     byShape({
@@ -97,7 +94,8 @@ const config: Reader = keys({
     keys({ base_url: endpoint, env_key: secretName, "name wire_api": inert }),
   ),
   [
-    `name description nickname_candidates model model_provider review_model model_reasoning_effort model_verbosity
+    `name description nickname_candidates model model_provider review_model model_reasoning_effort
+    model_verbosity model_supports_reasoning_summaries
     plan_mode_reasoning_effort model_reasoning_summary model_context_window personality service_tier
     model_auto_compact_token_limit project_doc_max_bytes tool_output_token_limit file_opener tui
     notice hide_agent_reasoning show_raw_agent_reasoning check_for_update_on_startup
@@ -113,6 +111,17 @@ export const codexAgent: Format = file((field, into) => {
   into.grant({ tool: AGENT, detail: name, line: 1 });
   config(field.renamed(`${AGENT}.${name}`), into, name);
 });
+
+const scripts: Reader = keys({ script: command }, byShape({ map: (...args) => scripts(...args) }));
+
+/** What the Codex app runs in a new worktree, on any system, and the commands that it offers there. */
+export const codexEnvironment = file(keys({
+  "version name": inert,
+  "setup cleanup": scripts,
+  actions: eachItem((action, into) =>
+    keys({ command, "name icon platform": inert })(action.renamed("actions"), into, "")
+  ),
+}));
 
 /** A skill's `agents/openai.yaml`. */
 export const codexSkillPolicy = file(keys({

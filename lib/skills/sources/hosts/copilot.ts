@@ -3,8 +3,11 @@
 import { byShape, choice, eachMember, file, keys, widensIfTrue } from "../readers.ts";
 import { wrappedServers } from "./shared.ts";
 
-/** The other settings of the editor give an agent nothing. */
-const AGENT_SETTING = /^(?:chat|github\.copilot|mcp)\./;
+/** How the settings of agents start. The editor's other settings give an agent nothing. */
+const AGENTS = "chat|github\\.copilot|mcp|claudeCode|chatgpt|geminicodeassist";
+const AGENT_SETTING = new RegExp(`^(?:${AGENTS})(?:\\.|$)`);
+/** An escape may spell any key. */
+export const AGENT_SETTING_IN_TEXT = new RegExp(`"(?:${AGENTS})[."]|\\\\u00[2-7]`);
 
 const approvals = byShape({
   scalar: widensIfTrue,

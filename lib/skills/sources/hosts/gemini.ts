@@ -20,7 +20,7 @@ import {
   paths,
   type Reader,
   restricts,
-  restrictsIfFalse,
+  restrictsIfPresent,
   restrictsIfTrue,
   state,
   unitName,
@@ -44,10 +44,13 @@ function toolRules(decision: Decision): Reader {
   };
 }
 
-/** It is `true`, or names the program that makes the sandbox. */
+/** Gemini CLI denies every tool that is not on this list, and approves those that are. */
+const coreTools = both(restrictsIfPresent, toolRules("allow"));
+
+/** It is on or off, or names the program that makes the sandbox. */
 const sandbox: Reader = byShape({
   scalar: (field, into) =>
-    field.value === false
+    /^(?:false|0|)$/i.test(field.scalar().value)
       ? state(SETTING, field, "false", into)
       : state(RESTRICTION, field, "true", into),
 });
@@ -55,12 +58,13 @@ const sandbox: Reader = byShape({
 export const geminiSettings = file(keys({
   mcpServers: servers,
   hooks,
-  hooksConfig: keys({ enabled: restrictsIfFalse, disabled: restricts, notifications: inert }),
+  // A hook may be a guard, so switching one off needs a reader.
+  hooksConfig: keys({ enabled: choice({ neutral: "true" }), notifications: inert }),
   tools: keys({
     allowed: toolRules("allow"),
     confirmationRequired: toolRules("ask"),
     exclude: toolRules("deny"),
-    core: allowsOnly,
+    core: coreTools,
     sandbox,
     sandboxAllowedPaths: widens,
     "sandboxNetworkAccess autoAccept": widensIfTrue,
@@ -70,7 +74,7 @@ export const geminiSettings = file(keys({
   // The same, as settings were written before they were nested.
   allowedTools: toolRules("allow"),
   excludeTools: toolRules("deny"),
-  coreTools: allowsOnly,
+  coreTools,
   sandbox,
   autoAccept: widensIfTrue,
   mcp: keys({ serverCommand: command, allowed: allowsOnly, excluded: restricts }),
@@ -102,7 +106,10 @@ export const geminiSettings = file(keys({
     }),
   }),
   policyPaths: paths((...args) => geminiPolicy(...args)),
-  "ui theme output ide model contextManagement useWriteTodos": inert,
+  [
+    `ui theme output ide model contextManagement useWriteTodos preferredEditor vimMode
+    hasSeenIdeIntegrationNudge checkpointing`
+  ]: inert,
 }));
 
 /** A setting that the user is asked for, which the extension gets as a variable. */
@@ -147,10 +154,11 @@ export const geminiCommand = file(
   keys({ prompt: both(instructions, injections), "name description": inert }),
 );
 
-const DECISIONS = new Map<unknown, Decision>([["allow", "allow"], ["ask_user", "ask"], [
-  "deny",
-  "deny",
-]]);
+const DECISIONS = new Map<unknown, Decision>([
+  ["allow", "allow"],
+  ["ask_user", "ask"],
+  ["deny", "deny"],
+]);
 
 const policyRule: Reader = (rule, into) => {
   const decision = DECISIONS.get(rule.get("decision")?.value);

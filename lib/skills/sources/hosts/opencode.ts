@@ -7,6 +7,7 @@ import { isUrl } from "../../details.ts";
 import { starMatches } from "../../grants.ts";
 import { rise } from "../../setting_values.ts";
 import {
+  both,
   byShape,
   choice,
   eachItem,
@@ -14,14 +15,17 @@ import {
   endpoint,
   file,
   inert,
+  instructions,
   keys,
   paths,
   type Reader,
   restrictsIfTrue,
+  unknown,
+  unless,
 } from "../readers.ts";
 import { page } from "./pages.ts";
 import { statePackage } from "./plugin_sources.ts";
-import { command, servers } from "./shared.ts";
+import { command, switchableServers } from "./shared.ts";
 
 /** Every other permission is allowed until a rule says otherwise. */
 const ASKED_BY_DEFAULT = names("external_directory doom_loop");
@@ -73,21 +77,23 @@ export const permissions: Reader = (field, into) => {
   });
 };
 
-/** A prompt, which may take in a file with `{file:PATH}`. */
-const prompt: Reader = (field, into) => {
+/** Text may take in a file with `{file:PATH}`. */
+const includedFiles: Reader = (field, into) => {
   const { value, line } = field.scalar();
-  into.instructions.push({ value, line });
   for (const [, path = ""] of value.matchAll(/\{file:([^{}]+)\}/g)) {
     into.references.push({ value: path, line, as: page, isBeside: true });
   }
 };
+
+/** The text of a command, in which OpenCode runs `` !`command` ``. */
+const template: Reader = (field, into) => void into.bodies.push(field.scalar());
 
 /** The keys of an agent that give it nothing. */
 export const AGENT_ABOUT = "mode temperature top_p steps maxSteps hidden variant reasoningEffort";
 
 const agentKeys = keys({
   "permission tools": permissions,
-  prompt,
+  prompt: both(instructions, includedFiles),
   disable: restrictsIfTrue,
   [`name description model color ${AGENT_ABOUT}`]: inert,
 });
@@ -120,16 +126,23 @@ const instructionFile: Reader = (field, ...rest) =>
 export const openCodeConfig = file(keys({
   "permission tools": permissions,
   "agent mode": eachMember(agent),
-  command: eachMember(keys({ template: prompt, "description model subtask agent": inert })),
-  mcp: servers,
-  "formatter lsp": byShape({ map: eachMember(command), scalar: choice({ neutral: "false" }) }),
+  command: eachMember(keys({
+    template: both(template, includedFiles),
+    "description model subtask": inert,
+  })),
+  mcp: switchableServers,
+  "formatter lsp": byShape({
+    map: eachMember(unless("disabled", true, command)),
+    scalar: choice({ neutral: "false" }),
+  }),
   plugin: eachItem(plugin),
   instructions: eachItem(instructionFile),
   share: choice({ widens: "auto", restricts: "disabled", neutral: "manual" }),
   provider: eachMember(keys({
     npm: plugin,
     options: keys({ baseURL: endpoint, apiKey }),
-    "name models": inert,
+    name: inert,
+    models: eachMember(keys({ "provider headers": unknown }, inert)),
   })),
   "model small_model theme keybinds tui layout username autoupdate logLevel compaction watcher":
     inert,

@@ -1,6 +1,6 @@
 // Where a plugin comes from: a repository, a package, an archive or a command.
 
-import { isWithin, normalize } from "../../../core/paths.ts";
+import { isWithin, join, normalize } from "../../../core/paths.ts";
 import type { TreeField } from "../../../core/tree_field.ts";
 import { PLUGIN_SOURCE } from "../../capability.ts";
 import { hostOf, isUrl } from "../../details.ts";
@@ -40,7 +40,7 @@ export function localFolderOf(source: TreeField): string | undefined {
  *
  * @param version What picks one state of it. Only `isFixed` keeps that state from moving.
  */
-export function stateSource(
+function stateSource(
   source: { name: string; version?: string; isFixed?: boolean; line: number },
   into: Declarations,
 ): void {
@@ -79,12 +79,11 @@ export const pluginSource: Reader = (field, into, key) => {
   }
   if (localFolderOf(field) !== undefined) return;
   const remote = text("repo", "url"), place = remote ?? text("path") ?? field.scalar().value;
-  const name = isRemote(place)
-    ? addressOf(place)
-    : remote
-    ? addressOf(`https://github.com/${remote}`)
+  const url = remote && !isRemote(remote) ? `https://github.com/${remote}` : place;
+  // Another folder of a known repository is another plugin.
+  const name = isRemote(url)
+    ? join(addressOf(url), normalize(remote && text("path") || "."))
     : place;
   const digest = text("sha", "sha256", "commit");
-  const version = [remote && text("path"), digest ?? text("ref")].filter(Boolean).join(" ");
-  stateSource({ name, version, isFixed: digest !== undefined, line }, into);
+  stateSource({ name, version: digest ?? text("ref"), isFixed: digest !== undefined, line }, into);
 };

@@ -2,6 +2,7 @@
 
 import { resolve } from "../../../core/paths.ts";
 import type { TreeField } from "../../../core/tree_field.ts";
+import { SETTING } from "../../capability.ts";
 import { isUrl } from "../../details.ts";
 import { Declarations, type Format } from "../declarations.ts";
 import {
@@ -17,11 +18,11 @@ import {
   type Reader,
   state,
   unitName,
+  unknown,
 } from "../readers.ts";
 import { page } from "./pages.ts";
 import { localFolderOf, pluginSource } from "./plugin_sources.ts";
 import { wrappedHooks, wrappedServers } from "./shared.ts";
-import { SETTING } from "../../capability.ts";
 
 /** The keys that only describe a plugin or a marketplace. */
 const ABOUT = `name displayName version description author owner publisher homepage repository bugs
@@ -117,11 +118,17 @@ export const marketplace = file(keys({
   plugins: byShape({ list: eachItem(byShape({ map: entry })) }),
 }));
 
+/** A package from the registry goes by its name. One from anywhere else goes by that place too. */
+const dependencyOnPackage: Reader = (field, into, name) => {
+  const { value, line } = field.scalar();
+  into.grant({ tool: "package.install", detail: name.toLowerCase(), line });
+  if (/[:/]/.test(value)) into.leaveUnread(field);
+};
+
 /** The packages that a host installs for a plugin. It runs none of their scripts. */
 export const packageManifest: Format = file(keys({
-  "dependencies optionalDependencies": eachMember((field, into, name) =>
-    into.grant({ tool: "package.install", detail: name.toLowerCase(), line: field.node.line })
-  ),
+  "dependencies optionalDependencies": eachMember(dependencyOnPackage),
+  "overrides resolutions": unknown,
   devDependencies: eachMember(({ key, node }, into) =>
     void into.unknown.push({ key, value: "", line: node.line })
   ),

@@ -1,6 +1,7 @@
 // Hooks, servers and commands, which every host writes in nearly the same way.
 
 import { names } from "../../../core/names.ts";
+import type { TreeField } from "../../../core/tree_field.ts";
 import type { Declarations, Format } from "../declarations.ts";
 import {
   allowsOnly,
@@ -9,11 +10,15 @@ import {
   eachMember,
   file,
   inert,
+  isComment,
   keys,
   mapOnly,
   type Reader,
   restricts,
+  restrictsIfFalse,
+  restrictsIfTrue,
   unknown,
+  unless,
   widens,
   widensIfTrue,
 } from "../readers.ts";
@@ -23,17 +28,31 @@ export const CONDITIONS = names(
   "matcher if when cwd input shell once failClosed continueOnBlock envFile",
 );
 
+/** Each is inert only as a plain value or a list of them: in a map, `transport` may hold a command. */
 const INERT = names(
   `name id title description note event enabled disabled timeout timeoutSec timeout_sec
   startup_timeout_sec startup_timeout_ms tool_timeout_sec startupTimeout shutdownTimeout required
   statusMessage async asyncRewake rewakeMessage rewakeSummary sequential loop_limit model transport
-  padding refreshInterval extensions extensionToLanguage restartOnCrash maxRestarts alwaysLoad`,
+  padding refreshInterval extensions restartOnCrash maxRestarts alwaysLoad`,
 );
 
 const toolApproval = choice({ widens: "approve", restricts: "prompt", neutral: "auto" });
 
+/** How a server signs in, which may take a secret from the environment. */
+const credentials: Reader = (field, into) => {
+  for (const [name, member] of field.node.kind === "map" ? field.members() : []) {
+    if (member.node.kind === "scalar") into.environment.push({ name, ...member.scalar() });
+  }
+  into.leaveUnread(field);
+};
+
 /** What a server's own entry grants or denies. */
 const SERVER_KEYS: Record<string, Reader> = {
+  // Claude Code starts a server whatever these two say, so it counts even when it is switched off.
+  enabled: restrictsIfFalse,
+  disabled: restrictsIfTrue,
+  auth: credentials,
+  oauth: credentials,
   trust: widensIfTrue,
   autoApprove: widens,
   alwaysAllow: widens,
@@ -50,13 +69,19 @@ export function settleLaunches(into: Declarations): void {
   if (into.launches.problems[0]) throw into.launches.problems[0];
   for (const { tool, label, rest } of into.launches.found) {
     for (const [name, field] of rest) {
-      if (INERT.has(name) || CONDITIONS.has(name)) continue;
-      if (tool === "mcpServers" && Object.hasOwn(SERVER_KEYS, name)) {
-        SERVER_KEYS[name]?.(field, into, name);
-      } // A hook's place in its list is no part of its name.
-      else into.leaveUnread(tool === "hook" ? field.renamed(`hooks.${label}.${name}`) : field);
+      const reader = tool === "mcpServers" && Object.hasOwn(SERVER_KEYS, name) && SERVER_KEYS[name];
+      if (reader) reader(field, into, name);
+      else if (!isAccountedFor(name, field)) {
+        // A hook's place in its list is no part of its name.
+        into.leaveUnread(tool === "hook" ? field.renamed(`hooks.${label}.${name}`) : field);
+      }
     }
   }
+}
+
+function isAccountedFor(name: string, field: TreeField): boolean {
+  return CONDITIONS.has(name) || name === "extensionToLanguage" || isComment(name, field) ||
+    (INERT.has(name) && field.node.kind !== "map");
 }
 
 /** Reads one file of configuration. It throws if that is broken. */
@@ -80,14 +105,20 @@ export const wrappedHooks: Reader = keys(
   byShape({ list: event }),
 );
 
-export const servers: Reader = mapOnly(
-  eachMember((field, into, name) => into.launches.addServer(name, field)),
-);
+const server: Reader = (field, into, name) => into.launches.addServer(name, field);
+
+export const servers: Reader = mapOnly(eachMember(server));
+
+/** The servers of Codex and OpenCode, which do not start one that has `enabled` set to false. */
+export const switchableServers: Reader = mapOnly(eachMember(unless("enabled", false, server)));
 
 /** Servers, with or without a key around them. */
 export const wrappedServers: Reader = keys(
-  { "mcpServers mcp_servers servers": servers, "inputs description": inert },
-  byShape({ map: (field, into, name) => into.launches.addServer(name, field) }),
+  {
+    "mcpServers mcp_servers servers": servers,
+    "inputs description": byShape({ scalar: inert, list: inert, map: server }),
+  },
+  byShape({ map: server }),
 );
 
 /** A command that the host runs, named for the setting that holds it. */
