@@ -5,10 +5,8 @@ import type { DirectoryEntry } from "../core/files.ts";
 import type { Host } from "../core/host.ts";
 import { basename, dirname, isWithin, join, relative, resolve } from "../core/paths.ts";
 import { PROJECT_FILE } from "../core/project_file.ts";
-import { discover as findSkills } from "../skills/sources/discover.ts";
 import { compileExclusions } from "../skills/sources/excluding.ts";
 import { discover } from "../verify/discover.ts";
-import { judgeAll } from "../verify/judge.ts";
 import type { SkillItem } from "../verify/report.ts";
 import { shownPath } from "./records.ts";
 import type { Project } from "./settings.ts";
@@ -32,6 +30,7 @@ function isForeign(path: string, entries: readonly DirectoryEntry[]): boolean {
   );
 }
 
+/** The scanner is most of the program, so it is loaded only where there is a lock. */
 export async function judgeSkills(host: Host, project: Project): Promise<ProjectSkills> {
   const exclusions = compileExclusions(project.skills?.exclude ?? []);
   const isExcluded = (path: string, isFolder: boolean): boolean =>
@@ -40,22 +39,38 @@ export async function judgeSkills(host: Host, project: Project): Promise<Project
     onlySkills: true,
     passesOver: (path, entries) => isForeign(path, entries) || isExcluded(path, true),
   });
-  const items = (await judgeAll(host, found, {})).filter((item) => item.kind === "skill");
-
+  const judged = found.length > 0 &&
+    await (await import("../verify/judge.ts")).judgeAll(host, found, {});
+  const items = judged ? judged.filter((item) => item.kind === "skill") : [];
   const recorded = items.map(({ path }) => dirname(resolve(host.cwd(), path)));
-  const isRecorded = (path: string): boolean => recorded.some((one) => isWithin(one, path));
-  const unrecorded = findSkillFolders(host, project.folder)
-    .map((folder) => join(project.folder, folder))
-    .filter((folder) => !isExcluded(folder, true) && !isRecorded(folder))
-    .flatMap((folder) => {
-      if (!recorded.some((one) => isWithin(folder, one))) return [folder];
-      // Its skills were recorded one by one, so a new one has no lock.
-      return findSkills(host, folder).found.map(({ path }) => join(folder, path))
-        .filter((path) => !isExcluded(path, false) && !isRecorded(path));
-    })
+  const unrecorded = (await findUnrecorded(host, project, recorded, isExcluded))
     .map((path) => shownPath(host, path));
   const describe = (path: string): string =>
     `No lock covers the skills in ${quote(path)}, so they are not judged.` +
     (project.skills ? " Restore it if there was one. Otherwise review them, and record them." : "");
   return { items, unrecorded, doubts: [...reasons, ...unrecorded.map(describe)] };
+}
+
+/** @param recorded The folders that have a lock or baseline. All paths are absolute. */
+async function findUnrecorded(
+  host: Host,
+  project: Project,
+  recorded: readonly string[],
+  isExcluded: (path: string, isFolder: boolean) => boolean,
+): Promise<string[]> {
+  const isRecorded = (path: string): boolean => recorded.some((one) => isWithin(one, path));
+  const unrecorded: string[][] = [];
+  for (const place of findSkillFolders(host, project.folder)) {
+    const folder = join(project.folder, place);
+    if (isExcluded(folder, true) || isRecorded(folder)) continue;
+    if (!recorded.some((one) => isWithin(folder, one))) {
+      unrecorded.push([folder]);
+      continue;
+    }
+    // Its skills were recorded one by one, so a new one has no lock.
+    const { found } = (await import("../skills/sources/discover.ts")).discover(host, folder);
+    const skills = found.map(({ path }) => join(folder, path));
+    unrecorded.push(skills.filter((path) => !isExcluded(path, false) && !isRecorded(path)));
+  }
+  return unrecorded.flat();
 }
