@@ -29,6 +29,7 @@ export function inspect(
     const terms = settleTerms(host, record, options);
     const roots = rootsFor(host, record, terms, options.workspace);
     const since = await changesSince(host, scanner, record, roots, terms);
+    const { git } = record.findings;
     return judge({
       record,
       digest: record.digest,
@@ -37,13 +38,7 @@ export function inspect(
       filesHashed: since.filesHashed,
       changes: changesBetween(record).changes.concat(since.changes),
       packages: await packagesNow(host, roots[0], record, since.changes),
-      git: record.findings.git &&
-        (await import("./git/identity.ts")).withPositionsNow(
-          host,
-          record.findings.git,
-          roots[0],
-          terms,
-        ),
+      git: git && (await import("./git/identity.ts")).withPositionsNow(host, git, roots[0], terms),
       since,
     });
   });

@@ -3,7 +3,7 @@
 import { quote } from "../core/errors.ts";
 import { incomplete } from "../evidence/judge/report.ts";
 import { isExpected } from "../evidence/record/open.ts";
-import type { Terms } from "./judge.ts";
+import type { ItemOptions } from "./judge.ts";
 import { type EvidenceItem, evidenceItem, type VerifyItem } from "./report.ts";
 
 export function isEvidence(item: VerifyItem): item is EvidenceItem {
@@ -38,7 +38,7 @@ export function acceptOnly(expect: string, items: readonly VerifyItem[]): Verify
 
 /** An option that found nothing to judge must not pass for one that was met. */
 export function idleOptions(
-  options: Terms & { expect?: string },
+  options: ItemOptions & { expect?: string },
   items: readonly VerifyItem[],
 ): string[] {
   const records = items.filter(isEvidence);

@@ -14,7 +14,7 @@ import type { Found } from "./discover.ts";
 import { evidenceItem, handoffItem, skillItem, type VerifyItem } from "./report.ts";
 
 /** The options of `verify` that go to each item's own command. */
-export interface Terms extends TermsOptions, CoverageOptions {
+export interface ItemOptions extends TermsOptions, CoverageOptions {
   /** The tree to compare records with, and the root of a pack's handoffs. */
   workspace?: string;
   /** Judges skills and handoffs as their own `strict` does. */
@@ -32,34 +32,29 @@ export type Task = Found & { root?: string; shownAs?: string };
 export async function judgeAll(
   host: Host,
   tasks: readonly Task[],
-  terms: Terms,
+  options: ItemOptions,
 ): Promise<VerifyItem[]> {
   const keyOf = (task: Task): string => task.kind === "evidence" ? task.scanKey : "";
   const items = new Array<VerifyItem>(tasks.length), scanner = createScanner(host);
-  for (
-    const [index, task] of [...tasks.entries()].sort(([, a], [, b]) =>
-      byCodePoint(keyOf(a), keyOf(b))
-    )
-  ) {
-    items[index] = await judgeOne(host, task, terms, scanner);
-  }
+  const byScan = [...tasks.entries()].sort(([, a], [, b]) => byCodePoint(keyOf(a), keyOf(b)));
+  for (const [index, task] of byScan) items[index] = await judgeOne(host, task, options, scanner);
   return items;
 }
 
 async function judgeOne(
   host: Host,
   task: Task,
-  terms: Terms,
+  options: ItemOptions,
   scanner: Scanner,
 ): Promise<VerifyItem> {
-  const { path, shownAs = path } = task,
-    { workspace, only, map, strict, failOn, allowNarrowing } = terms;
+  const { path, shownAs = path } = task;
+  const { workspace, only, map, strict, failOn, allowNarrowing } = options;
   const rename = (text: string): string => text.replaceAll(path, () => shownAs);
   switch (task.kind) {
     case "evidence": {
       const report = await inspect(host, { record: path, workspace, only, map }, scanner);
       report.observed.reasons = report.observed.reasons.map(rename);
-      return evidenceItem(shownAs, report.observed.tests ? judgeTests(report, terms) : report);
+      return evidenceItem(shownAs, report.observed.tests ? judgeTests(report, options) : report);
     }
     case "skill": {
       const report = attempt(() => {

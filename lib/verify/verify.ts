@@ -8,14 +8,14 @@ import { STATE_FOLDER } from "../core/state_folder.ts";
 import { MANIFEST } from "../evidence/record/model.ts";
 import { discover, type Discovery } from "./discover.ts";
 import { acceptOnly, idleOptions } from "./demands.ts";
-import { judgeAll, type Task, type Terms } from "./judge.ts";
+import { type ItemOptions, judgeAll, type Task } from "./judge.ts";
 import { MAX_PACK_SIZE } from "./pack/index.ts";
 import { unpack } from "./pack/unpack.ts";
 import { type CheckedPack, summarize, type VerifyReport } from "./report.ts";
 import { checkSignature } from "./signature/check.ts";
 
 /** The options of `verify`. */
-export interface VerifyOptions extends Terms {
+export interface VerifyOptions extends ItemOptions {
   /** Folders to search, baselines, locks or packs. Defaults to the current folder. */
   paths?: string[];
   /** A `record_digest`. Only that record, and the builds that it follows, are accepted. */
@@ -93,13 +93,10 @@ function classify(host: Host, path: string, options: VerifyOptions): "folder" | 
     else kind = /\.(json|lock)$/.test(path) && basename(path) !== MANIFEST ? "skill" : undefined;
   }
   if (kind !== "pack" && options.allowedSigners !== undefined) {
-    throw new WaybillError(
-      "usage",
-      `${quote(path)} is not a pack, so it has no signature to check`,
-      {
-        remedy: "Name a pack, or leave --allowed-signers out",
-      },
-    );
+    const message = `${quote(path)} is not a pack, so it has no signature to check`;
+    throw new WaybillError("usage", message, {
+      remedy: "Name a pack, or leave --allowed-signers out",
+    });
   }
   if (kind) return kind;
   throw new WaybillError("unsupported", `${quote(path)} is no folder, pack, baseline or lock`, {

@@ -48,7 +48,7 @@ workspaceTest("good results do not hold for a changed tree or a stale build", as
   await runTests(ws, { "a/x.xml": suite(OK) });
   ws.write("ws/src/arm/node.py", "RATE = 20\n");
   const { stdout } = await ws.run(["evidence", "tests", "rec", "--format=text"], { exit: 2 });
-  match(stdout, /^inconclusive\n +The record is changed/);
+  match(stdout, /^inconclusive: 1 ran, 0 failed, 0 skipped\n +The record is changed/);
 
   await ws.begin(["--follows=built"], { record: "late" });
   ws.write("ws/build/a/x.xml", suite(OK));

@@ -5,6 +5,7 @@ import { gzipSync } from "node:zlib";
 import { deepEqual, equal, match } from "../support/assert.ts";
 import { handoverTest, statuses } from "../support/handover.ts";
 import { membersOf, packOf, sshKey, tarOf } from "../support/packs.ts";
+import { eachRow } from "../support/table.ts";
 
 /** The offline runtime makes an empty folder of its own at every start. */
 const leftovers = (project) =>
@@ -39,16 +40,27 @@ handoverTest(
   },
 );
 
+handoverTest("a pack gets the lowest version whose readers know its files", async (project) => {
+  project.write("ws/install/node", "built");
+  await project.addRecord("built", { begin: "--produced install" });
+  await eachRow([["rec", 1], ["built", 2]], async ([record, version]) => {
+    await project.setUp(`pack @/${record} --output @/p.tar.gz`);
+    const [index] = await membersOf(project.bytes("p.tar.gz"));
+    equal(JSON.parse(index.content).pack_version, version);
+    await project.run(["verify", "p.tar.gz"], { exit: 0 });
+  });
+});
+
 handoverTest("pack refuses what could not be verified, and writes nothing", async (project) => {
   await project.setUp("evidence begin --workspace @/ws --output @/open --scope s --command c");
-  for (
-    const [args, expected] of [
-      [["open", "--output=p.tar.gz"], /never finished/],
-      [["rec", "ws", "--output=p.tar.gz"], /no evidence record or delegation folder in "ws"/],
-      [["skills", "--output=p.tar.gz"], /no evidence record/],
-      [["rec", "--output=rec/manifest.json"], /does not end in \.tar\.gz/],
-    ]
-  ) match((await project.run(["pack", ...args], { exit: 2 })).stderr, expected);
+  await eachRow([
+    [["open", "--output=p.tar.gz"], /never finished/],
+    [["rec", "ws", "--output=p.tar.gz"], /no evidence record or delegation folder in "ws"/],
+    [["skills", "--output=p.tar.gz"], /no evidence record/],
+    [["rec", "--output=rec/manifest.json"], /does not end in \.tar\.gz/],
+  ], async ([args, expected]) => {
+    match((await project.run(["pack", ...args], { exit: 2 })).stderr, expected);
+  });
   equal(project.list().includes("p.tar.gz"), false);
 });
 
@@ -79,7 +91,7 @@ handoverTest("a bad archive is exit 2 with the cause, and writes nowhere else", 
     [withIndex((parsed) => parsed.items.push(parsed.items[0])), /an item twice/],
     [withIndex((parsed) => parsed.items[0].kind = "handoff"), /belongs to no item/],
     [plus({ name: "rec/manifest.json/below" }), /clashes with another/],
-    [withIndex((parsed) => parsed.pack_version = 2), /pack version 2.*newer waybill/],
+    [withIndex((parsed) => parsed.pack_version = 3), /pack version 3.*newer waybill/],
     [
       gzipSync(Buffer.concat([tarOf([index, ...files]), tarOf([{ name: "late", content }])])),
       /after its end/,
@@ -110,28 +122,26 @@ handoverTest("only a good signature by an allowed key opens a pack", async (proj
     return project.json(["verify", "p.tar.gz", "--allowed-signers=signers"], { exit });
   };
   const listed = `dev@example.com ${key.line}`, limited = (options) => `dev ${options} ${key.line}`;
-  for (
-    const [signers, signature, expected] of [
-      [listed, undefined, /p\.tar\.gz\.sig" is missing/],
-      [listed, "garbage", /no usable SSH signature/],
-      [listed, key.sign("another file"), /does not match the pack/],
-      [listed, key.sign(pack, { namespace: "git" }), /namespace "git"/],
-      [listed, key.sign(pack, { hash: "sha1" }), /"sha1" is not allowed/],
-      [listed, sshKey().sign(pack), /key SHA256:\S{43}, which is not trusted/],
-      [`ops ${other.line}`, other.sign(pack), /ssh-keygen -Y verify -f signers -I ops -n waybill/],
-      [limited('namespaces="*,!way*"'), key.sign(pack), /does not allow it the namespace/],
-      [limited('valid-before="20200101Z"'), key.sign(pack), /has expired/],
-      [limited('valid-before="20200101UTC"'), key.sign(pack), /has expired/],
-      [limited('valid-after="29990101"'), key.sign(pack), /not valid yet/],
-      [limited("cert-authority"), key.sign(pack), /certificate authority/],
-      [`\n${limited("no-touch")}`, key.sign(pack), /line 2: the option "no-touch"/],
-      [key.line, key.sign(pack), /no principal/],
-    ]
-  ) {
+  await eachRow([
+    [listed, undefined, /p\.tar\.gz\.sig" is missing/],
+    [listed, "garbage", /no usable SSH signature/],
+    [listed, key.sign("another file"), /does not match the pack/],
+    [listed, key.sign(pack, { namespace: "git" }), /namespace "git"/],
+    [listed, key.sign(pack, { hash: "sha1" }), /"sha1" is not allowed/],
+    [listed, sshKey().sign(pack), /key SHA256:\S{43}, which is not trusted/],
+    [`ops ${other.line}`, other.sign(pack), /ssh-keygen -Y verify -f signers -I ops -n waybill/],
+    [limited('namespaces="*,!way*"'), key.sign(pack), /does not allow it the namespace/],
+    [limited('valid-before="20200101Z"'), key.sign(pack), /has expired/],
+    [limited('valid-before="20200101UTC"'), key.sign(pack), /has expired/],
+    [limited('valid-after="29990101"'), key.sign(pack), /not valid yet/],
+    [limited("cert-authority"), key.sign(pack), /certificate authority/],
+    [`\n${limited("no-touch")}`, key.sign(pack), /line 2: the option "no-touch"/],
+    [key.line, key.sign(pack), /no principal/],
+  ], async ([signers, signature, expected]) => {
     const report = await verify(2, signers, signature);
     match(report.reasons[0], expected);
     deepEqual(report.items, []);
-  }
+  });
 
   const signers = `${
     limited('valid-before="20200101"')

@@ -4,6 +4,7 @@ import { deepEqual, doesNotMatch, equal, match, ok } from "../support/assert.ts"
 import { handoverTest, statuses } from "../support/handover.ts";
 import { REAL_HOST, runInProcess } from "../support/in_process.ts";
 import { asOrdinaryUser } from "../support/unprivileged.ts";
+import { eachRow } from "../support/table.ts";
 
 handoverTest("verify exits with the worst result, and writes nothing", async (project) => {
   await project.setUp("skill record @/skills/s/SKILL.md");
@@ -34,16 +35,15 @@ handoverTest("finding nothing, in any named place, is exit 2", async (project) =
   project.write("web/manifest.json", '{"name": "an app"}');
   project.write("web/broken/manifest.json", "{");
   project.write("web/.rec.waybill-tmp/manifest.json", project.read("rec/manifest.json"));
-  for (
-    const [path, expected] of [["web", /Nothing to verify in "web"/], ["nowhere", /no such file/], [
-      "run.log",
-      /is no folder/,
-    ]]
-  ) {
+  await eachRow([
+    ["web", /Nothing to verify in "web"/],
+    ["nowhere", /no such file/],
+    ["run.log", /is no folder/],
+  ], async ([path, expected]) => {
     const report = await project.json(["verify", "rec", path], { exit: 2 });
     deepEqual(statuses(report), ["evidence rec holds"]);
     match(report.reasons.join(), expected);
-  }
+  });
 });
 
 handoverTest("a damaged or linked record is still found", async (project) => {

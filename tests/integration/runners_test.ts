@@ -19,6 +19,7 @@ const OF_PYTEST = [...OUTCOMES, "exiting"];
 const SIGNALS = { hanging: "SIGTERM", interrupted: "SIGINT" };
 
 const COLCON = "colcon test --return-code-on-test-failure --packages-select";
+const PYTEST = "python3 -m pytest src/scripted --junit-xml=build/scripted/pytest.xml";
 const RUNNERS = [
   [
     "gtest",
@@ -30,8 +31,7 @@ const RUNNERS = [
   [
     "pytest",
     OF_PYTEST,
-    (outcome) =>
-      `python3 -m pytest src/scripted -k 'good or ${outcome}' --junit-xml=build/scripted/pytest.xml`,
+    (outcome) => `${PYTEST} -k 'good or ${outcome}'`,
   ],
   [
     "ctest -T Test",
@@ -58,6 +58,18 @@ const RUNNERS = [
     ["failing"],
     () => `${COLCON} scripted legacy --pytest-args -k good`,
   ],
+];
+
+const GTEST = "build/native/outcomes --gtest_output=xml:build/native/gtest.xml";
+
+/** Each of these exits 0. The flaky test fails on every other run. */
+const OTHER_RUNS = [
+  [`${COLCON} native --retest-until-pass 1 --ctest-args -R plain_flaky`, "no-failures"],
+  ["colcon test --packages-select native --retest-until-fail 1 --ctest-args -R flaky", "failures"],
+  [`${GTEST} --gtest_filter=Parked.* --gtest_also_run_disabled_tests`, "no-failures"],
+  [`${GTEST} --gtest_list_tests`, "inconclusive"],
+  [`${PYTEST} --setup-plan`, "inconclusive"],
+  [`${COLCON} native --ctest-args -R no_such_test`, "inconclusive"],
 ];
 
 /** @returns The runner's exit code, as a shell would give it. */
@@ -126,4 +138,14 @@ Deno.test("waybill agrees with the real test runners", async (t) => {
         }
       }));
   }
+
+  await t.step(
+    "retries, and runs that run nothing",
+    () =>
+      eachRow(OTHER_RUNS, async ([command, status]) => {
+        const record = await begin();
+        equal(await run(scratch, command), 0);
+        equal((await judge(record, 0)).tests_status, status);
+      }),
+  );
 });

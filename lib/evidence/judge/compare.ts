@@ -103,9 +103,8 @@ export function* comparedText(snapshot: Snapshot, portable: boolean): Generator<
     const { path, kind, sha256, leadsTo, target = "" } = entry;
     if (portable && kind === "directory") continue;
     const text = portable && target ? markWorkspace(target, snapshot.roots) : target;
-    yield `${path}\0${kind} ${comparedMode(entry, portable)} ${
-      sha256 ?? leadsTo
-    } ${text.length} ${text}`;
+    const mode = comparedMode(entry, portable);
+    yield `${path}\0${kind} ${mode} ${sha256 ?? leadsTo} ${text.length} ${text}`;
   }
 }
 

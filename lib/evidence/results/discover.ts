@@ -54,47 +54,42 @@ export function discover(
     if (error) found.failures.push({ path, error });
   };
 
+  /** Whether a link leads back above the results folder, or out of it and into the sources. */
+  const isDetour = (top: string, target: string): boolean =>
+    isWithin(target, top) ||
+    sources.some((source) => isWithin(source, target) && !isWithin(source, top));
+
   const search = (top: string, folder: string, real: string, packageFolder: string): void => {
     if (visited.has(real)) return;
     visited.add(real);
     const entries = host.list(folder);
     if ((seen += entries.length) > MAX_ENTRIES) {
       const remedy = "Name the packages' own folders with --test-results";
-      throw pastLimit(
-        `The number of entries under ${quote(top)}`,
-        formatCount(MAX_ENTRIES),
-        remedy,
-      );
+      const subject = `The number of entries under ${quote(top)}`;
+      throw pastLimit(subject, formatCount(MAX_ENTRIES), remedy);
     }
     host.progress(() => `Looking for test results: ${formatCount(seen)} entries`);
     const isPackage = folder === top && entries.some(({ name }) => name === BUILD_RESULT);
-    for (
-      const entry of entries.filter(mayLeadToResult).sort((a, b) => byCodePoint(a.name, b.name))
-    ) {
+    const leads = entries.filter(mayLeadToResult).sort((a, b) => byCodePoint(a.name, b.name));
+    const add = (file: Pick<Candidate, "format" | "path" | "announcedBy">): void =>
+      void found.candidates.push({ ...file, top, packageFolder });
+    for (const entry of leads) {
       const { name } = entry, path = join(folder, name);
       guard(path, () => {
         const kind = kindThroughLink(host, path, entry);
         if (kind === "directory") {
           if (name.startsWith(".") || passOver.includes(name)) return;
           const inner = entry.kind === "symlink" ? host.realPath(path) : join(real, name);
-          const leadsOut = entry.kind === "symlink" && !INSIDE_A_PACKAGE.includes(name) &&
-            (isWithin(inner, top) ||
-              sources.some((source) => isWithin(source, inner) && !isWithin(source, top)));
-          const startsPackage = folder === top && !isPackage && !INSIDE_A_PACKAGE.includes(name);
-          if (!leadsOut) search(top, path, inner, startsPackage ? path : packageFolder);
+          const isOwnFolder = INSIDE_A_PACKAGE.includes(name);
+          if (entry.kind === "symlink" && !isOwnFolder && isDetour(top, inner)) return;
+          const startsPackage = folder === top && !isPackage && !isOwnFolder;
+          search(top, path, inner, startsPackage ? path : packageFolder);
         } else if (/\.xml$/i.test(name)) {
-          found.candidates.push({ format: "junit", path, top, packageFolder });
+          add({ format: "junit", path });
         } else if (name === TEST_RESULT) {
-          found.candidates.push({ format: "colcon", path, top, packageFolder });
+          add({ format: "colcon", path });
         } else if (name === "TAG" && basename(folder) === "Testing") {
-          const run = latestRun(host, folder);
-          found.candidates.push({
-            format: "ctest",
-            path: run,
-            top,
-            packageFolder,
-            announcedBy: path,
-          });
+          add({ format: "ctest", path: latestRun(host, folder), announcedBy: path });
         }
       });
     }

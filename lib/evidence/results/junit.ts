@@ -138,7 +138,7 @@ function judgeTest({ attributes, problems, skipReason, output }: Test, suite?: S
     return { name, state: "unsettled", message };
   }
   if (skipReason !== undefined || says("skipped")) return { name, state: "skipped" };
-  if (!name) {
+  if (!attributes.get("name")) {
     const message = "a test has no name, which is what pytest writes when it is interrupted";
     return { name, state: "unsettled", message };
   }

@@ -10,7 +10,7 @@ import { ROS_PRESET } from "../../evidence/snapshot/preset.ts";
 import { checkoutFacts } from "../checkouts.ts";
 import { inOneLine } from "./words.ts";
 
-const MAX_NAMES = 15;
+const MAX_NAMES = 15, MAX_TESTS = 5;
 
 /** One line each, by label. */
 export type Facts = Record<string, string>;
@@ -83,7 +83,7 @@ function testFacts(tests: TestSummary): Facts {
     "only stale results": inOneLine(tests.stale_packages, MAX_NAMES) ||
       // A record of an earlier waybill names the files alone.
       (ran.length === 0 && inOneLine(tests.stale, MAX_NAMES)),
-    skipped: inOneLine(tests.skips, MAX_NAMES),
+    skipped: inOneLine(tests.skips, MAX_TESTS),
   });
 }
 

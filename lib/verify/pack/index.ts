@@ -3,10 +3,19 @@
 import { WaybillError } from "../../core/errors.ts";
 import { type Field, parseJson } from "../../core/json.ts";
 import { formatSize, MIB, pastLimit } from "../../core/limits.ts";
-import { isPlainRelative } from "../../core/paths.ts";
+import { basename, isPlainRelative } from "../../core/paths.ts";
+import { SNAPSHOT_FILES } from "../../evidence/record/model.ts";
+import { LOSS_MARK } from "../../handoff/folder.ts";
 
 export const INDEX_NAME = "waybill-pack.json";
-export const PACK_VERSION = 1;
+const NEWEST_VERSION = 2;
+
+/** A reader of version 1 does not know these files, and would call a pack with one altered. */
+const SINCE_VERSION_2: readonly string[] = [
+  SNAPSHOT_FILES.producedBefore,
+  SNAPSHOT_FILES.producedAfter,
+  LOSS_MARK,
+];
 
 /** A pack is held in memory while its signature is checked. */
 export const MAX_PACK_SIZE: number = 256 * MIB;
@@ -33,6 +42,16 @@ export interface PackIndex {
   files: { path: string; size: number; sha256: string }[];
 }
 
+/** The index has the lowest version whose readers know all its files. */
+export function indexOf(items: PackIndex["items"], files: PackIndex["files"]): PackIndex {
+  const isNewer = files.some(({ path }) => SINCE_VERSION_2.includes(basename(path)));
+  return {
+    pack_version: isNewer ? 2 : 1,
+    items,
+    files: files.map(({ path, size, sha256 }) => ({ path, size, sha256 })),
+  };
+}
+
 /** Whether a member's name stays inside the archive, and is spelled in the one plain way. */
 export function isMemberName(name: string): boolean {
   return name.length <= 1024 && isPlainRelative(name);
@@ -46,7 +65,7 @@ export function decodeIndex(text: string, path: string): PackIndex {
     return field.string();
   };
   return {
-    pack_version: root.get("pack_version").version("pack", PACK_VERSION),
+    pack_version: root.get("pack_version").version("pack", NEWEST_VERSION),
     items: root.get("items").items().map((item) => ({
       kind: item.get("kind").oneOf(["evidence", "handoff"]),
       path: name(item),

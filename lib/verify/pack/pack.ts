@@ -10,7 +10,6 @@ import { dirname, isWithin, join, normalize, relative, resolve } from "../../cor
 import { chunks } from "../../core/read.ts";
 import { utf8 } from "../../core/text.ts";
 import { replaceFile } from "../../core/write.ts";
-import { COLCON_IGNORE } from "../../evidence/record/model.ts";
 import {
   decodeRecord,
   readManifest,
@@ -21,12 +20,12 @@ import { delegationFiles } from "../../handoff/folder.ts";
 import { discover } from "../discover.ts";
 import {
   INDEX_NAME,
+  indexOf,
   isMemberName,
   MAX_INDEX_SIZE,
   MAX_MEMBERS,
   MAX_PACK_SIZE,
   MAX_UNPACKED_SIZE,
-  PACK_VERSION,
   type PackIndex,
   packTooLarge,
 } from "./index.ts";
@@ -66,10 +65,7 @@ export async function pack(host: Host, { paths, output }: PackOptions): Promise<
   const items = sources.map(({ kind, path }) => ({ kind, path: relative(base, path) }));
   const files = [...new Set(sources.flatMap(({ kind, path }) => filesOf(host, kind, path)))]
     .sort(byCodePoint).map((source) => describe(host, source, relative(base, source)));
-  const listed = files.map(({ path, size, sha256 }) => ({ path, size, sha256 }));
-  const index = utf8(
-    formatJson({ pack_version: PACK_VERSION, items, files: listed } satisfies PackIndex),
-  );
+  const index = utf8(formatJson(indexOf(items, files)));
   if (files.length >= MAX_MEMBERS || index.length > MAX_INDEX_SIZE) {
     throw packTooLarge("The number of files to pack", formatCount(MAX_MEMBERS));
   }
@@ -103,13 +99,10 @@ function findSources(
     .sort((a, b) => byCodePoint(a.path, b.path));
   if (barren.length > 0 || sources.length === 0) {
     const where = (barren.length > 0 ? barren : paths).map(quote).join(", ");
-    throw new WaybillError(
-      "not-found",
-      `There is no evidence record or delegation folder in ${where}`,
-      {
-        remedy: "Name the folders that `evidence begin` or `handoff dispatch` wrote",
-      },
-    );
+    const message = `There is no evidence record or delegation folder in ${where}`;
+    throw new WaybillError("not-found", message, {
+      remedy: "Name the folders that `evidence begin` or `handoff dispatch` wrote",
+    });
   }
   return { sources, leftOut: found.filter(({ kind }) => kind === "skill").map(({ path }) => path) };
 }
@@ -121,10 +114,8 @@ function filesOf(host: Host, kind: "evidence" | "handoff", folder: string): stri
   }
   const record = decodeRecord(host, readManifest(host, folder));
   requireEnding(record, folder);
-  return recordFiles(record).filter((name) =>
-    name !== COLCON_IGNORE || host.lstat(join(folder, name))
-  )
-    .map((name) => join(folder, name));
+  // All are there by now, but for the empty marker, which a copy may have lost.
+  return recordFiles(record).map((name) => join(folder, name)).filter((path) => host.lstat(path));
 }
 
 function describe(host: Host, source: string, path: string): PackedFile {

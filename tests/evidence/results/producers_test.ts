@@ -11,6 +11,7 @@ import {
   SKIPPED,
   suite,
 } from "../../support/evidence.ts";
+import { REPOSITORY } from "../../support/scratch.ts";
 
 const RESULTS = { testResults: ["build"] };
 const inBuild = (files) =>
@@ -20,8 +21,10 @@ const junit = (counts, ...cases) => ({
   "a/r.xml": `<testsuite ${counts}>${cases.join("")}</testsuite>`,
 });
 const notRun = (why) => `<testcase name="t" status="notrun"><skipped message="${why}"/></testcase>`;
-const MAY_FAIL =
-  '<testcase name="m"><skipped message="TEST_CASE tagged with !mayfail"/><failure/></testcase>';
+/** Written by Catch2 2.13.10, for a good test and the one in question. */
+const catch2 = (name) => ({
+  "a/r.xml": Deno.readTextFileSync(`${REPOSITORY}/fixtures/evidence/catch2/${name}.xml`),
+});
 
 const entry = (status, completion = "Completed", command = "/bin/true") =>
   `<Test Status="${status}"><Name>t</Name><FullCommandLine>${command}</FullCommandLine><Results>
@@ -88,8 +91,15 @@ const CASES = [
   ],
   ["pytest, a plan", junit('tests="0" skipped="0"', OK), OPEN, "1 0 1"],
   ["ament's linters", junit("", '<testcase name="a.py" status="No errors"/>'), GOOD, "1 0 0"],
-  ["Catch2, an expected failure", junit('failures="0"', OK, MAY_FAIL), GOOD, "2 0 1"],
-  ["Catch2, a real one beside it", junit('failures="1"', OK, MAY_FAIL), FAILED, "3 1 1"],
+  ["Catch2, two failed checks in a test", catch2("failing"), FAILED, "2 1 0"],
+  ["Catch2, an exception", catch2("throws"), FAILED, "2 1 0"],
+  ["Catch2, a crash", catch2("crash"), FAILED, "2 1 0"],
+  ["Catch2, a failure that is allowed", catch2("mayfail"), GOOD, "2 0 1"],
+  ["Catch2, the same in a section", catch2("mayfail-in-a-section"), GOOD, "3 0 1"],
+  ["Catch2, the same by an exception", catch2("mayfail-throws"), GOOD, "2 0 1"],
+  ["Catch2, a failure that is due", catch2("shouldfail"), GOOD, "2 0 1"],
+  ["Catch2, one that does not come", catch2("shouldfail-but-passes"), FAILED, "3 1 0"],
+  ["a class and no name", junit("", OK, '<testcase classname="arm"/>'), OPEN, "1 0 0"],
   [
     "a failure beside a skip",
     junit("", '<testcase name="t"><skipped/><error/></testcase>'),
