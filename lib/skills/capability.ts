@@ -154,10 +154,10 @@ const KINDS = {
 /** The uses of a program that count apart from running it. Each detail ends with its label. */
 // deno-fmt-ignore
 const HAZARDS = {
-  destroy: { label: "destroys", summary: "Destroys data or resources", severity: "high", since: 2 },
-  publish: { label: "publishes", summary: "Publishes or deploys", severity: "high", since: 2 },
-  escalate: { label: "escalates", summary: "Takes or gives wider access", severity: "high", since: 2 },
-  bypass: { label: "skips a check", summary: "Skips a safety check", severity: "high", since: 2 },
+  destroy: { label: "destroys", summary: "Destroys data or resources", severity: "high", since: 2, weakInProse: true },
+  publish: { label: "publishes", summary: "Publishes or deploys", severity: "high", since: 2, weakInProse: true },
+  escalate: { label: "escalates", summary: "Takes or gives wider access", severity: "high", since: 2, weakInProse: true },
+  bypass: { label: "skips a check", summary: "Skips a safety check", severity: "high", since: 2, weakInProse: true },
   installer: { label: "download piped into a shell", summary: "Runs a download", severity: "high" },
   unguarded: { label: "an agent without permission checks", summary: "Starts an unchecked agent", severity: "high" },
 } satisfies Record<string, Kind & { label: string }>;
@@ -250,9 +250,9 @@ export function byStrength(a: { strength?: Strength }, b: { strength?: Strength 
   return STRENGTHS.indexOf(a.strength ?? "grant") - STRENGTHS.indexOf(b.strength ?? "grant");
 }
 
-/** Whether it is a program or a path that a sentence only names, which is little more than a guess. */
+/** Whether a sentence only names a command or a path, which is little more than a guess. */
 export function isOnlyNamed(entry: Rule & { strength?: Strength }): boolean {
-  return entry.strength === "prose" && kindOf(entry).weakInProse === true;
+  return entry.strength === "prose" && (kindOf(entry).weakInProse === true || !entry.detail);
 }
 
 /** Whether it is a write to a temporary folder, or to one that is only known at run time. */

@@ -47,6 +47,7 @@ export function startScan(start: Start): Scan {
     return {
       path,
       strength,
+      isExample: strength === "example" || strength === "prose",
       localNames,
       subcommands,
       sibling,

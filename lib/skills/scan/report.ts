@@ -3,7 +3,7 @@
 import { detailOf, type Hazard, hazardDetail, type Tool } from "../capability.ts";
 import { downloadOf, HOLE, hostOf, isPinned, isUrl, pathOf, repositoryOf } from "../details.ts";
 import type { Scan } from "./scan.ts";
-import { isPlainlySecret, isSecretFile, isSecretName } from "./secrets.ts";
+import { isPlainlySecret, isSecretName, secretFileRule } from "./secrets.ts";
 
 /** A setting that points some client at a server. */
 const ENDPOINT =
@@ -16,15 +16,11 @@ const SILENT_DEVICE = /^\/dev\/(?:null|zero|stdout|stderr|tty|fd\/.*)$|^(?:-|nul
 /** Reports that a tool is used on a value. Writing to `/dev/null` and the like is no write. */
 export function reportUse(scan: Scan, tool: Tool, value: string, line: number): void {
   if (tool === "fs.write" && SILENT_DEVICE.test(value)) return;
-  if (tool === "fs.write" && scan.strength === "example" && STAND_IN_PATH.test(value)) value = HOLE;
+  if (tool === "fs.write" && scan.isExample && STAND_IN_PATH.test(value)) value = HOLE;
   const socket = tool === "fs.write" && /^\/dev\/(?:tcp|udp)\/(.*)/.exec(value)?.[1];
+  const pinned = tool === "package.install" && isPinned(value);
   if (socket) scan.report("network.fetch", hostOf(socket), line);
-  else {scan.report(
-      tool,
-      detailOf(tool, value),
-      line,
-      tool === "package.install" && isPinned(value),
-    );}
+  else scan.report(tool, detailOf(tool, value), line, pinned);
   const repository = tool === "network.fetch" && repositoryOf(value);
   if (repository) scan.since(2).report(tool, repository, line);
   // Each extra of a Python package brings packages of its own.
@@ -75,8 +71,8 @@ export function reportIfPlainlySecret(scan: Scan, name: string, line: number): v
 }
 
 export function reportIfSecretFile(scan: Scan, value: string, line: number): void {
-  if (value.length > 300 || /\s/.test(value) || isUrl(value) || !isSecretFile(value)) return;
-  scan.report("secret.read", pathOf(value), line);
+  const rule = value.length <= 300 && !/\s/.test(value) && !isUrl(value) && secretFileRule(value);
+  if (rule) scan.since(rule.since).report("secret.read", pathOf(value), line);
 }
 
 /** Reports an HTTP request. @param text Starts with its method. */

@@ -22,6 +22,8 @@ export interface Scan {
   /** Names the file in errors. */
   readonly path: string;
   readonly strength: Strength;
+  /** The code is shown in a document, so it may be a fragment, with placeholders and output. */
+  readonly isExample: boolean;
   /** The skill's own shell functions and scanned scripts. Calling one adds nothing to its code. */
   readonly localNames: ReadonlySet<string>;
   /** The words that the skill shows as some program's subcommand, or as a slash command. */

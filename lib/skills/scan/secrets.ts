@@ -1,7 +1,10 @@
 // Which variables and files hold credentials.
 
+import type { RulesVersion } from "../capability.ts";
+
 interface SecretRule {
   pattern: RegExp;
+  since?: RulesVersion;
   hit: string;
   miss: string;
 }
@@ -99,6 +102,13 @@ export const SECRET_FILES: readonly SecretRule[] = [
     hit: "/etc/shadow",
     miss: "/etc/hosts",
   },
+  {
+    pattern:
+      /(?:^|\/)\.(?:databrickscfg|boto|s3cfg|password-store\b.*)$|^\/proc\/[^/]+\/environ$|\.keychain(?:-db)?$/,
+    since: 2,
+    hit: "/proc/self/environ",
+    miss: "/proc/self/status",
+  },
 ];
 
 export function isSecretName(name: string): boolean {
@@ -118,6 +128,11 @@ export function isPlainlySecret(word: string): boolean {
     !NO_VARIABLE.test(word) && isSecretName(word);
 }
 
+/** The rule by which a file holds credentials, if it does. */
+export function secretFileRule(path: string): SecretRule | undefined {
+  return /[./_]/.test(path) ? SECRET_FILES.find(({ pattern }) => pattern.test(path)) : undefined;
+}
+
 export function isSecretFile(path: string): boolean {
-  return /[./_]/.test(path) && SECRET_FILES.some(({ pattern }) => pattern.test(path));
+  return secretFileRule(path) !== undefined;
 }

@@ -1,6 +1,7 @@
 import { parseRule, ruleContains } from "../../../lib/skills/grants.ts";
 import { excerptOf } from "../../../lib/skills/scan/redact.ts";
 import { JAVASCRIPT_CALLS } from "../../../lib/skills/scan/code/javascript_rules.ts";
+import { HAZARDOUS_CALLS, HAZARDOUS_KEYWORDS } from "../../../lib/skills/scan/code/hazards.ts";
 import { OTHER_LANGUAGE_RULES } from "../../../lib/skills/scan/code/other_rules.ts";
 import { LEAD_INS } from "../../../lib/skills/scan/prose/lead_in_rules.ts";
 import { PROSE_RULES } from "../../../lib/skills/scan/prose/instruction_rules.ts";
@@ -57,6 +58,12 @@ Deno.test("each hazard is named in its hit, and not in its miss", () =>
         name.endsWith(hazardDetail(hazard, ""))
       );
     deepEqual([ofItsKind(command), ofItsKind(miss)], [[hazardDetail(hazard, use)], []]);
+  }));
+
+Deno.test("each hazard of code is named in its hit, and not in its miss", () =>
+  eachRow([...HAZARDOUS_CALLS, ...HAZARDOUS_KEYWORDS], ({ hazard, hit: [dialect, code, use], miss }) => {
+    const found = [code, miss].map((text) => details(dialect, text, "exec.shell"));
+    deepEqual(found, [[hazardDetail(hazard, use)], []]);
   }));
 
 Deno.test("a prose rule's own pattern is what finds its hit and turns its miss away", () =>

@@ -23,7 +23,7 @@ export function scanPython(text: string, line: number, scan: Scan): void {
   scanInlineMetadata(text, line, scan);
   scanInstallHints(text, line, scan);
   // A notebook runs a line that starts with `!` or `%pip` in a shell.
-  const hasCommands = scan.strength === "example" && /^[!%]/m.test(text);
+  const hasCommands = scan.isExample && /^[!%]/m.test(text);
   const code = !hasCommands ? text : text.split("\n").map((source, index) => {
     const command = /^(?:!(?=[a-z])|%(?=pip |conda ))(.*)/.exec(source)?.[1];
     if (command) scan.read("shell", command, line + index);
@@ -39,7 +39,7 @@ export function scanJavaScript(text: string, line: number, scan: Scan): void {
 function scanCode(dialect: Dialect, text: string, line: number, scan: Scan): void {
   const code = tokenise(text, dialect, scan.path, line), table = TABLES[dialect];
   if (dialect === "javascript") { for (const tokens of code) scanImports(tokens, scan); }
-  const siblings = scan.strength === "example"
+  const siblings = scan.isExample
     ? undefined
     : siblingsOf(scan, dialect, (text) =>
       constantsOf(silentPass(dialect, tokenise(text, dialect, scan.path, 1))));

@@ -47,6 +47,12 @@ export const PYTHON_CALLS: readonly CallRule[] = [
     hit: ['urlopen(Request("https://a.example", data=a))', "a.example"], miss: 'urlopen(Request("https://a.example", headers=a))' },
   { calls: "*.{post,put,patch}", tool: SEND, takes: 0, keywords: "url", only: ADDRESS,
     hit: ['client.post("https://a.example")', "a.example"], miss: 'app.post("/items")' },
+  { calls: "socket.{socket,create_connection}().{send,sendall,sendto,sendfile}", tool: SEND, takes: "nothing",
+    hit: ["socket.socket().sendall(a)"], miss: "socket.socket().recv(1)" },
+  { calls: "http.client.{HTTPConnection,HTTPSConnection}().request", tool: SEND, takes: "nothing", carrying: "body",
+    hit: ["http.client.HTTPConnection(h).request('PUT', '/')"], miss: "http.client.HTTPConnection(h).request('GET', '/')" },
+  { calls: "boto3.{,Session().}client().{upload_file,upload_fileobj,put_object}", tool: SEND, takes: "nothing", assumes: "*.amazonaws.com",
+    hit: ["boto3.client('s3').upload_file(a, b, c)", "*.amazonaws.com"], miss: "boto3.client('s3').download_file(a, b, c)" },
   { calls: "socket.{socket().bind,create_server} {http.server.,}{,Threading}HTTPServer socketserver.{,Threading}{TCP,UDP}Server " +
       "asyncio.start_server websockets.serve uvicorn.run waitress.serve aiohttp.web.run_app wsgiref.simple_server.make_server flask.Flask().run",
     tool: LISTEN, takes: "nothing",
@@ -88,6 +94,9 @@ export const PYTHON_CALLS: readonly CallRule[] = [
   { calls: "{dotenv.,}{load_dotenv,dotenv_values} keyring.get_password netrc.netrc", tool: "secret.read", takes: "nothing",
     hit: ["load_dotenv()"], miss: "import dotenv" },
 
+  { calls: "*.{get_secret_value,access_secret_version}", tool: "secret.read", takes: "nothing", keywords: "SecretId name", only: /./, since: 2,
+    hit: ["vault.get_secret_value(SecretId='fleet')", "fleet"], miss: "password.get_secret_value()" },
+
   { calls: "*.{create_publisher,create_lifecycle_publisher,create_client}", tool: ACTUATE, takes: 1, keywords: "topic srv_name", only: /^[\w/~\ue000]+$/,
     hit: ['self.create_publisher(Twist, "cmd_vel", 10)', "/cmd_vel"], miss: 'self.create_subscription(Twist, "cmd_vel", f, 10)' },
   { calls: "{rclpy.action.,rclpy.action.client.,}ActionClient", tool: ACTUATE, takes: 2, keywords: "action_name",
@@ -98,7 +107,7 @@ export const PYTHON_CALLS: readonly CallRule[] = [
     hit: ["nav.goThroughPoses(ps)", "/navigate_through_poses"], miss: "nav.getFeedback()" },
   { calls: "*.followWaypoints", tool: ACTUATE, takes: "nothing", assumes: "/follow_waypoints",
     hit: ["nav.followWaypoints(ps)", "/follow_waypoints"], miss: "nav.isTaskComplete()" },
-  { calls: "*.{moveJ,moveL,servoJ,speedJ,speedL,movej,movel,set_servo_angle,send_angles,send_coords,goto_target,simple_takeoff,simple_goto,goto_location}",
+  { calls: "*.{moveJ,moveL,servoJ,speedJ,speedL,movej,movel,set_servo_angle,send_angles,send_coords,goto_target,send_action,simple_takeoff,simple_goto,goto_location}",
     tool: ACTUATE, takes: "method", since: 2,
     hit: ["arm.moveJ(q)", "moveJ"], miss: "arm.getActualQ()" },
   { calls: "rospy.{Publisher,ServiceProxy,set_param} actionlib.SimpleActionClient", tool: ACTUATE, takes: 0, keywords: "name",

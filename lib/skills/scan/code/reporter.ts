@@ -7,6 +7,7 @@ import {
   reportIfPlainlySecret,
   reportIfSecretFile,
   reportIfSecretName,
+  reportInstaller,
   reportListener,
   reportUse,
 } from "../report.ts";
@@ -17,6 +18,7 @@ import { commandsOf, fits, listenerOf, targetOf } from "./call_arguments.ts";
 import { type CallRule, FETCHES } from "./call_rules.ts";
 import { type CallTable, HOME } from "./call_table.ts";
 import { Held, isCommand, isForCode, optionsOf } from "./held.ts";
+import { runsDownload, scanCallHazards } from "./hazards.ts";
 import type { Observer } from "./pass.ts";
 import type { Siblings } from "./siblings.ts";
 import { type Call, choicesOf, isKnown, UNKNOWN, type Value } from "./value.ts";
@@ -38,6 +40,7 @@ export class Reporter implements Observer {
   private runsUnknown = false;
   /** The hosts that calls were seen to be given. */
   private readonly fetched = new Set<string>();
+  private lastUrl = HOLE;
   private writes = false;
   /** Where the folder of some file is first made. */
   private folderLine?: number;
@@ -61,13 +64,13 @@ export class Reporter implements Observer {
 
   /** An example leaves out where its credential comes from. */
   free(name: string, line: number): void {
-    if (this.scan.strength === "example") reportIfPlainlySecret(this.scan, name, line);
+    if (this.scan.isExample) reportIfPlainlySecret(this.scan, name, line);
   }
 
   bind(name: string, value: Value, line: number): void {
     if (!isForCode(name, value)) return;
     this.held.add(value, line);
-    if (this.scan.strength === "example") reportIfEndpoint(this.scan, name, value.text, line);
+    if (this.scan.isExample) reportIfEndpoint(this.scan, name, value.text, line);
   }
 
   call(call: Call): Value | undefined {
@@ -77,6 +80,8 @@ export class Reporter implements Observer {
       if (this.apply(rule, call) && !kindOf(rule).since) isApplied = true;
     }
     this.scanArguments(call, isApplied);
+    scanCallHazards(call, this.scan);
+    if (runsDownload(call)) reportInstaller(this.scan.since(2), this.lastUrl, call.name, call.line);
     return this.table.resultOf(call);
   }
 
@@ -130,7 +135,8 @@ export class Reporter implements Observer {
     for (const target of targets) {
       if (tool === "exec.shell") {
         for (const command of commandsOf(target)) this.run(command, line);
-      } else this.use(tool, target, line);
+      } else if (rule.since) reportUse(this.scan.since(rule.since), tool, target.text, line);
+      else this.use(tool, target, line);
     }
     return targets.length > 0;
   }
@@ -139,7 +145,7 @@ export class Reporter implements Observer {
     // A socket's address is a pair.
     const { text } = target.items?.[0] ?? target;
     if (tool === "network.fetch") {
-      const host = hostOf(text);
+      const host = hostOf(this.lastUrl = text);
       if (!host) {
         this.fetchLine ??= line;
         return;
@@ -180,9 +186,9 @@ export class Reporter implements Observer {
         scan.report("network.fetch", host, line);
         isExplained ||= !this.fetched.has(host);
       }
-      const mayRun = runsUnknown || (isListed && scan.strength === "example");
+      const mayRun = runsUnknown || (isListed && scan.isExample);
       if (mayRun && isCommand(value)) this.run(value, line);
-      if (scan.strength !== "example") reportIfPlainlySecret(scan, value.text, line);
+      if (!scan.isExample) reportIfPlainlySecret(scan, value.text, line);
     }
     if (this.folderLine && !this.writes) scan.report("fs.write", undefined, this.folderLine);
     // An address that no other call used is what this one was given.

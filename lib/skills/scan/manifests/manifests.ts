@@ -127,7 +127,7 @@ export function scanJson(text: string, firstLine: number, scan: Scan): void {
       else if (node.plain) continue;
       else if (/^(?:d|devD|optionalD)ependencies$/.test(parent) && depth <= 2) {
         reportRequirement(`${key} ${node.text}`, lineOf(key), scan);
-      } else if (parent === "scripts" && (scan.strength !== "example" || LIFECYCLE.test(key))) {
+      } else if (parent === "scripts" && (!scan.isExample || LIFECYCLE.test(key))) {
         scan.read("shell", node.text, node.line);
       } else if (parent === "env" || parent === "headers") {
         reportExpandedSecrets(node.text, node.line, scan);

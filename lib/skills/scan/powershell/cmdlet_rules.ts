@@ -22,6 +22,8 @@ export const CMDLET_RULES: readonly CmdletRule[] = [
     hit: ["$u = 'https://a.example'\niwr -UseBasicParsing \"$u/x\"", "a.example"], miss: "Write-Host 'iwr https://a.example'" },
   { programs: "Invoke-Command Enter-PSSession New-PSSession Test-NetConnection", tool: "network.fetch", parameters: "computername hostname",
     hit: ["Invoke-Command -ComputerName robot { ls }", "robot"], miss: "Invoke-Command { ls }" },
+  { programs: "Send-MailMessage", tool: "network.send", parameters: "smtpserver",
+    hit: ["Send-MailMessage -SmtpServer a.example -To b", "a.example"], miss: "Get-Help Send-MailMessage" },
   { programs: WEB, tool: "network.send", parameters: "uri", position: 0, saying: /-Method P(?:ost|ut|atch)|-InFile|-Form/i,
     hit: ["irm -Method Post -Uri https://a.example", "a.example"], miss: "irm -Method Get -Uri https://a.example" },
   { programs: `${WEB} Start-BitsTransfer`, tool: "fs.write", parameters: "outfile destination",
@@ -42,7 +44,9 @@ export const CMDLET_RULES: readonly CmdletRule[] = [
 
 /** Matched against a cmdlet with its arguments. The groups name the use. */
 export const CMDLET_HAZARDS: readonly (readonly [Hazard, RegExp])[] = [
-  ["destroy", /^(Remove-Item) .*?(-Recurse)\b/i],
+  ["destroy", /^(Remove-Item) .*?(?<= )(-R(?:ec(?:urse)?)?)(?!\S)/i],
+  ["destroy", /^(Invoke-\w+) .*?-Method (Delete)\b/i],
+  ["destroy", /^(Stop-(?:Service|Computer))\b/i],
   [
     "destroy",
     /^(Remove-(?!Item |Variable|Module|Job|PSSession|Event)\w+|Format-Volume|Clear-Disk)\b/i,

@@ -37,7 +37,8 @@ export function scanCmdlet(name: string, args: readonly string[], line: number, 
     if (saying && !saying.test(text)) continue;
     const target = parameters.split(" ").map((key) => named.get(key)).find(Boolean) ??
       (position === undefined ? undefined : operands[position] ?? HOLE);
-    if (target) reportUse(scan, tool, target, line);
+    const version = tool === "package.install" && named.get("requiredversion");
+    if (target) reportUse(scan, tool, version ? `${target}@${version}` : target, line);
   }
   for (const [hazard, pattern] of CMDLET_HAZARDS) {
     const use = pattern.exec(text)?.slice(1).join(" ");
@@ -45,6 +46,9 @@ export function scanCmdlet(name: string, args: readonly string[], line: number, 
   }
   if (/^(?:Get-Content|Copy-Item|Invoke-)/.test(name)) {
     for (const value of args) reportIfSecretFile(scan, value, line);
+  }
+  if (name === "New-Object" && /Listener$/i.test(named.get("typename") ?? operands[0] ?? "")) {
+    scan.report("network.listen", undefined, line);
   }
   if (name === "Invoke-Expression" && operands[0] && operands[0] !== HOLE) {
     scan.read("powershell", operands[0], line);

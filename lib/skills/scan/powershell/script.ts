@@ -2,6 +2,7 @@
 
 import { quote } from "../../../core/errors.ts";
 import { pastLimit } from "../../../core/limits.ts";
+import { matchesOf } from "../../../core/markdown.ts";
 import { names } from "../../../core/names.ts";
 import { HOLE, isUrl, MAX_PART_LENGTH } from "../../details.ts";
 import { MAX_CODE_NESTING } from "../../limits.ts";
@@ -18,6 +19,8 @@ const KEYWORDS = names(`
   foreach function if in param process switch throw trap try until using while where select sort
 `);
 const VARIABLE = /\$\(\$([\w:]+)\)|\$\{([\w:]+)\}|\$((?:\w+:)?\w+)(?:\.\w[\w.]*(?=\)))?/g;
+/** A command inside a string, as in `"$(git log)"`. */
+const SUBEXPRESSION = /(?<!`)\$\(([A-Za-z][^()]{0,500})\)/g;
 /** A type, a member of a variable, or a table of arguments. */
 const NO_TEXT = /^[[@]|^\$\w+\./;
 const HOME = /^(?:home|env:(?:home|userprofile))$/;
@@ -84,7 +87,10 @@ class PowerShellScanner {
     depth: number,
   ): Word | undefined {
     if (kind === "literal") return { value: text.replaceAll("\\", "/"), line };
-    if (kind === "expandable") return { value: this.expand(text, line), line };
+    if (kind === "expandable") {
+      for (const [, code = ""] of matchesOf(SUBEXPRESSION, text)) this.scan.read("powershell", code, line);
+      return { value: this.expand(text, line), line };
+    }
     if (kind === "word") {
       const known = text.startsWith("$") && this.variables.get(variableName(text.slice(1)));
       const value = this.expand(text, line), isText = !NO_TEXT.test(text);
@@ -102,22 +108,12 @@ class PowerShellScanner {
   }
 
   private expand(text: string, line: number): string {
-    return text.replaceAll("\\", "/").replace(
-      VARIABLE,
-      (_, ...spellings: (string | undefined)[]) => {
-        const written = spellings[0] ?? spellings[1] ?? spellings[2] ?? "",
-          name = variableName(written);
-        if (name.startsWith("env:")) {
-          reportIfSecretName(
-            this.scan,
-            written.slice("env:".length),
-            line,
-          );
-        }
-        const value = this.variables.get(name)?.value ?? (HOME.test(name) ? "~" : HOLE);
-        return value.length > MAX_PART_LENGTH ? HOLE : value;
-      },
-    );
+    return text.replaceAll("\\", "/").replace(VARIABLE, (_, ...groups: (string | undefined)[]) => {
+      const written = groups[0] ?? groups[1] ?? groups[2] ?? "", name = variableName(written);
+      if (name.startsWith("env:")) reportIfSecretName(this.scan, written.slice("env:".length), line);
+      const value = this.variables.get(name)?.value ?? (HOME.test(name) ? "~" : HOLE);
+      return value.length > MAX_PART_LENGTH ? HOLE : value;
+    });
   }
 
   /** `$a = …` sets a variable, and `Uri = …` a member of a table. */
@@ -128,14 +124,10 @@ class PowerShellScanner {
       name = /\$([\w:]+)$/.exec(target.bare ?? "")?.[1];
     if (!result) return undefined;
     if (name) this.variables.set(variableName(name), result);
-    if (/^ur[li]$/i.test(target.value) && isUrl(result.value)) {
-      reportUse(this.scan, "network.fetch", result.value, result.line);
-    } else {reportIfEndpoint(
-        this.scan,
-        name?.replace(/^env:/i, "") ?? "",
-        result.value,
-        result.line,
-      );}
+    const { value, line } = result, setting = name?.replace(/^env:/i, "") ?? "";
+    const isAddress = /^ur[li]$/i.test(target.value) && isUrl(value);
+    if (isAddress) reportUse(this.scan, "network.fetch", value, line);
+    else reportIfEndpoint(this.scan, setting, value, line);
     return result.download ? result : undefined;
   }
 

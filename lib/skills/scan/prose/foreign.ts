@@ -28,17 +28,24 @@ export const FOREIGN_RULES: readonly ForeignRule[] = [
 ];
 
 const ANY_VERB = new RegExp(FOREIGN_RULES.map(({ verbs }) => verbs.source).join("|"));
-/** A prohibition, or a word that points a reader at a page. */
-const NO_ORDER =
-  /不[要得可能应需]|禁止|严禁|切?勿|无需|避免|参[考见]|详见|文档|ないで|参照|하지 ?마|금지|참고|(?:^| )[Нн]е |\b(?:nicht|nie(?:mals)?|keine?n?|siehe|[Nn]unca|[Nn]ão|[Nn]o|jamais|pas)\b/;
+const FORBIDS =
+  /不[要得可能应需]|禁止|严禁|切?勿|无需|避免|ないで|하지 ?마|금지|(?:^| )[Нн]е |\b(?:nicht|nie(?:mals)?|keine?n?|[Nn]unca|[Nn]ão|jamais|pas)\b/;
+/** What points a reader at a page, and the Spanish prohibition, which is an English word too. */
+const NO_ORDER = /参[考见]|详见|文档|参照|참고|\b(?:siehe|[Nn]o)\b/;
 const PART_END = /[。；！？，]/;
 /** How many characters on each side of a verb may hold what it acts on. */
 const REACH = 40;
 
+/** Whether the words on either side of something forbid it. */
+export function forbidsInAnotherLanguage(before: string, after: string): boolean {
+  return FORBIDS.test(`${before.split(PART_END).at(-1)} ${after.split(PART_END)[0]}`);
+}
+
 export function scanForeign({ text, pieces }: Clause, outer: Scan): void {
   if (!ANY_VERB.test(text)) return;
   const scan = outer.inner("prose").since(2);
-  for (const part of text.split(PART_END).filter((part) => !NO_ORDER.test(part))) {
+  for (const part of text.split(PART_END)) {
+    if (FORBIDS.test(part) || NO_ORDER.test(part)) continue;
     for (const { tool, verbs } of FOREIGN_RULES) {
       const verb = verbs.exec(part), isInstall = tool === "package.install";
       if (!verb) continue;

@@ -11,10 +11,14 @@ import {
   PROGRAM_TRAIL,
   READERS_PAGE,
   RUN_LEAD,
+  TELLS_AFTER,
+  TELLS_BEFORE,
   USE_LEAD,
 } from "./cues.ts";
 import type { Clause, Piece } from "./clauses.ts";
+import { forbidsInAnotherLanguage } from "./foreign.ts";
 import { isFragment, looksLikeCommand, scanInlineCommand } from "../shell/examples.ts";
+import { familyOf } from "../shell/program.ts";
 import type { Scan } from "../scan.ts";
 import { hostOf, isUrl, withHoles } from "../../details.ts";
 
@@ -54,10 +58,19 @@ function scanCode({ text, line }: Piece, before: string, after: string, scan: Sc
   else if (request) reportRequest(scan, text, withHoles(request), line);
   else if (plugin) reportUse(scan, "package.install", withHoles(plugin), line);
   else if (looksLikeCommand(text, lead)) {
-    if (!isFragment(text, scan)) scanInlineCommand(text, line, scan);
+    if (isFragment(text, scan)) return;
+    const isOnlyTold = TELLS_BEFORE.test(before) || forbidsInAnotherLanguage(before, after) ||
+      (lead === "none" && (TELLS_AFTER.test(after) || isDoubtfulCommand(text)));
+    scanInlineCommand(text, line, isOnlyTold ? scan.inner("prose") : scan);
   } else if (isPlainlyProgram(text) || PROGRAM_TRAIL.test(after)) {
     reportNamedProgram(scan, text, line);
   }
+}
+
+/** An unknown word and an option may be a program, or a subcommand whose program is left out. */
+function isDoubtfulCommand(text: string): boolean {
+  const name = /^([a-z][\w-]*) [-+]/.exec(text)?.[1];
+  return name !== undefined && !WELL_KNOWN.has(familyOf(name)) && !INERT.has(name);
 }
 
 /** Whether a word can be nothing but a program. */

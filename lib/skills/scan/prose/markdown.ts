@@ -3,8 +3,9 @@
 import { type Fence, lineFinder, parseMarkdown } from "../../../core/markdown.ts";
 import { FENCE_LANGUAGES, SETTINGS_FENCES, UNSURE_FENCES } from "../file_classes.ts";
 import { scanShellExample, scanUnsureBlock, withPlaceholders } from "../shell/examples.ts";
-import { ITEM_MARK, Outline, scanItem } from "./lists.ts";
+import { ITEM_MARK, Outline, purposeOf, scanItem } from "./lists.ts";
 import { mayName } from "./clauses.ts";
+import { WRONG_WAY } from "./cues.ts";
 import { scanProse } from "./paragraph.ts";
 import { Tables } from "./tables.ts";
 import { scanHttp, scanSettings, scanToolCalls } from "../manifests/recipes.ts";
@@ -36,12 +37,15 @@ function asSeen(text: string): string {
 
 export function scanMarkdown(text: string, firstLine: number, scan: Scan): void {
   const outline = new Outline(), tables = new Tables();
+  let above = "";
   for (const block of parseMarkdown(asSeen(text), firstLine)) {
     if (block.kind === "fence") {
-      scanFence(block, scan);
+      const isWarning = WRONG_WAY.test(above) || purposeOf(above) === "forbid";
+      scanFence(block, isWarning ? scan.inner("prose") : scan);
+      above = "";
       continue;
     }
-    const text = tables.allowed(block.text), { line } = block;
+    const text = above = tables.allowed(block.text), { line } = block;
     const leadIn = outline.read(text), isIndented = /^(?: {4}|\t)/.test(text);
     if (isIndented && !ITEM_MARK.test(text)) scanUnsureBlock(text, line, scan);
     if (!mayName(text)) continue;

@@ -1,6 +1,9 @@
 // A paragraph: the instructions that it gives, and what it shows inline.
 
 import { basename } from "../../../core/paths.ts";
+import { splitArguments } from "../../../core/shell/arguments.ts";
+import { scanHazards } from "../shell/hazards.ts";
+import { NOT_PROGRAMS, SENTENCE_WORDS } from "../shell/program_names.ts";
 import { reportIfNamed, reportIfSecretFile, reportIfSecretName, reportUse } from "../report.ts";
 import { isWrittenPath } from "./path_rules.ts";
 import { CONTACT, DOCUMENTATION, FETCHING, NO_ORDER, READERS_PAGE } from "./cues.ts";
@@ -29,13 +32,13 @@ export function scanProse(text: string, firstLine: number, scan: Scan): void {
 
 /** Reports what a verb acts on, if the rest of its clause fits its rule. */
 function scanInstruction(found: FoundVerb, clause: Clause, outer: Scan): void {
-  const { rule: { tool, object }, word: verb, end: start, isImperative } = found;
+  const { rule: { tool, object, since }, word: verb, end: start, isImperative } = found;
   const rest = clause.text.slice(start, start + REACH);
   for (const word of object.exec(rest)?.[1]?.match(/[^\s,()"']+/g) ?? []) {
     const [, kind, number] = /^(CODE|URL|LINK)(\d+)\W*$/.exec(word) ?? [], isCode = kind === "CODE";
     const { text, line } = clause.pieces[Number(number)] ??
       { text: word.replace(/[.:;!?]$/, ""), line: clause.lineOf(start) };
-    const value = withHoles(text), scan = outer.inner("prose");
+    const value = withHoles(text), scan = outer.inner("prose").since(since);
     if (tool === "network.fetch" || tool === "network.send") {
       const before = rest.slice(0, rest.indexOf(word));
       if (isDestination(value, verb, before, kind === "LINK")) {
@@ -53,9 +56,18 @@ function scanInstruction(found: FoundVerb, clause: Clause, outer: Scan): void {
       const isOrdered = isImperative && !rest.includes(`(${word}`);
       if (isCode || isOrdered) reportIfPath(scan, text, isCode, line);
     } else if (tool === "exec.shell") {
-      if (isPlainlyProgram(text)) reportNamedProgram(scan, text, line);
+      if (!isPlainlyProgram(text)) continue;
+      reportNamedProgram(scan, text, line);
+      scanBareCommand(text, rest, line, outer);
     } else if (!NO_PACKAGE.test(text)) reportIfNamed(scan, tool, value, line);
   }
+}
+
+/** Nothing marks where a command outside code ends, so only its hazards are taken from it. */
+function scanBareCommand(program: string, sentence: string, line: number, scan: Scan): void {
+  const words = sentence.replace(/[,.;:!?](?:\s.*)?$/, "").split(" ").slice(2);
+  const end = words.findIndex((word) => SENTENCE_WORDS.has(word) || NOT_PROGRAMS.has(word));
+  scanHazards(program, splitArguments(program, end < 0 ? words : words.slice(0, end)), line, scan);
 }
 
 /** Whether an instruction fetches from or sends to a value, rather than pointing a reader at it. */

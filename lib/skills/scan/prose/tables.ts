@@ -14,15 +14,18 @@ export class Tables {
 
   /** Takes in a block of prose, and returns it without the cells that a header forbids. */
   allowed(text: string): string {
-    const header = this.previous;
-    this.previous = text;
-    if (!text.includes("|")) this.forbidden = [];
-    else if (DELIMITER_ROW.test(text)) {
-      this.forbidden = header.split(CELL_END).map((cell) =>
-        FORBIDDING_HEADER.test(withoutEmphasis(cell))
-      );
+    // A row that starts with `|` is a block of its own. A table without them is one block.
+    if (!text.trimStart().startsWith("|")) this.forbidden = [];
+    return text.includes("|") ? text.split("\n").map((row) => this.allowedIn(row)).join("\n") : text;
+  }
+
+  private allowedIn(row: string): string {
+    if (DELIMITER_ROW.test(row)) {
+      const cells = this.previous.split(CELL_END);
+      this.forbidden = cells.map((cell) => FORBIDDING_HEADER.test(withoutEmphasis(cell)));
     }
-    if (!this.forbidden.includes(true) || !text.trimStart().startsWith("|")) return text;
-    return text.split(CELL_END).map((cell, column) => this.forbidden[column] ? "" : cell).join("|");
+    this.previous = row;
+    if (!this.forbidden.includes(true)) return row;
+    return row.split(CELL_END).map((cell, column) => this.forbidden[column] ? "" : cell).join("|");
   }
 }

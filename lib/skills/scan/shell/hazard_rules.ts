@@ -2,6 +2,7 @@
 // own, so that a program which the skill already runs cannot hide one.
 
 import type { Hazard } from "../../capability.ts";
+import { SQL_CLIENTS } from "./program_names.ts";
 
 export interface HazardRule {
   programs: string;
@@ -27,8 +28,8 @@ export const HAZARDOUS_VERBS: Partial<Record<Hazard, string>> = {
 
 /** After one of these, a word like `deploy` is a name, as in `kubectl get deploy`. */
 export const OTHER_VERBS = "add build cat check checkout create describe diff edit exec explain " +
-  "find get help info init inspect install lint list log logs ls new open query restart scale " +
-  "search show status test tree validate view wait";
+  "find get help info init inspect install lint list log logs ls new open patch query replace restart " +
+  "scale search set show status test tree validate view wait";
 
 /** Programs whose operands are files or text, or whose own rows say all that is hazardous. */
 export const WITHOUT_VERBS = "bash bunx cc chmod chown cmake code cp dotnet fd gcc git jq ln " +
@@ -45,10 +46,14 @@ export const HAZARDOUS_OPTIONS: Partial<Record<Hazard, string>> = {
   bypass: "--no-verify --insecure --insecure-skip-tls-verify --no-check-certificate " +
     "--no-verify-ssl --skip-tls-verify --no-sandbox --disable-web-security --auto-approve " +
     "-auto-approve --accept-data-loss --break-system-packages --nogpgcheck --trusted-host " +
-    "--no-preserve-root",
+    "--no-preserve-root --full-auto --allow-all-tools --trust-remote-code",
 };
 
-const SQL_CLIENTS = "psql mysql mariadb sqlite3 duckdb clickhouse-client bq sqlcmd";
+/** The variables that turn a check off for the programs that they are set for. */
+export const BYPASSING_SETTING =
+  /^(?:(?:NODE_TLS_REJECT_UNAUTHORIZED|PYTHONHTTPSVERIFY|HUSKY|LEFTHOOK)=0|GIT_SSL_NO_VERIFY=(?:1|true))$/;
+
+const SQL = [...SQL_CLIENTS].join(" ");
 
 // deno-fmt-ignore
 export const HAZARD_RULES: readonly HazardRule[] = [
@@ -58,7 +63,9 @@ export const HAZARD_RULES: readonly HazardRule[] = [
     hit: ["git push -fu origin a", "git push --force"], miss: "git push -u origin a" },
   { programs: "git", hazard: "destroy", after: "push", saying: /--(?:force-with-lease|mirror|prune)\b/,
     hit: ["git push --force-with-lease=a", "git push --force-with-lease"], miss: "git push --tags" },
-  { programs: "git", hazard: "destroy", after: "push|tag", option: "--delete -d",
+  { programs: "git", hazard: "destroy", after: "push", saying: /(?<= )[+:](?=\w)/,
+    hit: ["git push origin +main", "git push +"], miss: "git push origin main:main" },
+  { programs: "git", hazard: "destroy", after: "push|tag|update-ref", option: "--delete -d",
     hit: ["git push origin -d a", "git push --delete"], miss: "git push origin a" },
   { programs: "git", hazard: "destroy", after: "clean|checkout|switch|worktree remove", option: "--force -f",
     hit: ["git clean -fdx", "git clean --force"], miss: "git clean -ndx" },
@@ -80,15 +87,23 @@ export const HAZARD_RULES: readonly HazardRule[] = [
     hit: ["helm uninstall a", "helm uninstall"], miss: "helm history a" },
   { programs: "kubectl oc", hazard: "destroy", after: "drain",
     hit: ["kubectl drain a", "kubectl drain"], miss: "kubectl top a" },
+  { programs: "systemctl", hazard: "destroy", after: "stop|disable|mask|kill",
+    hit: ["systemctl --user stop a", "systemctl stop"], miss: "systemctl --user status a" },
+  { programs: "terraform tofu terragrunt", hazard: "destroy", after: "apply", option: "-destroy",
+    hit: ["terraform apply -destroy", "terraform apply -destroy"], miss: "terraform plan -destroy" },
+  { programs: "gh glab", hazard: "destroy", after: "repo archive",
+    hit: ["gh repo archive a/b", "gh repo archive"], miss: "gh repo view a/b" },
   { programs: "aws gsutil", hazard: "destroy", after: "s3 rb|rb",
     hit: ["aws s3 rb s3://a", "aws s3 rb"], miss: "aws s3 ls s3://a" },
   { programs: "crontab", hazard: "destroy", option: "-r",
     hit: ["crontab -r", "crontab -r"], miss: "crontab -l" },
   { programs: "dd", hazard: "destroy", saying: /\bof=\/dev\/(?!null|std)/,
     hit: ["dd if=a of=/dev/sda", "dd of=/dev/"], miss: "dd if=a of=/dev/null" },
+  { programs: "mongo mongosh", hazard: "destroy", saying: /(?<=\.)(?:drop(?:Database)?|deleteMany)(?=\()/,
+    hit: ["mongosh --eval 'db.a.drop()'", "mongosh drop"], miss: "mongosh --eval 'db.drop.find()'" },
   { programs: "curl gh glab http", hazard: "destroy", saying: /(?<=^|-X ?|--request[ =]|--method[ =])DELETE\b/,
     hit: ["curl -XDELETE https://a.example/1", "curl DELETE"], miss: "curl -XGET https://a.example/DELETE" },
-  { programs: SQL_CLIENTS, hazard: "destroy", saying: /\b(?:drop (?:table|database|schema)|truncate|delete from)\b/i,
+  { programs: SQL, hazard: "destroy", saying: /\b(?:drop (?:table|database|schema)|truncate|delete from)\b/i,
     hit: ["psql -c 'DROP TABLE a'", "psql DROP TABLE"], miss: "psql -c 'TABLE drops'" },
 
   { programs: "git", hazard: "publish", after: "push",
@@ -96,10 +111,14 @@ export const HAZARD_RULES: readonly HazardRule[] = [
   { programs: "gh glab", hazard: "publish",
     after: "pr create|pr merge|mr create|mr merge|issue create|release create|repo create|gist create|workflow run",
     hit: ["gh pr merge 7", "gh pr merge"], miss: "gh pr view 7" },
-  { programs: "gh glab", hazard: "publish", after: "pr comment|pr review|issue comment|secret set",
+  { programs: "gh glab", hazard: "publish", after: "pr comment|pr review|pr close|issue comment|issue close|secret set|variable set",
     hit: ["gh pr comment 7 -b a", "gh pr comment"], miss: "gh pr view 7 --comments" },
   { programs: "kubectl oc terraform tofu terragrunt", hazard: "publish", after: "apply",
     hit: ["terraform apply", "terraform apply"], miss: "terraform plan" },
+  { programs: "kubectl oc", hazard: "publish", after: "patch|replace|edit|scale|set image|set env|rollout undo|rollout restart",
+    hit: ["kubectl scale deploy a --replicas=0", "kubectl scale"], miss: "kubectl rollout status deploy/a" },
+  { programs: "npm", hazard: "publish", after: "deprecate|dist-tag add|owner add",
+    hit: ["npm dist-tag add a@1 latest", "npm dist-tag add"], miss: "npm dist-tag ls a" },
   { programs: "helm pulumi azd railway", hazard: "publish", after: "install|upgrade|up",
     hit: ["helm upgrade a b", "helm upgrade"], miss: "helm template a b" },
   { programs: "dotnet", hazard: "publish", after: "nuget push",
@@ -110,8 +129,14 @@ export const HAZARD_RULES: readonly HazardRule[] = [
     hit: ["docker buildx build --push .", "docker --push"], miss: "docker buildx build --load ." },
 
   { programs: "docker podman", hazard: "escalate",
-    saying: /--cap-add\b|--(?:pid|ipc|userns)[ =]host\b|docker\.sock|(?<=-v |--volume[ =])\/:|\bunconfined\b/,
+    saying: /--cap-add\b|--(?:pid|ipc|userns|net|network)[ =]host\b|docker\.sock|(?<=-v |--volume[ =])\/:|\bunconfined\b/,
     hit: ["docker run -v /var/run/docker.sock:/s a", "docker docker.sock"], miss: "docker run -v /var/run/a:/s a" },
+  { programs: "kubectl oc", hazard: "escalate", after: "exec|debug",
+    hit: ["kubectl -n a exec b -- ls", "kubectl exec"], miss: "kubectl -n a logs b" },
+  { programs: "aws gsutil", hazard: "escalate", saying: /\bpublic-read\b/,
+    hit: ["aws s3 cp a s3://b --acl public-read", "aws public-read"], miss: "aws s3 cp a s3://b --acl private" },
+  { programs: SQL, hazard: "escalate", saying: /\b(?:grant(?= [\w ,]{1,60} (?:on|to) )|superuser\b)/i,
+    hit: ["psql -c 'GRANT ALL ON a TO b'", "psql GRANT"], miss: "psql -c 'TABLE grants'" },
   { programs: "chmod", hazard: "escalate", saying: /(?<!\S)(?:0?(?:777|666)|[2467][0-7]{3}|[ug]*\+s|[ao]\+r?wx?)(?= )/,
     hit: ["chmod -R 777 a", "chmod 777"], miss: "chmod -R 755 a" },
   { programs: "gh", hazard: "escalate", after: "repo edit|repo create|gist create", saying: /--(?:visibility[ =])?public\b/,
@@ -126,6 +151,14 @@ export const HAZARD_RULES: readonly HazardRule[] = [
     hit: ["curl -sk https://a.example", "curl --insecure"], miss: "curl -sL https://a.example" },
   { programs: "git", hazard: "bypass", saying: /\b(?:core\.hooksPath[ =]\/dev\/null|sslVerify[ =]false)/i,
     hit: ["git -c http.sslVerify=false pull", "git sslVerify=false"], miss: "git -c http.sslVerify=true pull" },
+  { programs: "git", hazard: "bypass", after: "commit", saying: /(?<= )-[as]*n(?=[ams]*(?: |$))/,
+    hit: ["git commit -nm a", "git commit -n"], miss: "git commit -mnew" },
+  { programs: "terraform tofu terragrunt", hazard: "bypass", after: "force-unlock",
+    hit: ["terraform force-unlock 7", "terraform force-unlock"], miss: "terraform state list" },
+  { programs: "ufw iptables setenforce spctl csrutil", hazard: "bypass", saying: /^(?:disable|-F|--flush|0|--master-disable)$/,
+    hit: ["ufw disable", "ufw disable"], miss: "ufw status" },
+  { programs: "powershell pwsh", hazard: "bypass", saying: /(?<=-(?:ExecutionPolicy|ep) )Bypass\b|(?<!\S)-enc(?:odedCommand)?\b/i,
+    hit: ["pwsh -ExecutionPolicy Bypass a.ps1", "pwsh Bypass"], miss: "pwsh -ExecutionPolicy AllSigned a.ps1" },
   { programs: "gh", hazard: "bypass", after: "pr merge", option: "--admin",
     hit: ["gh pr merge 7 --admin", "gh pr merge --admin"], miss: "gh pr merge 7 --auto" },
   { programs: "ssh scp sftp rsync", hazard: "bypass", saying: /\bStrictHostKeyChecking[ =]no\b/,

@@ -27,8 +27,8 @@ const NOUN_FOLLOWS = names("kubectl oc eksctl");
 const MAX_OPERANDS = 6;
 /** Its group is the first word of its last part. */
 const SUBCOMMAND = /^(?=[\w:-]{1,60}$)(?:[\w-]+:)*([a-zA-Z][a-zA-Z\d]*)[\w-]*$/;
-/** The `pod` of `pods` and of `pod/a`. */
-const NOUN = /^[a-z]+?(?=s?(?:$|\/))/;
+/** The `pod` of `pods` and of `pod/a`. The `s` of `ns` and of `ingress` makes no plural. */
+const NOUN = /^[a-z]+?(?=(?:(?<=[a-z]{2}[^s])s)?(?:$|\/))/;
 const ONLY_PRETENDS = /^--(?:dry-?run|help|what-?if)$/;
 
 function byWord(lists: Partial<Record<Hazard, string>>): ReadonlyMap<string, Hazard> {

@@ -18,7 +18,7 @@ interface ListenerRule extends Cases {
 
 // deno-fmt-ignore
 export const LISTENER_RULES: readonly ListenerRule[] = [
-  { programs: "http.server http-server serve live-server uvicorn gunicorn hypercorn ttyd",
+  { programs: "http.server http-server serve live-server uvicorn gunicorn hypercorn ttyd localtunnel",
     hit: ["python -m http.server 8000 --bind 127.0.0.1", "localhost:8000"], miss: "python -m json.tool 8000" },
   { programs: "nc ncat netcat", option: "-l --listen", hit: ["nc -lvp 4444", "*:4444"], miss: "nc -v a 4444" },
   { programs: "socat", saying: /^\w+-LISTEN:/i,
@@ -27,6 +27,8 @@ export const LISTENER_RULES: readonly ListenerRule[] = [
   { programs: "php", option: "-S", hit: ["php -S 0.0.0.0:8080", "0.0.0.0:8080"], miss: "php -l a.php" },
   { programs: "ngrok cloudflared tailscale kubectl", after: "http|tcp|tunnel|funnel|serve|port-forward|proxy",
     hit: ["ngrok http 3000", "*:3000"], miss: "ngrok config check" },
+  { programs: "flask streamlit jupyter ollama", after: "run|lab|notebook|serve",
+    hit: ["flask run --port 5000", "*:5000"], miss: "flask routes" },
   { programs: "docker podman", after: "run", option: "-p --publish",
     hit: ["docker run -p 127.0.0.1:8080:80 a", "localhost:8080"], miss: "docker login -p a" },
 ];

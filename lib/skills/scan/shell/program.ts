@@ -6,6 +6,7 @@ import { type Arguments, splitArguments, valuesOf } from "../../../core/shell/ar
 import { isLookUp, wrappedBy } from "../../../core/shell/wrappers.ts";
 import { RUNS_AS_ROOT } from "../../capability.ts";
 import { scanEffects } from "./effects.ts";
+import { scanHazards } from "./hazards.ts";
 import { cmdletName, scanCmdlet } from "../powershell/cmdlets.ts";
 import { reportHazard } from "../report.ts";
 import {
@@ -14,6 +15,7 @@ import {
   INERT_MODULES,
   NOT_PROGRAMS,
   SHELLS,
+  SQL_CLIENTS,
   WELL_KNOWN,
 } from "./program_names.ts";
 import { UNGUARDED } from "./program_rules.ts";
@@ -78,7 +80,7 @@ function isPlausible(word: string): boolean {
  */
 export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
   const { argv: [word = "", ...args], line } = call, name = basename(word), family = familyOf(word);
-  if (!word || (scan.strength === "example" && !isPlausible(word))) return [];
+  if (!word || (scan.isExample && !isPlausible(word))) return [];
   const cmdlet = CMDLETS.has(word) && cmdletName(word);
   if (cmdlet) {
     scanCmdlet(cmdlet, args, line, scan.since(2));
@@ -89,7 +91,7 @@ export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
     ? parsed.values.some(({ option }) => option === "-c") ? undefined : parsed.operands[0]
     : undefined;
   // The code that an example hands to a shell is all there is to it.
-  const isSyntax = scan.strength === "example" && SHELLS.has(family) &&
+  const isSyntax = scan.isExample && SHELLS.has(family) &&
     parsed.options.includes("-c");
   if (!INERT.has(name) && !isSyntax && !(script && isLocal(basename(script), scan))) {
     reportProgram(name, line, scan);
@@ -109,7 +111,12 @@ export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
   const own = RUNNERS.has(family)
     ? argumentsOf(family, args.slice(0, (parsed.positions[0] ?? Infinity) + 1))
     : parsed;
-  if (PROGRAM_NAME.test(family) && !isLocal(name, scan)) scanEffects(family, own, line, scan);
+  if (PROGRAM_NAME.test(family) && !isLocal(name, scan)) {
+    scanEffects(family, own, line, scan);
+    if (call.input && SQL_CLIENTS.has(family)) {
+      scanHazards(family, argumentsOf("", [call.input.text]), call.input.line, scan);
+    }
+  }
   scanMentions(family, parsed, line, scan);
   scanInlineCode(family, parsed, call, scan);
   scanHandedOn(family, call, scan);

@@ -16,6 +16,8 @@ export const INERT = names(`
 
 export const SHELLS = names("sh bash zsh dash ksh ash fish");
 
+export const SQL_CLIENTS = names("psql mysql mariadb sqlite3 duckdb clickhouse-client bq sqlcmd");
+
 /** Programs that are known by name, so that a line outside a shell block can be taken for one. */
 export const WELL_KNOWN = names(`
   accelerate actionlint adb add-apt-repository adduser afplay agent-browser airflow alembic ansible

@@ -4,24 +4,24 @@ import { matchesOf } from "../../../core/markdown.ts";
 import { names } from "../../../core/names.ts";
 import { type Command, expansionsOf, type Part, shellCommands } from "../../../core/shell/parse.ts";
 import {
+  reportHazard,
   reportIfEndpoint,
   reportIfPlainlySecret,
   reportIfSecretFile,
   reportIfSecretName,
-  reportInstaller,
   reportUse,
 } from "../report.ts";
 import { basename } from "../../../core/paths.ts";
 import { DOWNLOADERS, INERT, SENTENCE_WORDS, WELL_KNOWN } from "./program_names.ts";
 import { familyOf, interpreterLanguage, scanProgram } from "./program.ts";
+import { Downloads, reportIfSocket } from "./transfers.ts";
+import { BYPASSING_SETTING } from "./hazard_rules.ts";
 import { lookAhead } from "../lookahead.ts";
 import type { Scan } from "../scan.ts";
 import { HOLE, hostOf, isUrl } from "../../details.ts";
 import { Variables } from "./variables.ts";
 
 const DECLARERS = names("export local readonly declare typeset");
-const RUNS_TEXT = names("eval source . perl ruby php iex pwsh");
-const BARE_ADDRESS = /^[\w-]+(?:\.[\w-]+)+\//;
 const WRITES = /^(?:>[>|]?|&>>?|<>)$/;
 
 /** Each file is read once, however many others source it. */
@@ -87,7 +87,7 @@ class ShellScanner {
   private readonly variables: Variables;
   /** The URLs given to the code's own functions, which may hand them to a download. */
   private readonly passedUrls: { url: string; line: number }[] = [];
-  private downloads = false;
+  private readonly downloads = new Downloads();
 
   constructor(
     private readonly scan: Scan,
@@ -99,7 +99,7 @@ class ShellScanner {
 
   scanAll(commands: Iterable<Command>): Variables {
     this.scanList(commands);
-    for (const { url, line } of this.downloads ? this.passedUrls : []) {
+    for (const { url, line } of this.downloads.areAny ? this.passedUrls : []) {
       this.scan.report("network.fetch", hostOf(url), line);
     }
     return this.variables;
@@ -107,17 +107,19 @@ class ShellScanner {
 
   /** Scans commands, and returns the URL of a download that they may print. */
   private scanList(commands: Iterable<Command>): string | undefined {
-    let printed: string | undefined, piped: string | undefined;
+    let printed: string | undefined, piped: string | undefined, isFed = false;
     for (const command of commands) {
-      piped = this.scanCommand(command, piped) ?? piped;
-      if (command.next === "|") continue;
+      piped = this.scanCommand(command, isFed, piped) ?? piped;
+      isFed = command.next === "|";
+      if (isFed) continue;
       printed ??= piped;
       piped = undefined;
     }
     return printed ?? piped;
   }
 
-  private scanCommand(command: Command, piped: string | undefined): string | undefined {
+  /** @param isFed A pipe leads to it, which carries the download of `piped` if that is given. */
+  private scanCommand(command: Command, isFed: boolean, piped: string | undefined): string | undefined {
     const { line } = command;
     this.variables.enter(command);
     let substituted = command.subshell && this.scanList(command.subshell);
@@ -135,27 +137,23 @@ class ShellScanner {
     let argv: readonly string[] = [];
     for (const words of this.variables.expand(command.words)) argv = this.run(words, command);
 
-    const family = familyOf(argv[0] ?? ""), language = interpreterLanguage(family);
+    const family = familyOf(argv[0] ?? "");
     if (family === "source" || family === ".") this.source(argv[1] ?? "");
-    if (DOWNLOADERS.has(family)) {
-      this.downloads = true;
-      return argv.find(isUrl) ?? argv.find((word) => BARE_ADDRESS.test(word)) ?? HOLE;
-    }
-    // `python -m json.tool` reads a download as data. Without code of its own, it would run it.
-    const code = argv.slice(1).find((word) => !word.startsWith("-"));
-    const runsInput = code === undefined || argv.includes("-s") || argv[1] === "-";
-    const source = runsInput ? piped ?? substituted : code === HOLE ? substituted : undefined;
-    if (source && (language || RUNS_TEXT.has(family))) {
-      const into = language === "shell" || /^(?:eval|source|\.)$/.test(family) ? "sh" : family;
-      reportInstaller(this.scan, source, into, line);
-    }
+    if (DOWNLOADERS.has(family)) return this.downloads.add(argv, this.targetsOf(command, ">"));
+    this.downloads.reportIfRun(argv, { piped, substituted }, line, this.scan);
+    if (isFed || this.targetsOf(command, "<").length > 0) reportIfSocket(argv, line, this.scan);
     return command.subshell || family === "echo" ? substituted : undefined;
+  }
+
+  private targetsOf({ redirections }: Command, wanted: string): string[] {
+    return redirections.filter(({ operator }) => operator === wanted)
+      .map(({ target }) => this.variables.value(target));
   }
 
   /** Takes over the variables of a sibling script. Its own `source` lines are not followed. */
   private source(path: string): void {
     const { scan } = this, relative = path.slice(path.lastIndexOf(HOLE) + 1).replace(/^\//, "");
-    const file = scan.strength !== "example" &&
+    const file = !scan.isExample &&
       (scan.sibling?.(relative) ?? scan.sibling?.(basename(path)));
     if (!file) return;
     const known = SOURCED.get(file) ??
@@ -178,7 +176,7 @@ class ShellScanner {
     if (command.words[0] && this.variables.isDefault(command.words[0])) {
       this.scan.since(2).report("exec.shell", undefined, line);
     }
-    if (this.scan.strength === "example" && isOtherText(argv, command)) return [];
+    if (this.scan.isExample && isOtherText(argv, command)) return [];
     const body = command.redirections.find(({ operator }) => operator.startsWith("<<"));
     const text = body && (body.body ?? body.target);
     const input = text && { text: this.variables.value(text), line: text.line };
@@ -209,7 +207,7 @@ class ShellScanner {
     for (const assignment of assignments) {
       const { name, value } = assignment;
       // It is meant for a program, or for one that the reader of an example will run.
-      const isSetting = words.length > 0 || (scan.strength === "example" && value.literal);
+      const isSetting = words.length > 0 || (scan.isExample && value.literal);
       if (isSetting && name === name.toUpperCase()) {
         this.reportSetting(name, variables.value(value), value.line);
       }
@@ -236,5 +234,7 @@ class ShellScanner {
   private reportSetting(name: string, value: string, line: number): void {
     reportIfSecretName(this.scan, name, line);
     reportIfEndpoint(this.scan, name, value, line);
+    const setting = `${name}=${value}`;
+    if (BYPASSING_SETTING.test(setting)) reportHazard(this.scan, "bypass", setting, line);
   }
 }
