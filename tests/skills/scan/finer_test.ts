@@ -20,7 +20,7 @@ Deno.test("hazardous verbs and options count for any program, in any language", 
   ["shell", "kubectl delete ns a; kubectl delete ingress a", "kubectl delete ns (destroys)", "kubectl delete ingress (destroys)"],
   ["shell", "psql lab <<E\nDROP TABLE a;\nE", "psql DROP TABLE (destroys)"],
   ["shell", "HUSKY=0 git commit; export GIT_SSL_NO_VERIFY=1 HUSKY=1", "HUSKY=0 (skips a check)", "GIT_SSL_NO_VERIFY=1 (skips a check)"],
-  ["markdown", "Then run git reset --hard and check for a delete.", "git reset --hard (destroys)"],
+  ["markdown", "Then run terraform destroy now. Run gh and delete it.", "terraform destroy (destroys)"],
   ["powershell", 'Write-Host "Now $(git reset --hard)"', "git reset --hard (destroys)"],
   ["shell", "kubectl delete namespace prod", "kubectl delete namespace (destroys)"],
   ["shell", "terraform -chdir=a destroy -auto-approve", "terraform -auto-approve (skips a check)", "terraform destroy (destroys)"],
@@ -134,12 +134,15 @@ Deno.test("a command that is only told of is as weak as a name in a sentence", (
   [["prose"], ["example"]],
 )));
 
-scratchTest("telling of a command is no gain, unless it installs or fetches by name", (s) =>
-  eachRow([
-    ["You ran `git push --force`.", "0"],
-    ["Do it (e.g., `pip install rich`).", "1"],
-    ["Do it (e.g., `curl https://a.example`).", "1"],
-  ], ([text, exit]) => equal(outcome(s, skill(), skill("", text)).exits[0], exit)));
+scratchTest(
+  "telling of a command is no gain, unless it installs or fetches by name",
+  (s) =>
+    eachRow([
+      ["You ran `git push --force`.", "0"],
+      ["Do it (e.g., `pip install rich`).", "1"],
+      ["Do it (e.g., `curl https://a.example`).", "1"],
+    ], ([text, exit]) => equal(outcome(s, skill(), skill("", text)).exits[0], exit)),
+);
 
 scratchTest("unpinning is a gain, and pinning or another version is not", (s) =>
   eachRow([

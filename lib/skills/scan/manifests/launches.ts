@@ -11,11 +11,9 @@ export function scanLaunches({ found, serverNames }: Launches, scan: Scan): void
   for (const launch of found) scanLaunch(launch, scan);
 }
 
-export function scanLaunch({ command, args, url, settings, prompt }: Launch, scan: Scan): void {
+export function scanLaunch({ command, args, urls, settings, prompt }: Launch, scan: Scan): void {
   if (command) scan.read("shell", [command.value, ...args.map(shellQuote)].join(" "), command.line);
-  if (url) scan.report("network.fetch", hostOf(withHoles(url.value)), url.line);
-  for (const { value, line } of url ? [url, ...settings] : settings) {
-    reportExpandedSecrets(value, line, scan);
-  }
+  for (const { value, line } of urls) scan.report("network.fetch", hostOf(withHoles(value)), line);
+  for (const { value, line } of [...urls, ...settings]) reportExpandedSecrets(value, line, scan);
   if (prompt) scan.inner("example").read("markdown", prompt.value, prompt.line);
 }

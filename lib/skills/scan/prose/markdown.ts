@@ -28,7 +28,7 @@ const TELLS: readonly (readonly [Language, RegExp])[] = [
 const PS_PROMPT = /^(?:PS[^>\n]{0,100})?> /gm;
 
 /** A fence that a sentence only names, as in `` ` ```! ` ``, opens nothing. */
-const LOAD_COMMAND = /(?<!\S)!`([^`]+)`|(?<!` ?)```!([^]*?)(?:```|$(?![^]))/g;
+export const LOAD_COMMAND = /(?<!\S)!`([^`]+)`|(?<!` ?)```!([^]*?)(?:```|$(?![^]))/g;
 
 /** Text as its reader sees it: a no-break space is a space, and an invisible character is nothing. */
 function asSeen(text: string): string {
