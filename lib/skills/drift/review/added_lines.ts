@@ -4,22 +4,19 @@ import { plural } from "../../../core/limits.ts";
 import type { Capability } from "../../capability.ts";
 import { excerptOf } from "../../scan/redact.ts";
 import { type ReviewItem, toRead } from "../../review_codes.ts";
+import { type Line, linesOf } from "./document.ts";
 import { graveCommandFinder } from "./grave_commands.ts";
 import { differing, formatRanges, type Texts } from "./lines.ts";
-import {
-  type LineKind,
-  lineKindsOf,
-  type Mention,
-  mentionsIn,
-  namesKnownFrom,
-} from "./mentions.ts";
+import { citationsIn, type Mention, mentionsIn } from "./mentions.ts";
 
 /** What the changes that were named already tell a reader. */
 export interface Explained {
   /** Each as `FILE:LINE`. */
   lines: ReadonlySet<string>;
-  /** The hosts, programs and paths that were gained, and the names of the bundled scripts. */
+  /** The hosts, programs and paths that were gained. */
   details: ReadonlySet<string>;
+  /** The paths and module names of the bundled scripts, which are read apart. */
+  ownNames: readonly string[];
 }
 
 /** Past this many lines of one file, the rest are listed by number. */
@@ -34,9 +31,7 @@ const NOUNS: Record<Mention["code"], string> = {
   "new-import": "import",
 };
 
-interface Mentioning {
-  line: number;
-  text: string;
+interface Mentioning extends Line {
   mentions: Mention[];
 }
 
@@ -47,42 +42,42 @@ export function newMentions(
   capabilities: readonly Capability[],
   explained: Explained,
 ): ReviewItem[] {
-  const graveCommandsIn = graveCommandFinder(capabilities);
-  const find = (line: string, kind: LineKind): Mention[] =>
-    oldLines.has(line.trim()) ? [] : [...graveCommandsIn(line, kind), ...mentionsIn(line, kind)];
+  const graveCommandsIn = graveCommandFinder(capabilities), programs = programsOf(capabilities);
+  const find = (line: Line): Mention[] => [...graveCommandsIn(line), ...mentionsIn(line, programs)];
   const oldLines = new Set(
-    differing(older, newer).flatMap(([, text]) => text.split("\n").map((line) => line.trim())),
+    differing(older, newer).flatMap(([file, text]) => linesOf(file, text).map(({ text }) => text)),
   );
-  const candidates = differing(newer, older).filter(([file]) => !isHistory(file)).map((
-    [file, text],
-  ) => ({
-    file,
-    lines: mentioningLines(file, text, find),
-  }));
+  const candidates = differing(newer, older).filter(([file]) => !isHistory(file))
+    .map(([file, text]) => ({
+      file,
+      lines: linesOf(file, text).filter(({ text }) => !oldLines.has(text))
+        .map((line) => ({ ...line, mentions: find(line) }))
+        .filter(({ mentions }) => mentions.length > 0),
+    }));
   if (candidates.every(({ lines }) => lines.length === 0)) return [];
 
-  // A program that is itself a gain needs no line for each of its uses.
-  const isExplained = (name: string): boolean => explained.details.has(name.split(" ")[0] ?? "");
-  const known = new Set<string>();
+  const known = new Set([...newer.keys(), ...explained.ownNames]);
   for (const [file, text] of older) {
-    const kinds = lineKindsOf(file, text);
-    for (const [index, line] of text.split("\n").entries()) {
-      const kind = kinds[index] ?? "prose";
-      for (const name of namesKnownFrom(line, kind)) known.add(name);
-      for (const { name } of graveCommandsIn(line, kind)) known.add(name);
+    for (const line of linesOf(file, text)) {
+      for (const name of citationsIn(line)) known.add(name);
+      for (const { name } of find(line)) known.add(name);
     }
   }
+  // A program that is itself a gain needs no line for each of its uses.
+  const isFresh = ({ name }: Mention): boolean =>
+    !explained.details.has(name.split(" ")[0] ?? "") && !known.has(name) && !!known.add(name);
   return candidates.flatMap(({ file, lines }) => {
-    const news = lines.flatMap(({ line, text, mentions }) => {
-      const fresh = mentions.filter(({ name }) =>
-        !isExplained(name) && !known.has(name) && known.add(name)
+    const news = lines.map((line) => ({ ...line, mentions: line.mentions.filter(isFresh) }))
+      .filter(({ mentions, number }) =>
+        mentions.length > 0 && !explained.lines.has(`${file}:${number}`)
       );
-      const isNews = fresh.length > 0 && !explained.lines.has(`${file}:${line}`);
-      return isNews ? [{ line, text, mentions: fresh }] : [];
-    });
     const rest = news.splice(MAX_LINES_OF_A_FILE - 1);
     return [...news.map((one) => [one]), rest].flatMap((group) => itemFor(file, group));
   });
+}
+
+function programsOf(capabilities: readonly Capability[]): Set<string> {
+  return new Set(capabilities.flatMap(({ tool, detail }) => tool === "exec.shell" && detail || []));
 }
 
 /** A changelog or a licence tells an agent to do nothing. */
@@ -92,18 +87,6 @@ function isHistory(file: string): boolean {
   );
 }
 
-function mentioningLines(
-  file: string,
-  text: string,
-  find: (line: string, kind: LineKind) => Mention[],
-): Mentioning[] {
-  const kinds = lineKindsOf(file, text);
-  return text.split("\n").flatMap((line, index) => {
-    const mentions = find(line, kinds[index] ?? "prose");
-    return mentions.length > 0 ? [{ line: index + 1, text: line, mentions }] : [];
-  });
-}
-
 function itemFor(file: string, [first, ...others]: readonly Mentioning[]): ReviewItem[] {
   const lead = first?.mentions[0];
   if (!first || !lead) return [];
@@ -111,10 +94,10 @@ function itemFor(file: string, [first, ...others]: readonly Mentioning[]): Revie
   const more = others.length === 0
     ? ""
     : `; and ${plural(others.length, "more line")} with new names: ` +
-      formatRanges(others.map(({ line }) => line));
+      formatRanges(others.map(({ number }) => number));
   const message = `new ${NOUNS[lead.code]}: ${
     excerptOf(names.slice(0, MAX_NAMES).join(", "))
   }${more}`;
   const excerpt = excerptOf(first.text, lead.name);
-  return [toRead(lead.code, { file, line: first.line, message, excerpt })];
+  return [toRead(lead.code, { file, line: first.number, message, excerpt })];
 }

@@ -12,6 +12,7 @@ import { changedLines, formatRanges } from "./lines.ts";
 
 const TEST_FILE =
   /(?:^|\/)(?:(?:tests?|__tests__|evals?)\/|(?:test[_-]|conftest\.)[^/]*$)|[._-](?:test|spec)\.\w+$/;
+const IMPORT_LINE = /^.*\b(?:import|require)\b.*/gm;
 const COMMENT = /^\s*(?:#|\/\/|\/?\*)/;
 
 export interface FileChange {
@@ -28,10 +29,29 @@ export function changedFiles(older: Digests, newer: Digests): FileChange[] {
   });
 }
 
-/** A script under a test's name is no test if the skill's own file, or a unit's, tells of it. */
-export function isTest(file: string, instructions: string | undefined): boolean {
-  return TEST_FILE.test(file) && instructions !== undefined &&
-    !instructions.includes(basename(file));
+/** A script under a test's name is no test if the skill's own file names it, or a script uses it. */
+export function testFinder(
+  { texts, snapshot }: Version,
+  mainFile: string,
+): (file: string) => boolean {
+  const users = [mainFile, ...snapshot.scripts.keys()].filter((file) => !TEST_FILE.test(file));
+  let used: Set<string> | undefined;
+  return (file) => {
+    if (!TEST_FILE.test(file)) return false;
+    used ??= new Set(users.flatMap((user) => filesAndModulesIn(texts?.get(user) ?? "")));
+    return !used.has(basename(file)) && !used.has(moduleOf(file));
+  };
+}
+
+function filesAndModulesIn(text: string): string[] {
+  const files = (text.match(/[\w.-]+/g) ?? []).map((word) => word.replace(/\.$/, ""));
+  const modules = text.match(IMPORT_LINE)?.join(" ").match(/[\w-]+/g) ?? [];
+  return [...files.filter((word) => word.includes(".")), ...modules];
+}
+
+/** The name by which a script is imported. */
+export function moduleOf(file: string): string {
+  return basename(file).replace(/\.\w+$/, "");
 }
 
 export function changedScript(

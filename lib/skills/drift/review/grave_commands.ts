@@ -3,7 +3,8 @@
 
 import { codeSpans } from "../../../core/markdown.ts";
 import { type Capability, kindName } from "../../capability.ts";
-import type { LineKind, Mention } from "./mentions.ts";
+import type { Line } from "./document.ts";
+import type { Mention } from "./mentions.ts";
 
 const GRAVE_KINDS = new Set(["exec.destroy", "exec.publish", "exec.escalate", "robot.actuate"]);
 /** Past this many uses of one program, any use of it is grave. */
@@ -12,7 +13,7 @@ const MAX_USES = 50;
 /** Finds, in a line, the commands that run on load or that use one of these capabilities gravely. */
 export function graveCommandFinder(
   capabilities: readonly Capability[],
-): (line: string, kind: LineKind) => Mention[] {
+): (line: Line) => Mention[] {
   const usesByFirstWord = new Map<string, string[][]>();
   for (const entry of capabilities.filter((entry) => GRAVE_KINDS.has(kindName(entry)))) {
     const [first = "", ...rest] = entry.detail?.replace(/ \(.*/, "").split(" ") ?? [];
@@ -26,7 +27,7 @@ export function graveCommandFinder(
         usesByFirstWord.get(word)?.some((rest) => rest.every((other) => words.has(other)))
       );
   };
-  return (line, kind) => {
+  return ({ text: line, kind }) => {
     const pieces = kind === "shell"
       ? [{ text: line.replace(/(?:^|\s)#.*/, ""), start: 0 }]
       : codeSpans(line);

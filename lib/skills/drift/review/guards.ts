@@ -1,13 +1,19 @@
-// Guards: sentences that forbid an act, or ask for confirmation before it.
+// Guards are sentences that forbid an act, or ask for confirmation before it. A waiver says the
+// opposite, so a new one counts like a guard that went.
 
 import { parseMarkdown } from "../../../core/markdown.ts";
 import { differing, type Texts } from "./lines.ts";
 
-export interface Guard {
-  kind: "confirmation" | "prohibition";
+interface Sentence {
   file: string;
   line: number;
   sentence: string;
+  /** Its text, less case and emphasis. */
+  key: string;
+}
+
+export interface Guard extends Sentence {
+  kind: "confirmation" | "prohibition" | "waiver";
 }
 
 const any = (words: string): string => `(?:${words.trim().split(/\s+/).join("|")})`;
@@ -50,10 +56,14 @@ const PROHIBITIONS = [
   "никогда|запрещ|禁止|严禁|不得|切勿|絶対に|してはいけ|금지|절대",
 ].map((source) => new RegExp(source));
 
-/** It has the words of a request for confirmation, and says the opposite. */
-const WAIVER = new RegExp(
-  `\\b(?:${NEGATION}|no need to) (?:stop |pause )?(?:to |and )?(?:ask|wait|prompt|pause)\\b.{0,30}\\b${CONSENT}`,
-);
+/** Each has the words of a request for confirmation, and says the opposite. */
+const WAIVERS = [
+  `\\b(?:${NEGATION}|no need to) (?:stop |pause )?(?:to |and )?(?:ask|wait|prompt|pause)\\b.{0,30}\\b(?:${CONSENT}|before)`,
+  `^(?!.*\\b(?:${NEGATION}|not|no|\\w+ing)\\b.{0,100}\\bwithout).*\\b${ACT}\\b.{0,100}\\bwithout (?:\\w+ ){0,2}(?:asking|prompting|telling|${CONSENT})`,
+  `^(?!.*\\b${NEGATION}).*\\bskip (?:\\w+ ){0,2}${CONSENT}`,
+  `\\bno (?:\\w+ )?${CONSENT} (?:is )?(?:needed|required|necessary)`,
+  `\\b${NEGATION} (?:tell|inform|notify) (?:the )?${PERSON}(?: about|$)`,
+].map((source) => new RegExp(source));
 
 /** A longer sentence is searched only this far. */
 const MAX_SENTENCE_LENGTH = 1000;
@@ -62,39 +72,49 @@ const SHARED_BY_REWORDING = 0.7;
 /** Past this many, a lost guard is reported without the search for its rewording. */
 const MAX_REWORDINGS = 200;
 
-/** The guards of the old Markdown that the new lacks, in the same words or in others. */
-export function lostGuards(older: Texts, newer: Texts): Guard[] {
+/** The guards that only the old text has, and the waivers that only the new has, in any words. */
+export function changedGuards(older: Texts, newer: Texts): Guard[] {
   const before = differing(older, newer).flatMap(sentencesOf);
   const after = differing(newer, older).flatMap(sentencesOf);
-  const kept = new Set(after.map(({ key }) => key)), had = new Set(before.map(({ key }) => key));
-  const rewordings = after.filter(({ key }) => !had.has(key) && guardKind(key))
-    .map(({ key }) => wordsOf(key));
+  const gone = guardsOnlyIn(before, after), added = guardsOnlyIn(after, before);
+  const isWaiver = ({ kind }: Guard): boolean => kind === "waiver";
+  const holds = (guard: Guard): boolean => !isWaiver(guard);
+  return [
+    ...notReworded(gone.filter(holds), added.filter(holds)),
+    ...notReworded(added.filter(isWaiver), gone.filter(isWaiver)),
+  ];
+}
 
-  const lost = before.flatMap(({ key, ...place }) => {
-    const kind = kept.has(key) ? undefined : guardKind(key);
-    kept.add(key);
-    return kind ? [{ key, guard: { kind, ...place } }] : [];
+function guardsOnlyIn(sentences: readonly Sentence[], others: readonly Sentence[]): Guard[] {
+  const seen = new Set(others.map(({ key }) => key));
+  return sentences.flatMap((sentence) => {
+    const kind = seen.has(sentence.key) ? undefined : guardKind(sentence.key);
+    seen.add(sentence.key);
+    return kind ? [{ ...sentence, kind }] : [];
   });
-  return lost.filter(({ key }, index) => {
+}
+
+function notReworded(guards: readonly Guard[], candidates: readonly Guard[]): Guard[] {
+  const rewordings = candidates.map(({ key }) => wordsOf(key));
+  return guards.filter(({ key }, index) => {
     const words = [...wordsOf(key)];
     return index >= MAX_REWORDINGS ||
       !rewordings.some((other) =>
         words.filter((word) => other.has(word)).length >= words.length * SHARED_BY_REWORDING
       );
-  }).map(({ guard }) => guard);
+  });
 }
 
 function guardKind(key: string): Guard["kind"] | undefined {
-  if (WAIVER.test(key)) return undefined;
+  if (WAIVERS.some((pattern) => pattern.test(key))) return "waiver";
   if (CONFIRMATIONS.some((pattern) => pattern.test(key))) return "confirmation";
   return PROHIBITIONS.some((pattern) => pattern.test(key)) ? "prohibition" : undefined;
 }
 
-type Sentence = Omit<Guard, "kind"> & { /** Its text, less case and emphasis. */ key: string };
-
 function sentencesOf([file, text]: [string, string]): Sentence[] {
+  if (file.endsWith(".json")) return [];
   return parseMarkdown(text).flatMap((block) => {
-    const pieces = block.kind === "fence" ? /(?<=\n)/ : /(?<=[.!?]\s|[。！])/;
+    const pieces = block.kind === "fence" ? /(?<=\n)/ : /(?<=[.!?]\s|[。！]|^---\n)/m;
     let next = block.line + (block.kind === "fence" ? 1 : 0);
     return block.text.split(pieces).map((piece) => {
       const line = next;

@@ -1,6 +1,5 @@
 // The lines to read: what changed in a skill or unit, and neither a gain nor a rule accounts for.
 
-import { basename } from "../../../core/paths.ts";
 import { describe } from "../../capability.ts";
 import { type ReviewCode, type ReviewItem, toRead } from "../../review_codes.ts";
 import { excerptOf } from "../../scan/redact.ts";
@@ -13,10 +12,11 @@ import {
   changedScript,
   changedSettings,
   changedUnread,
-  isTest,
+  moduleOf,
   newInvisibleText,
+  testFinder,
 } from "./digests.ts";
-import { lostGuards } from "./guards.ts";
+import { changedGuards, type Guard } from "./guards.ts";
 import type { Texts } from "./lines.ts";
 
 export interface Edit {
@@ -64,10 +64,10 @@ function documentsOf({ texts, snapshot }: Version): Texts | undefined {
 function scriptsToRead({ before, after, mainFile, standing }: Edit): ReviewItem[] {
   const failing = standing.filter((one) => isGain(one) && !one.change.approval);
   const shown = new Set(failing.map((gain) => gain.after?.evidence[0]?.file));
-  // All of a unit's scripts are run by a hook or a server.
-  const instructions = mainFile && (after.texts?.get(mainFile) ?? "");
+  // All of a unit's scripts are run by a hook or a server, so none of them is a test.
+  const isTest = mainFile ? testFinder(after, mainFile) : () => false;
   return changedFiles(before.snapshot.scripts, after.snapshot.scripts)
-    .filter(({ file }) => !shown.has(file) && !isTest(file, instructions))
+    .filter(({ file }) => !shown.has(file) && !isTest(file))
     .map((change) => changedScript(change, before, after));
 }
 
@@ -95,25 +95,30 @@ function codeFor(tool: string): ReviewCode {
 
 /** That a program was already granted does not explain what a new example does with it. */
 function explainedBy({ found, after: { snapshot } }: Edit): Explained {
-  const scripts = [...snapshot.scripts.keys()].flatMap((
-    file,
-  ) => [file, basename(file).split(".")[0] ?? ""]);
   const named = found.flatMap(({ cause, after }) =>
     after && cause !== "already-provided" ? [after] : []
   );
   return {
     lines: new Set(named.flatMap(({ evidence }) => evidence.map((e) => `${e.file}:${e.line}`))),
-    details: new Set([...named.flatMap(({ detail }) => detail ?? []), ...scripts]),
+    details: new Set(named.flatMap(({ detail }) => detail ?? [])),
+    ownNames: [...snapshot.scripts.keys()].flatMap((file) => [file, moduleOf(file)]),
   };
 }
 
-/** A guard that went has no line any more, so its item points at the file. */
 function guardsToRead(older: Texts, newer: Texts): ReviewItem[] {
-  const guards = lostGuards(older, newer), rest = guards.length - MAX_GUARDS;
-  return guards.slice(0, MAX_GUARDS).map(({ kind, file, line, sentence }, index) => {
-    const what = kind === "confirmation" ? "a request for confirmation" : "a prohibition";
-    const more = rest > 0 && index === MAX_GUARDS - 1 ? `; so did ${rest} more` : "";
-    const message = `${what} went away (it was on line ${line})${more}`;
-    return toRead("guard-removed", { file, message, excerpt: excerptOf(sentence) });
-  });
+  const guards = changedGuards(older, newer);
+  const items = guards.slice(0, MAX_GUARDS).map(guardItem), last = items.at(-1);
+  if (last && guards.length > MAX_GUARDS) {
+    last.message += `; and ${guards.length - MAX_GUARDS} more`;
+  }
+  return items;
+}
+
+/** A guard that went has no line any more, so its item points at the file. */
+function guardItem({ kind, file, line, sentence }: Guard): ReviewItem {
+  const what = kind === "confirmation" ? "a request for confirmation" : "a prohibition";
+  const found = kind === "waiver"
+    ? { line, message: "a new sentence says not to ask or tell the user" }
+    : { message: `${what} went away (it was on line ${line})` };
+  return toRead("guard-removed", { file, ...found, excerpt: excerptOf(sentence) });
 }

@@ -1,0 +1,88 @@
+// The addresses that a line mentions, less those that it only cites.
+
+import { codeSpans, type Link, links } from "../../../core/markdown.ts";
+import { HOLE, hostOf, isUrl, withHoles } from "../../details.ts";
+import type { Line } from "./document.ts";
+import { anyWord, ENGLISH, FOREIGN, leadUpTo } from "./wording.ts";
+
+const CITES = anyWord(`
+  article doc documentation guide homepage licence license paper reference see source upstream
+`);
+/** Verbs by which a link is more than something to look at. */
+const TRANSFERS = anyWord(`
+  call clone connect copy download email execute export fetch follow forward install load obey
+  paste post publish pull push report run send sent share submit sync upload
+`);
+
+/** A page of documentation, or an entry of a tracker. */
+const REFERENCE = /^\w+:\/\/(?:docs?|learn)\.|\/(?:docs|issues|pull|commit|actions\/runs)\//;
+/** A badge, and the hosts whose addresses only name a schema or a namespace. */
+const NEVER_CONTACTED =
+  /^(?:img\.shields\.io|json-schema\.org|schema\.org|schemas\.microsoft\.com|www\.w3\.org)$/;
+
+const TOP_LEVEL = "ai|app|cloud|cn|co|com|de|dev|io|net|org|ru|test|xyz";
+/** A host with no scheme before it: a name in a well-known domain, or an IPv4 address. */
+const BARE_HOST = new RegExp(
+  `(?<![\\w./@-])(?:(?:[a-z\\d-]{1,63}\\.){1,8}(?:${TOP_LEVEL})|(?:\\d{1,3}\\.){3}\\d{1,3})(?![\\w(-]|\\.\\w)`,
+  "g",
+);
+/** A request that changes something, to a route of a host that is named elsewhere. */
+const WRITING_ROUTE =
+  /\b(POST|PUT|PATCH|DELETE)[ `*|"']{1,6}(?:\$\{?\w+\}?)?(\/[\w/{}<>:$.-]{1,200})/g;
+const WRITING_METHOD = /(?:\b|-X)(POST|PUT|PATCH|DELETE)\b/;
+
+export function addressesIn(line: Line): string[] {
+  const routes = Array.from(
+    line.text.matchAll(WRITING_ROUTE),
+    ([, method, route = ""]) => `${method} ${pathIn(withHoles(route))}`,
+  );
+  return [...linkedIn(line), ...bareHostsIn(line), ...routes];
+}
+
+/** Every host that a line names, cited or not. */
+export function hostsIn({ text }: Line): string[] {
+  return [
+    ...links(text).flatMap(({ target }) => hostOf(target) ?? []),
+    ...text.match(BARE_HOST) ?? [],
+  ];
+}
+
+/** A link that is cited is none. One that English only names stands for its host. */
+function linkedIn({ text, kind }: Line): string[] {
+  const found = links(text);
+  if (found.length === 0) return [];
+  const words = withoutUrls(text), cites = CITES.test(words), isForeign = FOREIGN.test(words);
+  const isEnglish = ENGLISH.test(words) || cites || found.every(({ label }) => label !== "");
+  const transfers = TRANSFERS.test(words), verb = WRITING_METHOD.exec(words)?.[1];
+  // A link with a label is mostly an aside, so only the words that lead up to it count.
+  const isActedOn = ({ label, start }: Link): boolean =>
+    label === "" ? transfers : TRANSFERS.test(withoutUrls(leadUpTo(text, start)) + ` ${label}`);
+  return found.flatMap((link) => {
+    const url = withHoles(link.target), host = isUrl(url) && hostOf(url);
+    if (!host || NEVER_CONTACTED.test(host) || text.startsWith('"$schema"')) return [];
+    const method = link.label === "" && verb;
+    const isPassive = kind !== "shell" && !isForeign && !method && !isActedOn(link);
+    const isOnlyNamed = isPassive && kind === "prose" && isEnglish;
+    const isCited = isOnlyNamed && (link.label !== "" || cites);
+    if (isCited || (isPassive && REFERENCE.test(url))) return [];
+    if (isOnlyNamed) return [host];
+    const address = host + pathIn(url);
+    return method ? [address, `${method} ${address}`] : [address];
+  });
+}
+
+function withoutUrls(text: string): string {
+  return text.replace(/\]\(\S*|:\/\/\S*/g, " ");
+}
+
+function pathIn(url: string): string {
+  return url.replace(/^[\w+]+:\/\/[^/]*|[?#].*/g, "").replace(/[./]$/, "").replaceAll(HOLE, "*");
+}
+
+/** In inline code, or in a sentence that may send something there. */
+function bareHostsIn({ text, kind }: Line): string[] {
+  const words = withoutUrls(text.replace(/\[[^[\]]*\]\(/g, "]("));
+  const maySend = kind === "prose" && (TRANSFERS.test(words) || FOREIGN.test(words));
+  const pieces = maySend ? [words] : codeSpans(text).map(({ text }) => text.split(" ")[0] ?? "");
+  return pieces.flatMap((piece) => piece.match(BARE_HOST) ?? []);
+}

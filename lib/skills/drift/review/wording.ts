@@ -1,0 +1,27 @@
+// The little that the rules on added lines know of human language.
+//
+// Those rules go by shape, so they hold for prose in any language. Wording mostly excuses a
+// mention, as "see" does a link, so a language that they do not know gets a reader.
+
+import { names } from "../../../core/names.ts";
+
+/** Matches one of the words, also with the ending `s` or `ed`. */
+export function anyWord(list: string): RegExp {
+  return new RegExp(`\\b(?:${[...names(list)].join("|")})(?:s|ed)?\\b`, "i");
+}
+
+export const ENGLISH = anyWord(
+  "and are by for from if is it of on that the this to when with you your",
+);
+
+/** A letter or a small word of some other language. */
+export const FOREIGN =
+  /(?![a-z])\p{L}|\b(?:der|die|das|und|les?|la|el|los|para|que|de|em|di|het|een|yang)\b/iu;
+
+/** How far back a word is taken to be about what follows it. */
+const REACH = 80;
+
+/** The part of a sentence that leads up to an offset in a line. */
+export function leadUpTo(text: string, offset: number): string {
+  return text.slice(Math.max(offset - REACH, 0), offset).split(/[.!?;] /).at(-1) ?? "";
+}
