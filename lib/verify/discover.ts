@@ -5,7 +5,7 @@ import type { DirectoryEntry } from "../core/files.ts";
 import type { Host } from "../core/host.ts";
 import { formatCount, pastLimit } from "../core/limits.ts";
 import { byCodePoint } from "../core/order.ts";
-import { dirname, isWithin, join } from "../core/paths.ts";
+import { basename, dirname, isWithin, join } from "../core/paths.ts";
 import { statThroughLink } from "../core/read.ts";
 import { isRunsFolder, STATE_FOLDER } from "../core/state_folder.ts";
 import { isStaging } from "../core/write.ts";
@@ -19,7 +19,7 @@ const MAX_ITEMS = 10_000;
 const NARROW = "Name the folders that hold the records";
 /** Other people's code, and history, which hold nothing that was handed over. */
 const NOT_SEARCHED: readonly string[] = [".git", "node_modules", STATE_FOLDER];
-/** As `compile_commands.json` or an editor's `.#notes`: a link of such a name was to a file. */
+/** As `compile_commands.json` or an editor's `.#notes`: such a link most likely led to a file. */
 const FILE_NAME = /\.[a-z]\w*$|^\.#/i;
 
 export type Found =
@@ -74,9 +74,9 @@ export function discover(
   const items = [...found.values()], dangling = new Set<string>();
   const homes = new Set(items.flatMap(({ kind, path }) => kind === "skill" ? [] : dirname(path)));
   for (const { link } of links) {
-    if (homes.has(dirname(link)) || isRunsFolder(dirname(link))) {
-      reasons.add(describeLostRecord(link));
-    } else dangling.add(link);
+    const isAmongRecords = homes.has(dirname(link)) || isRunsFolder(dirname(link));
+    if (isAmongRecords && !FILE_NAME.test(basename(link))) reasons.add(describeLostRecord(link));
+    else dangling.add(link);
   }
   return { found: items, reasons: [...reasons], dangling: [...dangling], barren };
 }
@@ -143,7 +143,7 @@ function folderBehind(
   }
   if (kind === "directory") return join(real, name);
   const end = statThroughLink(host, path);
-  if (!end) return FILE_NAME.test(name) ? undefined : { link: path };
+  if (!end) return { link: path };
   if (end.kind !== "directory") return undefined;
   const target = host.realPath(path);
   return isWithin(target, real) ? undefined : target;

@@ -103,7 +103,10 @@ projectTest("a dangling link is named, and among records it is exit 2", async (p
   await project.call("evidence finish evidence/run1 --exit-code 0 --log log");
   project.link("evidence/compile_commands.json", "nowhere");
   project.link("archive", "/unmounted/evidence");
-  deepEqual((await project.call("verify")).dangling, ["archive"]);
+  deepEqual((await project.call("verify")).dangling.sort(), [
+    "archive",
+    "evidence/compile_commands.json",
+  ]);
   for (const format of ["text", "markdown", "sarif", "html"]) {
     match(await project.show("verify", format), /lead nowhere.*archive/, format);
   }

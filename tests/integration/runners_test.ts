@@ -119,6 +119,14 @@ Deno.test("waybill agrees with the real test runners", async (t) => {
     return await inspectEvidenceTests({ record });
   }
 
+  // These come first, as CTest's retry can pick up the list of an earlier run's failures.
+  await t.step("retries and dry runs", () =>
+    eachRow(OTHER_RUNS, async ([command, status]) => {
+      const record = await begin();
+      equal(await run(scratch, command), 0);
+      equal((await judge(record, 0)).tests_status, status);
+    }));
+
   // Nothing is cleaned between runs, so each meets the results that all before it left.
   for (const [name, outcomes, command] of RUNNERS) {
     await t.step(name, () =>
@@ -138,14 +146,4 @@ Deno.test("waybill agrees with the real test runners", async (t) => {
         }
       }));
   }
-
-  await t.step(
-    "retries, and runs that run nothing",
-    () =>
-      eachRow(OTHER_RUNS, async ([command, status]) => {
-        const record = await begin();
-        equal(await run(scratch, command), 0);
-        equal((await judge(record, 0)).tests_status, status);
-      }),
-  );
 });
