@@ -4,6 +4,7 @@ import { attempt, WaybillError } from "../core/errors.ts";
 import { names } from "../core/names.ts";
 import type { Placed, TreeNode } from "../core/tree.ts";
 import { TreeField } from "../core/tree_field.ts";
+import type { RulesVersion } from "./capability.ts";
 
 /** Something that the host starts by itself. */
 export interface Launch {
@@ -21,11 +22,13 @@ export interface Launch {
   url?: Placed;
   /** The members of `env` and `headers`, whose values may expand a secret. */
   settings: (Placed & { name: string })[];
-  /** The variables that it is handed by name. */
+  /** The variables that it is handed by name, or that the host fills in. */
   variables: Placed[];
   prompt?: Placed;
   /** What a hook calls where it starts no program: an MCP tool, a prompt or an agent. */
   calls?: string;
+  /** It is written in a form that the first rules did not decode. */
+  since?: RulesVersion;
   /** The keys that say none of the above, such as `matcher`, with those of a hook's group. */
   rest: [name: string, field: TreeField][];
 }
@@ -35,7 +38,9 @@ const VARIABLES = "env_vars env_http_headers bearer_token_env_var allowedEnvVars
 const SETTINGS = "env environment headers http_headers";
 const URLS = "url httpUrl serverUrl";
 /** `{env:A}` of OpenCode, `${input:a}` of VS Code and `${user_config.a}` of Claude Code. */
-const HOST_VARIABLE = /\$?\{(?:env:|input:|user_config\.)([\w-]+)\}/g;
+const HOST_VARIABLE = /\{(?:env:|input:|user_config\.)([\w-]+)\}/g;
+const SEPARATOR = /\$\{(?:\/|pathSeparator)\}/g;
+const FIRST_KEYS = names("type command args url env headers");
 const DECODED = names(
   `type command args prompt server tool hooks ${OTHER_COMMANDS} ${VARIABLES} ${SETTINGS} ${URLS}`,
 );
@@ -115,9 +120,15 @@ export class Launches {
       settings: under(SETTINGS).flatMap((map) =>
         map.members().map(([name, member]) => ({ name, ...textOf(member) }))
       ),
-      variables: under(VARIABLES).flatMap((list) => list.leaves()),
+      variables: [
+        ...under(VARIABLES).flatMap((list) => list.leaves()),
+        ...under(`command args ${URLS} ${SETTINGS}`).flatMap((each) => each.leaves()).flatMap(
+          hostVariablesIn,
+        ),
+      ],
       prompt: field.get("prompt")?.scalar(),
       calls: callOf(field),
+      since: isFirstForm(field, tool) ? undefined : 2,
       rest: restOf(field),
     };
     this.found.push(launch);
@@ -145,12 +156,17 @@ function hooksIn(entry: TreeField): TreeField[] {
   return isHook ? [entry, ...grouped] : grouped;
 }
 
-/** A value with each host's way to write a separator or a variable respelt as a shell's. */
+/** A value, with a slash for each host's way to write the separator of a path. */
 function textOf(field: TreeField): Placed {
   const { value, line } = field.scalar();
-  const respelt = value.replace(/\$\{(?:\/|pathSeparator)\}/g, "/")
-    .replace(HOST_VARIABLE, (_, name: string) => `\${${name.replaceAll("-", "_")}}`);
-  return { value: respelt, line };
+  return { value: value.replace(SEPARATOR, "/"), line };
+}
+
+function hostVariablesIn({ value, line }: Placed): Placed[] {
+  return Array.from(
+    value.matchAll(HOST_VARIABLE),
+    ([, name = ""]) => ({ value: name.replaceAll("-", "_"), line }),
+  );
 }
 
 function wordsOf(field: TreeField | undefined): Placed[] {
@@ -163,6 +179,17 @@ function callOf(hook: TreeField): string | undefined {
   );
   if (server) return `mcp__${server}__${tool ?? "*"}`;
   return hook.get("prompt") && (type === "agent" ? "agent" : "prompt");
+}
+
+/** The first rules knew Claude Code's keys alone, and a hook by its `type`. */
+function isFirstForm(field: TreeField, tool: Launch["tool"]): boolean {
+  const members = new Map(field.members());
+  const isNewer = ([name, member]: [string, TreeField]): boolean =>
+    FIRST_KEYS.has(name)
+      ? member.leaves().some(({ value }) => value.search(SEPARATOR) >= 0)
+      : DECODED.has(name) || DECODED.has(name.toLowerCase());
+  const isTyped = tool === "mcpServers" || members.has("type") || members.has("args");
+  return isTyped && members.get("command")?.node.kind !== "list" && ![...members].some(isNewer);
 }
 
 function restOf(field: TreeField): Launch["rest"] {

@@ -62,7 +62,7 @@ export function scanStarted(declared: Declarations, targets: Targets, start: Sta
     for (const detail of isServer ? [] : launchDetails(launch, targets)) {
       scan.report(tool, detail, line);
     }
-    scanLaunch(launch, scan);
+    scanLaunch(launch, scan.since(launch.since));
     scanWhatItIsGiven(launch, scan.since(2));
   }
   for (const { name, value, line } of environment) {
@@ -83,5 +83,5 @@ function scanWhatItIsGiven({ otherCommands, variables, settings }: Launch, scan:
 function scanVariable(name: string, value: string, line: number, scan: Scan): void {
   reportIfEndpoint(scan, name, withHoles(value), line);
   // A credential that is written out, or left to be filled in, goes by its variable.
-  if (!value.includes("$")) reportIfPlainlySecret(scan, name, line);
+  if (!/\$|\{env:/.test(value)) reportIfPlainlySecret(scan, name, line);
 }
