@@ -19,7 +19,6 @@ export interface Launch {
   otherCommands: (Placed & { isPowerShell: boolean })[];
   /** Hosts differ in which one they take, where there are several. */
   urls: Placed[];
-  url?: Placed;
   /** The members of `env` and `headers`, whose values may expand a secret. */
   settings: (Placed & { name: string })[];
   /** The variables that it is handed by name, or that the host fills in. */
@@ -116,7 +115,6 @@ export class Launches {
         isPowerShell: /(?:powershell|windows)$/i.test(other.key),
       })),
       urls: under(URLS).map(textOf),
-      url: under(URLS).map(textOf)[0],
       settings: under(SETTINGS).flatMap((map) =>
         map.members().map(([name, member]) => ({ name, ...textOf(member) }))
       ),

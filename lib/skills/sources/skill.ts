@@ -7,12 +7,14 @@ import { readText } from "../../core/read.ts";
 import type { Capability } from "../capability.ts";
 import { basicSurface, declaredAccess } from "../evolveguard/basic.ts";
 import { MAX_TEXT_SIZE } from "../limits.ts";
+import { LOAD_COMMAND } from "../scan/prose/markdown.ts";
 import { excerptOf } from "../scan/redact.ts";
 import type { BasicEntry } from "../types.ts";
 import { Bundle, type Source } from "./bundle.ts";
 import { Declarations } from "./declarations.ts";
 import { Follower } from "./follow/follower.ts";
 import { Locator, type Reach } from "./follow/locator.ts";
+import { pathsIn } from "./follow/mentions.ts";
 import { Targets } from "./follow/targets.ts";
 import { parseDocument } from "./frontmatter.ts";
 import type { Role } from "./frontmatter/host_keys.ts";
@@ -35,8 +37,10 @@ export function gatherSkill(source: Source, path: string, role: Role, reach: Rea
   const bundle = new Bundle(source, folder, file);
   const hooks = frontmatter.hookScripts.map((hook) => bundle.addHook(hook));
   if (role === "skill") bundle.addFolder();
-  const targets = new Targets(new Follower(bundle, new Locator(source, folder, reach)), false);
+  const follower = new Follower(bundle, new Locator(source, folder, reach));
+  const targets = new Targets(follower, false);
   targets.follow(declared);
+  followLoadCommands(document.body, follower);
 
   const name = frontmatter.name || file.replace(/(?<=.)\.[^.]*$/, "");
   const texts = new Map([[file, text]]);
@@ -67,6 +71,17 @@ export function gatherSkill(source: Source, path: string, role: Role, reach: Rea
     return { ...contents, basic, locatedBasic: basic.map(locate), deep };
   };
   return { ...contents, scan };
+}
+
+/** The scripts that `` !`command` `` runs. Those of a plugin are scanned once, with its unit. */
+function followLoadCommands(body: string, follower: Follower): void {
+  for (const [, inline, fenced] of body.matchAll(LOAD_COMMAND)) {
+    const paths = [...pathsIn(inline ?? fenced ?? "")].filter((path) =>
+      !path.includes("PLUGIN_ROOT")
+    );
+    const files = paths.flatMap((path) => follower.locator.find([path], "."));
+    follower.follow(files, { isRun: false, isAuto: false });
+  }
 }
 
 /** What a skill tells Codex. Codex loads the skill without a policy that is broken, and so does this. */

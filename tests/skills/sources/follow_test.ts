@@ -95,6 +95,11 @@ scratchTest(
     }),
 );
 
+scratchTest("a script that a command runs as it loads is followed into the project", (s) => {
+  const before = { ".claude/commands/a.md": "See !`sh scripts/a.sh`", "scripts/a.sh": sh("") };
+  deepEqual(compare(s, before, { "scripts/a.sh": SH }).gains, ["exec.shell curl", FETCH]);
+});
+
 scratchTest("what a hook's script does is a step up from what a command's script did", (s) => {
   const before = { ...PLUGIN, ...WAYS["a command's text"] };
   deepEqual(compare(s, before, runs(`${ROOT}/scripts/a.sh`)).gains, [

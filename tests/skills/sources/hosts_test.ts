@@ -79,7 +79,7 @@ const GAINS = [
   [".mcp.json", {}, { description: { command: "db" } }, "mcpServers description"],
   [".mcp.json", server({ url: "https://a.test" }), server({ url: "https://a.test", auth: { KEY: "${A_SECRET}" } }), "secret.read A_SECRET"],
   [".vscode/mcp.json", server({ command: "db" }), server({ command: "db", env: { A: "${input:a-token}" } }), "secret.read a_token"],
-  // [GEMINI, server({ url: "https://a.test" }), server({ url: "https://a.test", httpUrl: "https://b.test" }), "network.fetch b.test"],
+  [GEMINI, server({ url: "https://a.test" }), server({ url: "https://a.test", httpUrl: "https://b.test" }), "network.fetch b.test"],
   [GEMINI, {}, { tools: { core: ["run_shell_command"] } }, "run_shell_command"],
   [GEMINI, { tools: { sandbox: "docker" } }, { tools: { sandbox: "false" } }, "setting tools.sandbox=false"],
   [CODEX, "[mcp_servers.db]\nenabled = false", "[mcp_servers.db]", "mcpServers db"],
