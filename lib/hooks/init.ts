@@ -34,5 +34,7 @@ export async function init(
   }
   const report = existing ? describeProject(host, existing) : initProject(host);
   const hooks = await installHooks(host, existing ?? requireProject(host), { hosts, remove });
-  return { ...report, hooks };
+  // With hooks, nobody needs to type `begin` and `finish` around a run.
+  const next = report.next.filter((line) => remove || !line.startsWith("waybill evidence"));
+  return { ...report, hooks, next };
 }

@@ -75,7 +75,7 @@ workspaceTest("the failed tests are named", {
     during: () => workspace.write("build/a.xml", `<testsuite>${cases}</testsuite>`),
   });
   const { reason } = await agent.stop();
-  match(reason, /400 tests failed[^]*Failed: "t0", .* and 395 more/);
+  match(reason, /400 tests failed[^]*Failed: "t0", .* and 395 more\nMend the cause/);
   ok(reason.length < 600, reason);
 });
 
@@ -98,6 +98,15 @@ workspaceTest("a narrowed run must take the packages that changed", {}, async (w
   }
   await agent.shell(`${CHECK} --packages-select arm nav`);
   match((await agent.stop()).systemMessage, /holds, but was narrowed: ".*arm nav"/);
+});
+
+workspaceTest("a record that a flag narrowed does not open the gate", {}, async (workspace) => {
+  workspace.edit("src/arm/node.py");
+  const agent = await workspace.agent();
+  await workspace.run(["evidence", "begin", "test", "--watch", "src/arm"], { exit: 0 });
+  await workspace.run(["evidence", "finish", "--exit-code", "0"], { exit: 0 });
+  workspace.edit();
+  match((await agent.stop()).reason, /recorded for only some of its files/);
 });
 
 for (

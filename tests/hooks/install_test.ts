@@ -92,6 +92,12 @@ scratchTest("init says what is left to do", async (scratch) => {
   ok(scratch.read(FILES.codex).includes('"waybill hook --host codex || exit 1"'));
 });
 
+scratchTest("with hooks, init asks nobody to type begin and finish", async (scratch) => {
+  scratch.write("test_arm.py", "");
+  const { runs, next } = await scratch.json(["init", "--host", "gemini"], { exit: 0 });
+  deepEqual([runs.length, next], [1, ["waybill status"]]);
+});
+
 Deno.test("in random objects, setting or removing a member changes that one alone", () => {
   const random = new Random(7), gap = () => random.text([" ", "\n", "/* } */", "// ,\n"], 2);
   const values = ["1", '"a\\"}//"', '{"hooks": [1, {}]}', "[]", "null"];

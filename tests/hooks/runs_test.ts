@@ -199,6 +199,17 @@ workspaceTest("a few passing tests do not hide a failure of all", {}, async (wor
   deepEqual(workspace.results(), [3, 0]);
 });
 
+workspaceTest("a failed test stands until it is run again", WITH_RESULTS, async (workspace) => {
+  const agent = await workspace.agent();
+  const easy = '<testcase name="easy"/>', hard = '<testcase name="hard"/>';
+  const failing = results(workspace, `${easy}<testcase name="hard"><failure/></testcase>`);
+  await agent.shell(CHECK, { like: "echo failed", during: failing });
+  await agent.shell(`${CHECK} -k easy`, { during: results(workspace, easy) });
+  equal(await workspace.standing(), "differs");
+  await agent.shell(`${CHECK} -k hard`, { during: results(workspace, hard) });
+  equal(await workspace.standing(), "holds");
+});
+
 workspaceTest("a build and its tests may share a call", WITH_BUILD, async (workspace) => {
   const agent = await workspace.agent(), during = () => workspace.edit("install/node");
   workspace.edit();

@@ -56,11 +56,11 @@ for (const host of HOSTS.filter((host) => host !== "gemini")) {
 
 scratchTest("claude-code: in the background, in a worktree, and refused", async (scratch) => {
   const host = "claude-code", task = (word) => `${word} it.\nMust read: docs/spec.md`;
-  const commit =
-    "git add -A; git -c user.name=test -c user.email=test@example.com commit -qm Start";
+  const git = "git -c user.name=test -c user.email=test@example.com";
+  await scratch.sh("git init -q");
   using run = await playIn(scratch, host, {
     main: [
-      shell(host, `git init -q; ${commit}`),
+      shell(host, `git add -A; ${git} commit -qm Start`),
       spawn(host, "late", task("Postpone"), { run_in_background: true }),
       spawn(host, "apart", task("Isolate"), { isolation: "worktree" }),
       spawn(host, "nobody", task("Refuse"), { subagent_type: "absent" }),

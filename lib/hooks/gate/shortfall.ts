@@ -2,11 +2,8 @@
 
 import { isWithin } from "../../core/paths.ts";
 import type { FileChange } from "../../evidence/judge/compare.ts";
-import type { EvidenceReport } from "../../evidence/judge/report.ts";
 import type { RunStatus } from "../../project/judge_run.ts";
-import type { Run } from "../../project/run_settings.ts";
-import type { Project } from "../../project/settings.ts";
-import { chosenPackages, narrowsTheRun } from "../runs/extra_arguments.ts";
+import { chosenPackages } from "../runs/extra_arguments.ts";
 import { clipped, someOf } from "./wording.ts";
 
 export interface Shortfall {
@@ -15,12 +12,14 @@ export interface Shortfall {
   details: string[];
   /** The run to repeat first, if that is one which it follows. */
   next?: string | null;
+  /** It failed on the files as they are, so to repeat it is not enough. */
+  hasFailed?: boolean;
 }
 
 const MAX_REASONS = 2;
 
 export function shortfallOf(
-  { summary, reasons, report, next }: RunStatus,
+  { status, summary, reasons, report, next }: RunStatus,
   ofTurn: readonly FileChange[],
   isRunning: boolean,
 ): Shortfall {
@@ -38,33 +37,21 @@ export function shortfallOf(
     ...reasons.slice(0, MAX_REASONS).map(clipped),
     ...isRunning ? ["One of your calls is still running. Waiting for its end may be enough."] : [],
   ];
-  return { summary: `does not hold: ${summary}`, details, next };
+  const hasFailed = status === "differs" && report?.record_status === "consistent";
+  return { summary: `does not hold: ${clipped(summary)}`, details, next, hasFailed };
 }
 
-/** A record for which only some of the tests were asked for. */
-interface Part {
-  report: EvidenceReport;
-  /** The arguments that its command adds to the run's. */
-  extra: string[];
-}
-
-export async function partOf(
-  project: Project,
-  run: Run,
-  { report }: RunStatus,
-): Promise<Part | undefined> {
-  const command = report?.declared.command ?? run.command;
-  if (!report || command === run.command) return undefined;
-  const extra = (await import("../runs/recognize.ts")).extraArguments(project, run, command);
-  return narrowsTheRun(extra) ? { report, extra } : undefined;
-}
-
-/** The changed packages that colcon was neither told to take, nor ran a test of. */
+/**
+ * The changed packages that colcon was neither told to take, nor ran a test of.
+ *
+ * @param extra The arguments that the record's command adds to the run's.
+ */
 export function packagesLeftOut(
-  { report, extra }: Part,
+  { report }: RunStatus,
+  extra: readonly string[],
   changes: readonly FileChange[],
 ): Shortfall | undefined {
-  const chosen = chosenPackages(extra), packages = report.observed.packages ?? [];
+  const chosen = chosenPackages(extra), packages = report?.observed.packages ?? [];
   const missed = packages.filter(({ name, path, tests }) =>
     chosen && !chosen.includes(name) && !tests?.total &&
     changes.some((change) => isWithin(path, change.name))

@@ -6,14 +6,16 @@ import { dirname } from "../../core/paths.ts";
 import { findProjectFile, PROJECT_FILE } from "../../core/project_file.ts";
 import { createScanner } from "../../evidence/snapshot/scan.ts";
 import { judgeRun } from "../../project/judge_run.ts";
+import { readOrigin } from "../../project/origin.ts";
 import type { Run } from "../../project/run_settings.ts";
 import { type Project, requireRun } from "../../project/settings.ts";
 import type { Reply } from "../event.ts";
+import { narrowsTheRun } from "../runs/extra_arguments.ts";
 import { lineageOf } from "../runs/lineage.ts";
 import { OPEN_CALLS } from "../runs/open_calls.ts";
 import { isProjectEdited, type Scene } from "../scene.ts";
 import { changesOfTurn, countSendingBack, MAIN_AGENT, TURN } from "../turn.ts";
-import { packagesLeftOut, partOf, type Shortfall, shortfallOf } from "./shortfall.ts";
+import { packagesLeftOut, type Shortfall, shortfallOf } from "./shortfall.ts";
 import { clipped, someOf } from "./wording.ts";
 
 /** The events at which a failure of waybill's own may have cost the agent its record. */
@@ -41,31 +43,41 @@ async function judgeTurn(scene: Scene, stop: Stop, run: Run): Promise<Reply> {
   const { host, project, conversation } = scene, scanner = createScanner(host);
   const only = sectionsOf(project, run);
   const standing = await judgeRun(host, project, run.name, { scanner, only });
-  const part = standing.status === "holds" && await partOf(project, run, standing);
-  if (standing.status === "holds" && !part) return {};
+  const holds = standing.status === "holds", command = standing.report?.declared.command;
+  const extra = holds ? await addedArguments(project, run, command) : [];
+  if (holds && !standing.partial && !narrowsTheRun(extra)) return {};
 
   const changes = await changesOfTurn(scene, scanner);
   if (changes?.length === 0) return {};
-  if (!part) {
-    const needed = lineageOf(project, run).map(({ name }) => name);
-    const isRunning = conversation.read(OPEN_CALLS)
-      .some(({ runs }) => runs.some((name) => needed.includes(name)));
-    // On Claude Code, to stop is how an agent waits. Its next stop is judged as a part of this turn.
-    if (stop.wakesFor?.subagent || (stop.wakesFor?.shell && isRunning)) {
-      const open = `the run ${quote(run.name)} does not hold yet`;
-      return { tell: [`waybill: ${open}. It is checked again when the background work ends.`] };
-    }
-    return holdBack(scene, stop, run, shortfallOf(standing, changes ?? [], isRunning));
+  if (holds) {
+    const shortfall = standing.record !== null && readOrigin(host, standing.record)?.narrowed
+      ? { summary: "was recorded for only some of its files", details: [] }
+      : packagesLeftOut(standing, extra, changes ?? []);
+    if (shortfall) return holdBack(scene, stop, run, shortfall);
+    const line = quote(clipped(command ?? ""));
+    return { tell: [`waybill: the run ${quote(run.name)} holds, but was narrowed: ${line}.`] };
   }
-  const shortfall = packagesLeftOut(part, changes ?? []);
-  if (shortfall) return holdBack(scene, stop, run, shortfall);
-  const command = quote(clipped(part.report.declared.command ?? ""));
-  return { tell: [`waybill: the run ${quote(run.name)} holds, but was narrowed: ${command}.`] };
+
+  const needed = lineageOf(project, run).map(({ name }) => name);
+  const isRunning = conversation.read(OPEN_CALLS)
+    .some(({ runs }) => runs.some((name) => needed.includes(name)));
+  // On Claude Code, to stop is how an agent waits. Its next stop is judged as a part of this turn.
+  if (stop.wakesFor?.subagent || (stop.wakesFor?.shell && isRunning)) {
+    const open = `the run ${quote(run.name)} does not hold yet`;
+    return { tell: [`waybill: ${open}. It is checked again when the background work ends.`] };
+  }
+  return holdBack(scene, stop, run, shortfallOf(standing, changes ?? [], isRunning));
+}
+
+/** Loads the shell's parser only for a command that is not the run's very text. */
+async function addedArguments(project: Project, run: Run, command?: string): Promise<string[]> {
+  if (command === undefined || command === run.command) return [];
+  return (await import("../runs/recognize.ts")).extraArguments(project, run, command);
 }
 
 /** Sends the agent back or, where that would be once too often or unfair, tells the user. */
 function holdBack(scene: Scene, stop: Stop, run: Run, shortfall: Shortfall): Reply {
-  const { summary, details, next } = shortfall;
+  const { summary, details, next, hasFailed } = shortfall;
   const { project, conversation, health } = scene, { snapshot, began } = conversation.read(TURN);
   const cause = snapshot === "taken" ? "files changed" : "files may have changed";
   const problem = `${cause} in this turn, and the run ${quote(run.name)} ${summary}.`;
@@ -76,8 +88,17 @@ function holdBack(scene: Scene, stop: Stop, run: Run, shortfall: Shortfall): Rep
   const isFair = snapshot !== "none" && !health.hasFailedSince(began, RECORDING_EVENTS);
   const opening = isFair && countSendingBack(scene, stop, MAIN_AGENT);
   if (!opening) return { tell: [`waybill: ${problem}`, ...details, "Still to run:", ...commands] };
-  const order = `Run this in ${quote(project.folder)}, with no pipe and nothing else in the call:`;
-  return { sendBack: [`${opening}: ${problem}`, ...details, order, ...commands] };
+  return {
+    sendBack: [
+      `${opening}: ${problem}`,
+      ...details,
+      ...hasFailed ? ["Mend the cause, or tell the user why you cannot."] : [],
+      `Run this in ${
+        quote(project.folder)
+      }, with no edit before it and no pipe or command after it:`,
+      ...commands,
+    ],
+  };
 }
 
 /** A hook does not see the shell's environment, so not even a person's record is judged by it. */

@@ -89,15 +89,19 @@ function sawOtherFiles({ isEnclosed }: Match, report: EvidenceReport): boolean {
     report.observed.notes.some(({ code }) => code === "touched");
 }
 
-/** A few chosen tests say nothing against others that have failed on these very files. */
+/**
+ * A few chosen tests say nothing against a run that has failed on these very files. Where results
+ * name the failed tests, the run's status itself keeps them standing until they run again.
+ */
 async function wouldHideFailure(
   { host, project }: Scene,
   run: Run,
   match: Match,
 ): Promise<boolean> {
   if (!narrowsTheRun(match.extra)) return false;
-  const { status, report } = await judgeRun(host, project, run.name, { only: ["files"] });
-  if (status !== "differs" || report?.record_status !== "consistent") return false;
+  const { report } = await judgeRun(host, project, run.name, { only: ["files"] });
+  if (report?.record_status !== "consistent") return false;
+  if (!report.declared.exit_code || report.observed.tests?.failed) return false;
   const failed = extraArguments(project, run, report.declared.command ?? "");
   return failed.join("\0") !== match.extra.join("\0");
 }
