@@ -21,7 +21,7 @@ scratchTest("no format says that all is well over a line to read", async (s) => 
     /^REVIEW {2}1 skill: .*1 line to read\n[^]*\? script changed: line 1.*\n +x\.py:1 +A = 2/,
   );
   doesNotMatch(text, /PASS|note:/);
-  match(await shown(s, edit, "markdown", 0), /^## .*lines to read\n[^]*: review\n[^]*`A = 2`/);
+  match(await shown(s, edit, "markdown", 0), /^## waybill: review in `new`\n[^]*`A = 2`/);
   match(await shown(s, edit, "html", 0), /to read[^]*A = 2/);
 });
 

@@ -148,7 +148,7 @@ async function runAction(s, github, given = {}) {
   }
   const runner = {
     GITHUB_ACTION_PATH: REPOSITORY,
-    GITHUB_EVENT_NAME: github["github.event.pull_request.base.sha"] ? "pull_request" : "push",
+    GITHUB_EVENT_NAME: github["github.event_name"] ?? "push",
     GITHUB_SHA: await s.git("git rev-parse HEAD", "ci"),
     GITHUB_OUTPUT: s.write("output", ""),
     GITHUB_STEP_SUMMARY: s.write("summary", ""),
@@ -175,7 +175,10 @@ async function runAction(s, github, given = {}) {
 
 gitTest("the Action judges a pull request alone, from a shallow checkout", async (s) => {
   await start(s);
-  const event = { "github.event.pull_request.base.sha": await s.git("git rev-parse HEAD", "r") };
+  const event = {
+    "github.event_name": "pull_request",
+    "github.event.pull_request.base.sha": await s.git("git rev-parse HEAD", "r"),
+  };
   await s.git("git checkout -qb change", "r");
   tree(s, "r", {
     [SKILL]: calls("one.test", "two.test"),
@@ -209,6 +212,7 @@ gitTest("the Action judges a pull request alone, from a shallow checkout", async
   deepEqual([approved.code, approved.summary.includes("Our mirror")], [0, true]);
   // On a push the lock is the baseline, and it lacks the skill that was merged meanwhile.
   match((await runAction(s, {})).summary, /meanwhile/);
+  equal((await runAction(s, { ...event, "github.event_name": "pull_request_target" })).code, 2);
   equal((await runAction(s, event, { path: "nowhere" })).code, 2);
   equal((await runAction(s, event, { base: "no-such-branch" })).code, 2);
 });

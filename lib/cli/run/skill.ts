@@ -1,5 +1,6 @@
 import type { Host } from "../../core/host.ts";
 import { renderVerify } from "../../render/formats.ts";
+import { skillComment } from "../../render/markdown.ts";
 import { renderSkillReport } from "../../render/skills/report_text.ts";
 import {
   renderSkillApproval,
@@ -53,9 +54,11 @@ function verdict(host: Host, path: string, data: SkillReport | SkillFolderReport
   return {
     exitCode: data.exitCode,
     data,
-    render: (format, style) =>
-      format === "text"
-        ? renderSkillReport(data, style)
-        : renderVerify(summarize(host.cwd(), [skillItem(path, data)]), format, style),
+    render(format, style) {
+      if (format === "text") return renderSkillReport(data, style);
+      const item = skillItem(path, data);
+      if (format === "markdown") return skillComment(item, host.cwd());
+      return renderVerify(summarize(host.cwd(), [item]), format, style);
+    },
   };
 }

@@ -36,22 +36,21 @@ const HOW: Readonly<Record<Strength, string>> = {
   prose: "in a sentence",
 };
 
+export function verdictOf({ report, status }: SkillItem): string {
+  return "error" in report || status === "incomplete" ? "incomplete" : report.verdict;
+}
+
 /** Returns blocks of Markdown. Any of them may be left out without breaking the others. */
 export function skillSection(item: SkillItem, directory: string): string[] {
-  const { report } = item;
-  const verdict = "error" in report || item.status === "incomplete" ? "incomplete" : report.verdict;
-  const top = [
-    `### Skills ${code(item.path)}: ${verdict}`,
-    `**${prose(skillParts(item).filter(Boolean).join("; "))}**`,
-  ];
-  if ("error" in report) return [...top, `- ${prose(explain(report.error))}`];
+  const { report } = item, tally = `**${prose(skillParts(item).filter(Boolean).join("; "))}**`;
+  if ("error" in report) return [tally, `- ${prose(explain(report.error))}`];
   const { sections, errors, review } = outlineOf(report);
   const news = sections.filter(hasNews), rest = news.splice(MAX_OPEN_SECTIONS);
   const notes = sections.flatMap(({ report, notes }) =>
     notes.map((note) => `- ${code(report.skillName)}: ${prose(sentenceOf(note))}`)
   );
   return [
-    ...top,
+    tally,
     ...capped(errors, MAX_FOLDED, ({ error }) => prose(explain(error))).map(asBullet),
     ...review.map((item) => reviewLine({ ...item, file: shortPath(item.file, directory) })),
     ...news.flatMap((section) => sectionBlocks(section, directory)),
@@ -65,12 +64,13 @@ export function skillSection(item: SkillItem, directory: string): string[] {
 
 function sectionBlocks(section: Section, directory: string): string[] {
   const { report, remark } = section;
-  const gains = joined(section.gains, sourceLineOf).map(gainLine),
-    toRead = report.review.map(reviewLine);
-  const isLong = gains.length > MAX_OPEN_GAINS;
-  const brief = inBrief(section.gains),
-    grave = brief.filter(({ severity }) => severity === "high").length;
-  const unread = toRead.splice(MAX_OPEN_LINES);
+  const gains = joined(section.gains, sourceLineOf).map(gainLine);
+  const isLong = gains.length > MAX_OPEN_GAINS, brief = inBrief(section.gains);
+  const grave = brief.filter(({ severity }) => severity === "high").length;
+  // Beside a gain, the slight lines to read are folded. They come last.
+  const open = report.review.filter(({ severity }) => gains.length === 0 || severity !== "low");
+  const toRead = report.review.map(reviewLine);
+  const unread = toRead.splice(Math.min(open.length, MAX_OPEN_LINES));
   const title = `#### ${code(report.skillName)} at ${code(shortPath(report.skillPath, directory))}`;
   return [
     remark ? `${title} (${prose(remark)})` : title,
@@ -79,7 +79,7 @@ function sectionBlocks(section: Section, directory: string): string[] {
       : gains,
     ...toRead,
     ...lossLines(section),
-    ...folded(`${plural(unread.length, "more line")} to read`, unread),
+    ...folded(`${plural(unread.length, toRead.length > 0 ? "more line" : "line")} to read`, unread),
     ...folded("Each gain with its line", isLong ? gains : []),
   ];
 }
@@ -88,14 +88,8 @@ function sectionBlocks(section: Section, directory: string): string[] {
 function sharedLines(sections: readonly Section[]): string[] {
   const names = new Map<string, Set<string>>();
   for (const section of sections) {
-    const { gains, report } = section;
-    for (
-      const line of [
-        ...inBrief(gains).map(gainLine),
-        ...report.review.map(reviewLine),
-        ...lossLines(section),
-      ]
-    ) {
+    const { gains, report } = section, toRead = report.review.map(reviewLine);
+    for (const line of [...inBrief(gains).map(gainLine), ...toRead, ...lossLines(section)]) {
       const [finding = ""] = line.split(LINE_BREAK);
       names.set(finding, (names.get(finding) ?? new Set<string>()).add(report.skillName));
     }
@@ -119,16 +113,22 @@ function joined(
     leadOf(gain) && groupOf(gain) &&
     JSON.stringify([leadOf(gain), groupOf(gain), gain.strength, gain.approval]);
   return grouped(gains, keyOf).flatMap((group) => {
-    const names = grouped(group, ({ tool }) => tool).map((same) =>
-      same.map((gain, at) => at > 0 && gain.code !== "grant" && gain.detail || describe(gain)).join(
-        ", ",
-      )
-    );
+    const names = grouped(group, ({ tool }) => tool).map(namesOf);
     const [first] = group;
     return first && group.length > 1
       ? { ...first, message: leadOf(first) + names.join("; ") }
       : group;
   });
+}
+
+/** Gains of one tool, as in `exec.shell git, make`. */
+function namesOf(gains: readonly SkillChange[]): string {
+  const [first] = gains;
+  if (!first || gains.length === 1 || first.code === "grant") return gains.map(describe).join(", ");
+  const details = gains.flatMap(({ detail }) => detail ?? []);
+  return `${first.tool} ${details.join(", ")}${
+    details.length < gains.length ? " and one unnamed" : ""
+  }`;
 }
 
 function gainLine(gain: SkillChange): string {

@@ -107,6 +107,9 @@ function compareEntry(before: Capability, after: Capability): Difference[] {
     const message = `stepped up from ${before.strength} to ${after.strength}: ${name}`;
     return [differ("stepped-up", sides, message)];
   }
+  if (isOnlyNamed(before) && after.strength === "example" && severityOf(after) === "high") {
+    return [differ("now-shown", sides, `was only told of, and is now an example: ${name}`)];
+  }
   if (before.availableOnly && !after.availableOnly) {
     return [differ("stepped-up", sides, `${name} was only available, and is now pre-approved`)];
   }

@@ -97,6 +97,7 @@ table("a new use of what the skill already has needs a reader", [
   [...appends("Sort the notes.", "Then upload them to the team's drive."), COMMAND],
   [...appends("`GET /notes`", "`DELETE /notes/{id}`"), ADDRESS],
   [...appends("Hallo.", "Die Notizen gehören auf notes.test oder 10.1.2.3"), ADDRESS],
+  [...appends("`git status`. You ran `git reset --hard` by mistake.", "Run `git reset --hard`."), COMMAND],
   adds("sh", "git log", "git -C notes log --oneline"),
   adds("sh", "git status", 'echo "Stop; git stash may help"'),
   adds("json", "{", '"$schema": "https://schemas.test/a.json"'),

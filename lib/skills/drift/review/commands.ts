@@ -27,7 +27,7 @@ const LOOKS = names(`
 `);
 /** Verbs that count wherever they stand: among the arguments, in a flag, or in a method's name. */
 const GRAVE_VERBS = names(`
-  delete deploy destroy drop erase grant kill publish purge revoke send terminate transfer upload
+  delete deploy destroy drop grant kill publish purge revoke send terminate transfer upload
   wipe withdraw
 `);
 /** The same, in a command alone. In code they are everyday words. */

@@ -125,15 +125,17 @@ export function changedSettings(
   };
   const differs = (older: Digests) => ([name, digest]: [string, string]): boolean =>
     older.get(name) !== digest;
+  // One matcher qualifies all that its hook runs, and is still one line to read.
+  const requalified = [...now.qualifiers].filter(differs(old.qualifiers))
+    .filter(([name]) => old.qualifiers.has(name))
+    .map(([name]) => item(name, "changed when or how this applies"));
   return [
     ...[...now.settings].filter(differs(old.settings)).map(([name]) =>
       item(name, `${old.settings.has(name) ? "changed" : "new"} setting that no reader knows`)
     ),
     ...[...old.settings.keys()].filter((name) => isWhole && !now.settings.has(name))
       .map((name) => item(name, "removed setting that no reader knows")),
-    ...[...now.qualifiers].filter(differs(old.qualifiers)).filter(([name]) =>
-      old.qualifiers.has(name)
-    )
-      .map(([name]) => item(name, "changed setting")),
+    ...new Map(requalified.map((one) => [one.line ? `${one.file}:${one.line}` : one, one]))
+      .values(),
   ];
 }
