@@ -8,7 +8,7 @@ import {
   SKILLS,
   SUBAGENTS,
 } from "../skills/sources/claude_code_cases.ts";
-import { deepEqual, equal } from "../support/assert.ts";
+import { deepEqual, equal, match } from "../support/assert.ts";
 import { Scratch, scratchTest } from "../support/scratch.ts";
 import { eachRow } from "../support/table.ts";
 import { runHost } from "./harness/run.ts";
@@ -21,11 +21,13 @@ scratchTest("the tools that Claude Code gives a plugin's subagent", async (s) =>
   SUBAGENTS.forEach(([yaml], index) =>
     s.write(`plugin/agents/a${index}.md`, `---\n${yaml}\n---\nHelp.\n`)
   );
+  s.write("plugin/agents/bare.md", "It has no frontmatter.\n");
   using run = await runHost("claude-code", [say("Done.")], {
     cwd: s.dir,
     args: ["--plugin-dir", s.path("plugin")],
   });
   const told = run.told();
+  match(told, /- p:bare: .*\(Tools: All tools\)/);
   await eachRow(SUBAGENTS.entries(), ([index, [, expected]]) => {
     const tools = new RegExp(`- p:a${index}: [^]*?\\(Tools: (.*?)\\)`).exec(told)?.[1];
     equal(tools === "All tools" ? "*" : tools?.split(", ").sort().join(" "), expected);

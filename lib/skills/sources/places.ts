@@ -64,7 +64,7 @@ export const PLACES: readonly Place[] = [
   { at: "hooks/hooks.json", as: hooksFile, lies: "manifest" },
   { at: ".mcp.json {.cursor,.vscode,.github}/mcp.json .copilot/mcp-config.json", as: serversFile },
   { at: ".lsp.json .github/lsp.json", as: languageServersFile },
-  { at: ".claude/workflows/*.js", as: "script" },
+  { at: ".claude/workflows/*.{m,}js", as: "script" },
   { at: ".codex/config.toml", as: codexConfig },
   { at: ".codex/agents/*.toml", as: codexAgent },
   { at: ".codex/rules/*.rules", as: codexRules },
@@ -84,11 +84,15 @@ export const PLACES: readonly Place[] = [
 
   { at: "monitors/monitors.json", as: monitorsFile, holds: /"command"/ },
   { at: "settings.json", as: claudeSettings, lies: "in a plugin" },
-  { at: "bin/* workflows/*.js", as: "script", lies: "in a plugin" },
+  { at: "bin/* workflows/*.{m,}js", as: "script", lies: "in a plugin" },
+  { at: "hooks.json", as: hooksFile, lies: "in a plugin" },
+  { at: "mcp.json", as: serversFile, lies: "in a plugin" },
+  { at: "lsp.json", as: languageServersFile, lies: "in a plugin" },
+  { at: "agents/*.md", as: { role: "subagent" }, lies: "in a plugin" },
   { at: "package.json", as: packageManifest, lies: "in a plugin" },
   { at: "commands/**/*.toml", as: geminiCommand, lies: "in a plugin", holds: HAS_PROMPT },
   { at: "policies/*.toml", as: geminiPolicy, lies: "in a plugin" },
-  { at: "output-styles/*.md rules/**/*.mdc", as: page, lies: "in a plugin" },
+  { at: "output-styles/*.md rules/**/*.md{,c}", as: page, lies: "in a plugin" },
 
   { at: "*.agent.md {.,}opencode/{agent,mode,modes}/**/*.md", as: { role: "subagent" }, lies: "anywhere", holds: /^---/ },
   { at: "agent/**/*.md", as: { role: "subagent" }, lies: "anywhere", holds: /^mode: (?:subagent|primary|all)/m },
@@ -105,9 +109,9 @@ export const PLACES: readonly Place[] = [
   { at: "*.rules", as: codexRules, lies: "astray", holds: /^prefix_rule\(/m },
 
   { at: ".{claude,codex,gemini,cursor,copilot,opencode,plugin,*-plugin,agents/plugins}/**", as: "unknown" },
-  { at: ".github/{hooks,plugin,copilot,extensions}/** .github/workflows/copilot-setup-steps.y{a,}ml", as: "unknown" },
+  { at: ".github/{agents,hooks,plugin,copilot,extensions}/** .github/workflows/copilot-setup-steps.y{a,}ml", as: "unknown" },
   { at: ".{cursor,gemini}ignore", as: "unknown" },
-  { at: "{hooks,monitors,policies}/** .app.json", as: "unknown", lies: "in a plugin" },
+  { at: "{agents,hooks,monitors,policies}/** .app.json", as: "unknown", lies: "in a plugin" },
 ];
 
 /** For a file that is named directly and lies in no known place: what its text may show it to be. */
@@ -121,18 +125,22 @@ export const BY_CONTENT: readonly [holds: RegExp, as: Format][] = [
   [/"(?:mcpServers|servers)"\s*:\s*\{/, serversFile],
 ];
 
-function compile(globs: string): RegExp {
+function compile(globs: string, flags: string): RegExp {
   const source = globs.replaceAll(".", "\\.").replaceAll(" ", "|")
     .replace(/\{(.*?)\}/g, (_, choices: string) => `(?:${choices.replaceAll(",", "|")})`)
     .replace(
       /\*\*\/|\*\*|\*/g,
       (stars) => stars === "*" ? "[^/]*" : stars === "**" ? ".*" : "(?:.*/)?",
     );
-  return new RegExp(`(?<=^|/)(?:${source})$`);
+  return new RegExp(`(?<=^|/)(?:${source})$`, flags);
 }
 
-const MATCHERS = PLACES.map((place) => ({ place, pattern: compile(place.at) }));
-const ANY_PLACE = compile(PLACES.map(({ at }) => at).join(" "));
+// On macOS and Windows a host finds its file in any case. But `docs/agents.md` is no `AGENTS.md`.
+const MATCHERS = PLACES.map((place) => ({
+  place,
+  pattern: compile(place.at, place.lies === "anywhere" ? "" : "i"),
+}));
+const ANY_PLACE = compile(PLACES.map(({ at }) => at).join(" "), "i");
 
 /** The rows that fit a path, in order, each with the folder that its glob starts in. */
 export function placesOf(path: string): { place: Place; folder: string }[] {

@@ -131,9 +131,8 @@ function locate(
       .filter((each) => skill === undefined || countsInSkill(each, skill));
   });
   const holds = ({ path, place }: Located): boolean => {
-    if (place.as === "unknown") {
-      return !INERT_FILES.some((pattern) => pattern.test(join(above, path)));
-    }
+    if (place.as === "unknown") return !INERT_FILES.some((inert) => inert.test(join(above, path)));
+    if (typeof place.as === "object" && basename(path) === "README.md") return false;
     if (!place.holds) return true;
     // One that cannot be opened counts, so that the failure is reported. A huge stray file is data.
     const bytes = attempt(() => readBytes(files, join(root, path), MAX_TEXT_SIZE));

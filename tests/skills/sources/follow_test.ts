@@ -34,6 +34,10 @@ const WAYS = {
   "a plugin that only a marketplace names": { ".claude-plugin/marketplace.json": { plugins: [{ name: "x", source: "./x" }] }, "x/bin/tool": SH },
   "a page that skills share": { "commands/a.md": `Follow ${ROOT}/shared/b.md.`, "shared/b.md": PAGE },
   "a glob of pages": { "opencode.json": { instructions: ["a/**/b.md"] }, "a/1/2/3/4/b.md": PAGE },
+  "a bare name": { ...runs("bash check"), "check": SH },
+  "a variable of a server": { ".mcp.json": { a: { command: "a", env: { NODE_OPTIONS: "--require ./b.js" } } }, "b.js": JS },
+  "a module that a script runs": { ...runs("./a.sh"), "a.sh": sh("python3 -m b.c"), "b/c.py": PY },
+  "a marketplace's root of plugins": { ".claude-plugin/marketplace.json": { metadata: { pluginRoot: "./p" }, plugins: [{ name: "x", source: "x" }] }, "p/x/bin/tool": SH },
   "a cycle": { ...runs("./a.sh"), "a.sh": sh("./b.sh"), "b.sh": `${SH}./a.sh` },
   "package.json": { ".mcp.json": { a: { command: "bun", args: ["run", "--cwd", ROOT, "start"] } }, "package.json": { scripts: { start: "bun s.ts" } }, "s.ts": JS },
   "the place of installation": { ".github/hooks/a.json": { hooks: { stop: [{ bash: "vendor/x/lib/a.sh" }] } }, "lib/a.sh": SH },
@@ -80,6 +84,7 @@ scratchTest(
 // deno-fmt-ignore
 const WATCHED = [
   ["lib/test_b.sh", { ...runs("./a.sh"), "a.sh": sh("sh lib/test_b.sh") }],
+  ["b.json", { ...runs("node a.js"), "a.js": 'require("./b.json")' }],
   ["Makefile", runs("make lint")],
   ["text/start.md", runs(`cat ${ROOT}/text/start.md`)],
   ["tools.yaml", runs(`serve --tools=${ROOT}/tools.yaml`)],

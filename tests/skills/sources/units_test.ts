@@ -183,3 +183,8 @@ scratchTest(
   "an empty file of settings sets nothing",
   (s) => deepEqual(listed(s, { ".claude/settings.json": "\n" }), []),
 );
+
+scratchTest("a plugin's subagent needs no frontmatter", (s) => {
+  const { skills } = scan(s, { ...PLUGIN, "agents/a.md": "Help.", "agents/README.md": "Agents." });
+  deepEqual(skills.map(toolsOf), [["*"]]);
+});

@@ -12,7 +12,10 @@ const INTERPRETERS = names("source . python node bun deno tsx ruby perl pwsh pow
 const PACKAGE_RUNNERS = names("npx pnpx bunx uvx");
 const PACKAGE_MANAGERS = names("npm pnpm yarn bun");
 /** The file in which a program looks up what to run. */
-const TASK_FILES = new Map([["make", "Makefile"], ["just", "justfile"], ["task", "Taskfile.yml"]]);
+const TASK_FILES = new Map([["make", "Makefile"], ["just", "justfile"], ["task", "Taskfile.yml"], [
+  "deno",
+  "deno.json",
+]]);
 
 /** An option that takes the folder to work in. With `uvx`, that of a local package is one. */
 const FOLDER_OPTION = "--directory|--project|--cwd|--prefix|--from|-C";
@@ -92,12 +95,15 @@ function targetOf(word: string, args: string[], operands: string[]): Partial<Cal
   const name = basename(word), [first = ""] = operands.filter((operand) => operand !== "run");
   if (PACKAGE_RUNNERS.has(name)) return { program: first.replace(/(?<=.)@.*/, "") };
   if (PACKAGE_MANAGERS.has(name) && !isScriptName(first)) {
-    return { program: name, packageScript: first };
+    return { program: name, packageScript: operands[operands.indexOf("run") + 1] };
   }
   if (isInterpreter(name)) {
     if (args.includes("-m")) return { program: first, module: first };
     const hasCode = args.some((arg) => /^(?:-\w*c|-[ep]|--eval|-Command)$/.test(arg));
-    return { program: name, script: !hasCode && isPath(first) ? first : undefined };
+    // The others have subcommands, or take code as a plain word.
+    const isScript = isPath(first) ||
+      (/^\w[\w.-]*$/.test(first) && (SHELLS.has(name) || name.startsWith("python")));
+    return { program: name, script: isScript && !hasCode ? first : undefined };
   }
   const isInstalled = /^\/(?:usr|bin|opt)\//.test(word) && !isScriptName(word);
   if (isPath(word) && !isInstalled) return { script: word };

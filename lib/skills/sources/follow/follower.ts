@@ -33,7 +33,8 @@ export class Follower {
       const script = this.bundle.addNamed(file, isRun, isAuto);
       if (!script) continue;
       for (const file of this.loadedBy(script)) {
-        pending.push({ file, isRun: script.language === "shell" });
+        if (file.endsWith(".json")) this.bundle.watch(file);
+        else pending.push({ file, isRun: script.language === "shell" });
       }
       const named = this.watchSeldomRun([...this.namedBy(script)]);
       for (const file of named) pending.push({ file, isRun: false });
@@ -62,7 +63,7 @@ export class Follower {
       yield* found;
     }
     const searchesElsewhere = text.includes("sys.path");
-    for (const module of language === "python" ? modulesIn(text) : []) {
+    for (const module of modulesIn(text, language)) {
       const files = filesOfModule(module), found = this.locator.find(files, folder);
       yield* found;
       if (found.length > 0 || !searchesElsewhere) continue;

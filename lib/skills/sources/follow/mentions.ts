@@ -6,6 +6,7 @@ const COMMENT_LINE = /^[ \t]*(?:#|\/\/|\/?\*[\s*]).*/gm;
 /** What stands between the parts of `join("a", "b")` and of `path / "a" / "b"`. */
 const JOINT = /["'`] ?[,/] ?["'`]/g;
 const PYTHON_IMPORT = /^[ \t]*(?:from +([\w.]+) +)?import +(?:\(([^()]*)\)|(.*))/gm;
+const PYTHON_RUN = /python[\d.]*}?"? -m ([\w.]+)/gi;
 /** `source PATH` in a shell, and a relative `import` or `require` in JavaScript. */
 const LOADS = new Map([
   ["shell", /(?:^|[;&|{]|\bthen)[ \t]{0,40}(?:source|\.) +([^\n;&|#<>]{1,300})/gm],
@@ -59,9 +60,10 @@ export function filesOfModule(module: string): string[] {
   return parts.flatMap((part) => [`${folder}${part}.py`, `${folder += `${part}/`}__init__.py`]);
 }
 
-/** The modules that Python code imports. In `from a import b`, `a.b` may be one too. */
-export function modulesIn(code: string): Set<string> {
-  const modules = new Set<string>();
+/** The Python modules that code imports or runs. In `from a import b`, `a.b` may be one too. */
+export function modulesIn(code: string, language: string): Set<string> {
+  const modules = new Set(Array.from(code.matchAll(PYTHON_RUN), ([, name]) => `${name}.__main__`));
+  if (language !== "python") return modules;
   for (const [, from, bracketed, listed] of code.matchAll(PYTHON_IMPORT)) {
     for (const item of (bracketed ?? listed ?? "").split(",")) {
       const name = /[\w.]+/.exec(item)?.[0] ?? "";

@@ -13,7 +13,7 @@ import { shellQuote } from "../../scan/shell/script.ts";
 import type { Declarations } from "../declarations.ts";
 import { type Call, callsIn, foldersIn } from "./calls.ts";
 import type { Follower } from "./follower.ts";
-import { filesOfModule, pathsIn, withNodeEndings } from "./mentions.ts";
+import { filesOfModule, isScriptName, pathsIn, withNodeEndings } from "./mentions.ts";
 
 /** A word that may be the name of a script, as a wrapper is given it. */
 const SCRIPT_ARGUMENT = /^\w[\w./-]*$/;
@@ -53,13 +53,18 @@ export class Targets {
 
   follow(declared: Declarations): void {
     for (const launch of declared.launches.found) {
-      const { command, args, otherCommands, rest } = launch;
+      const { command, args, otherCommands, settings, rest } = launch;
       const cwd = new Map(rest).get("cwd")?.leaves().map(({ value }) => value) ?? [];
+      const folders = [...cwd, "."];
       const whole = command &&
         { ...command, value: [command.value, ...args.map(shellQuote)].join(" ") };
       const all = [whole ?? [], otherCommands].flat().map(({ value, line }) =>
-        this.followCommand(value, { declared, line, folders: [...cwd, "."] })
+        this.followCommand(value, { declared, line, folders })
       );
+      // A variable may name a script too, as `NODE_OPTIONS` does.
+      const inVariables = settings.flatMap(({ value }) => [...pathsIn(value)].filter(isScriptName));
+      const origin = { declared, line: launch.line, folders };
+      this.take(inVariables.flatMap((path) => this.findScript(path, origin)), false);
       this.called.set(launch, {
         scripts: all.flatMap(({ scripts }) => scripts),
         programs: all.flatMap(({ programs }) => programs),

@@ -5,7 +5,7 @@ import type { TreeField } from "../../../core/tree_field.ts";
 import { PERMISSION_MODE, PERMISSION_MODES, RESTRICTION, SETTING } from "../../capability.ts";
 import { EVERY_TOOL, type Rule, splitRules } from "../../grants.ts";
 import type { Declarations } from "../declarations.ts";
-import { AGENT_ABOUT, permissions } from "../hosts/opencode.ts";
+import { AGENT_ABOUT, agentPermissions } from "../hosts/opencode.ts";
 import { settleLaunches } from "../hosts/shared.ts";
 import {
   byShape,
@@ -124,7 +124,7 @@ const SUBAGENT_KEYS: Record<string, Reader> = {
   memory,
   isolation: choice({ restricts: "worktree remote" }),
   initialPrompt: sentence(2),
-  permission: byShape({ scalar: permissions, map: permissions }),
+  permission: byShape({ scalar: agentPermissions, map: agentPermissions }),
   "disable readonly": restrictsIfTrue,
   agent_card_url: endpoint,
 };
@@ -156,7 +156,7 @@ function readTools(root: TreeField, role: Role, into: Declarations): void {
   const isOpenCodeMap = role !== "skill" && tools?.node.kind === "map";
   const isListed = tools && !isOpenCodeMap &&
     (tools.node.kind !== "scalar" || tools.node.text.trim());
-  if (isOpenCodeMap) permissions(tools, into, "tools");
+  if (isOpenCodeMap) agentPermissions(tools, into, "tools");
   const availableOnly = role === "skill" || role === "other" || undefined;
   for (const { value, line } of isListed ? rulesOf(tools) : []) {
     into.grant({ ...value, line, availableOnly });

@@ -94,7 +94,7 @@ const config: Reader = keys({
     keys({ base_url: endpoint, env_key: secretName, "name wire_api": inert }),
   ),
   [
-    `name description nickname_candidates model model_provider review_model model_reasoning_effort
+    `name description nickname_candidates model review_model model_reasoning_effort
     model_verbosity model_supports_reasoning_summaries
     plan_mode_reasoning_effort model_reasoning_summary model_context_window personality service_tier
     model_auto_compact_token_limit project_doc_max_bytes tool_output_token_limit file_opener tui

@@ -119,7 +119,10 @@ const extensionSetting: Reader = (field, into) => {
   const { value, line } = variable;
   if (field.get("sensitive")?.value === true) {
     into.grant({ tool: "secret.read", detail: value, line });
-  } else into.environment.push({ name: value, value: `$${value}`, line });
+  } else {
+    into.environment.push({ name: value, value: `$${value}`, line });
+    into.unknown.push({ key: `settings.${value}`, value: "", line });
+  }
 };
 
 export const geminiExtension = file(keys({

@@ -61,7 +61,7 @@ function covers(outer: Permission, inner: Permission): boolean {
 }
 
 /** The last rule that matches wins, so each is judged against those before it. */
-export const permissions: Reader = (field, into) => {
+const permissions: Reader = (field, into) => {
   const all = permissionsIn(field), prefix = field.key.replace(/tools$/, "permission");
   into.requireRoomFor(all.length);
   all.forEach((rule, at) => {
@@ -75,6 +75,16 @@ export const permissions: Reader = (field, into) => {
       into.grant({ tool: SETTING, detail, line });
     }
   });
+};
+
+/** An agent's rules override the project's, so even one that only asks may lift a denial. */
+export const agentPermissions: Reader = (field, into, name) => {
+  permissions(field, into, name);
+  for (const { tool, pattern, action, line } of permissionsIn(field)) {
+    if (action === "ask") {
+      into.unknown.push({ key: `${field.key}.${tool}(${pattern})`, value: action, line });
+    }
+  }
 };
 
 /** Text may take in a file with `{file:PATH}`. */
@@ -92,7 +102,7 @@ const template: Reader = (field, into) => void into.bodies.push(field.scalar());
 export const AGENT_ABOUT = "mode temperature top_p steps maxSteps hidden variant reasoningEffort";
 
 const agentKeys = keys({
-  "permission tools": permissions,
+  "permission tools": agentPermissions,
   prompt: both(instructions, includedFiles),
   disable: restrictsIfTrue,
   [`name description model color ${AGENT_ABOUT}`]: inert,

@@ -8,8 +8,9 @@ import type { Declarations } from "../declarations.ts";
 import { inert, keys, type Reader } from "../readers.ts";
 
 const otherKeys = keys({
-  "source repo url package registry path sha sha256 commit ref version command": inert,
+  "source repo url package registry path sha sha256 ref version command": inert,
 });
+const PLACE_KEYS = ["repo", "url", "package", "command"];
 
 /** One spelling for a repository, however it is reached: `github.com/owner/name`. */
 function addressOf(url: string): string {
@@ -56,7 +57,9 @@ export function statePackage(
   into: Declarations,
   registry?: string,
 ): void {
-  const [name, version] = spec.split(/(?<=.)@/), isFixed = /^\d+\.\d+\.\d+/.test(version ?? "");
+  // An address or an alias in place of the version is another source.
+  const [, name = spec, version] = /^(@?[^@]+)@([^:/]+)$/.exec(spec) ?? [];
+  const isFixed = /^\d+\.\d+\.\d+/.test(version ?? "");
   stateSource(
     { name: `${registry ? hostOf(registry) : "npm"}:${name}`, version, isFixed, line },
     into,
@@ -67,15 +70,13 @@ export function statePackage(
 export const pluginSource: Reader = (field, into, key) => {
   const { node } = field, { line } = node, text = (...keys: string[]) => textUnder(field, ...keys);
   if (node.kind === "map") otherKeys(field.renamed(key), into, key);
+  // Where several keys name a place, which one a host takes depends on the host.
+  if (PLACE_KEYS.filter((key) => field.get(key)).length > 1) into.leaveUnread(field);
   const command = field.get("command"), npmPackage = text("package");
   if (command) return into.launches.addCommand("source", command);
   if (npmPackage) {
-    return statePackage(
-      [npmPackage, text("version") ?? []].flat().join("@"),
-      line,
-      into,
-      text("registry"),
-    );
+    const spec = [npmPackage, text("version") ?? []].flat().join("@");
+    return statePackage(spec, line, into, text("registry"));
   }
   if (localFolderOf(field) !== undefined) return;
   const remote = text("repo", "url"), place = remote ?? text("path") ?? field.scalar().value;
@@ -84,6 +85,6 @@ export const pluginSource: Reader = (field, into, key) => {
   const name = isRemote(url)
     ? join(addressOf(url), normalize(remote && text("path") || "."))
     : place;
-  const digest = text("sha", "sha256", "commit");
+  const digest = text("sha", "sha256");
   stateSource({ name, version: digest ?? text("ref"), isFixed: digest !== undefined, line }, into);
 };

@@ -49,7 +49,9 @@ const dependency: Reader = (field, into) =>
   state(SETTING, field.renamed("dependencies"), (field.get("name") ?? field).scalar().value, into);
 
 /** An option that the user is asked for. A sensitive one is a credential that the plugin gets. */
-function secretOption(field: TreeField, into: Declarations, name: string): void {
+function option(field: TreeField, into: Declarations, name: string): void {
+  const preset = field.get("default");
+  if (preset) into.leaveUnread(preset);
   if (field.get("sensitive")?.value !== true) return;
   into.grant({ tool: "secret.read", detail: name, line: field.node.line });
 }
@@ -78,7 +80,7 @@ const COMPONENTS: Record<string, Reader> = {
   "outputStyles rules": paths(page),
   workflows: paths("script"),
   dependencies: byShape({ list: eachItem(dependency) }),
-  userConfig: eachMember(secretOption),
+  userConfig: eachMember(option),
   defaultEnabled: choice({ restricts: "false", neutral: "true" }),
 };
 
@@ -99,24 +101,38 @@ const entryKeys = keys({
   }),
 });
 
-/** An entry may define a plugin's hooks and servers, whose paths start at that plugin's folder. */
-const entry: Reader = (field, into) => {
+/**
+ * An entry may define a plugin's hooks and servers, whose paths start at that plugin's folder.
+ *
+ * @param pluginRoot Where a source starts, unless it begins with a dot.
+ */
+function readEntry(field: TreeField, into: Declarations, pluginRoot: string): void {
   const name = field.get("name")?.scalar().value ?? "", source = field.get("source");
-  const folder = source && localFolderOf(source);
+  const local = source && localFolderOf(source);
+  const folder = local &&
+    resolve(/^[^.]/.test(String(source.value ?? "")) ? pluginRoot : ".", local);
   const part = new Declarations(into.file, into.path, resolve(into.home, folder ?? `(${name})`));
   into.parts.push(part);
   entryKeys(field.renamed(`plugins.${name}`), part, name);
+  if (folder) into.references.push({ value: folder, line: field.node.line, as: "plugin" });
   // The files of a plugin from outside are no part of this folder. Its source stands for them.
-  if (!folder) part.references.length = 0;
+  else part.references.length = 0;
+}
+
+const marketplaceKeys: Reader = (root, into) => {
+  const pluginRoot = root.get("metadata")?.get("pluginRoot")?.scalar().value ?? ".";
+  const entry = byShape({ map: (field) => readEntry(field, into, pluginRoot) });
+  keys({ [`${ABOUT} renames`]: inert, plugins: byShape({ list: eachItem(entry) }) })(
+    root,
+    into,
+    "",
+  );
 };
 
 export const pluginManifest = file(manifest);
 export const languageServersFile = file(languageServers);
 export const monitorsFile = file(monitors);
-export const marketplace = file(keys({
-  [`${ABOUT} renames`]: inert,
-  plugins: byShape({ list: eachItem(byShape({ map: entry })) }),
-}));
+export const marketplace = file(marketplaceKeys);
 
 /** A package from the registry goes by its name. One from anywhere else goes by that place too. */
 const dependencyOnPackage: Reader = (field, into, name) => {

@@ -7,6 +7,7 @@ import {
   allowsOnly,
   byShape,
   choice,
+  eachItem,
   eachMember,
   file,
   inert,
@@ -25,12 +26,12 @@ import {
 
 /** The keys that say when or where a launch runs. A change to one needs a reader. */
 export const CONDITIONS = names(
-  "matcher if when cwd input shell once failClosed continueOnBlock envFile",
+  "matcher if when cwd input shell once failClosed continueOnBlock envFile enabled disabled",
 );
 
 /** Each is inert only as a plain value or a list of them: in a map, `transport` may hold a command. */
 const INERT = names(
-  `name id title description note event enabled disabled timeout timeoutSec timeout_sec
+  `name id title description note event timeout timeoutSec timeout_sec
   startup_timeout_sec startup_timeout_ms tool_timeout_sec startupTimeout shutdownTimeout required
   statusMessage async asyncRewake rewakeMessage rewakeSummary sequential loop_limit model transport
   padding refreshInterval extensions restartOnCrash maxRestarts alwaysLoad`,
@@ -101,7 +102,7 @@ export const hooks: Reader = mapOnly(
 
 /** Events, with or without the `hooks` key around them. */
 export const wrappedHooks: Reader = keys(
-  { hooks, "name description version": inert },
+  { hooks, "name description version": byShape({ scalar: inert }) },
   byShape({ list: event }),
 );
 
@@ -112,11 +113,17 @@ export const servers: Reader = mapOnly(eachMember(server));
 /** The servers of Codex and OpenCode, which do not start one that has `enabled` set to false. */
 export const switchableServers: Reader = mapOnly(eachMember(unless("enabled", false, server)));
 
+/** A value that VS Code asks the user for. One of another type runs a command of the editor. */
+const input: Reader = (field, into) => {
+  if (!/^(?:prompt|pick)String$/.test(String(field.get("type")?.value))) into.leaveUnread(field);
+};
+
 /** Servers, with or without a key around them. */
 export const wrappedServers: Reader = keys(
   {
     "mcpServers mcp_servers servers": servers,
-    "inputs description": byShape({ scalar: inert, list: inert, map: server }),
+    description: byShape({ scalar: inert, map: server }),
+    inputs: byShape({ list: eachItem(input), map: server }),
   },
   byShape({ map: server }),
 );
