@@ -21,15 +21,16 @@ export async function beginRun(
 ): Promise<RunReport> {
   const options = await beginOptionsOf(host, project, name, flags);
   if (flags.output === undefined) prepareStateFolder(host, project.folder);
-  for (;;) {
+  for (let taken: string | undefined;;) {
     const output = resolve(host.cwd(), flags.output ?? nextFolder(host, project.folder, name));
     let report;
     try {
       report = await openRecord(host, { ...options, output }, "run");
     } catch (error) {
       const isTaken = error instanceof WaybillError && error.code === "conflict";
-      if (isTaken && flags.output === undefined && host.lstat(output)) continue;
-      throw error;
+      if (!isTaken || flags.output !== undefined || output === taken) throw error;
+      taken = output;
+      continue;
     }
     const run = requireRun(project, name);
     writeOrigin(host, output, run, narrows(run, flags, report.observed.watch));

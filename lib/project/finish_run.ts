@@ -21,7 +21,7 @@ export async function finishRun(
 ): Promise<RunReport> {
   const { run: runName, folder } = name !== undefined && flags.record !== undefined
     ? { run: name, folder: flags.record }
-    : onlyOpenRecord(host, project, name);
+    : onlyOpenRecord(host, project, name, flags.exitCode);
   const run = requireRun(project, runName), record = shownPath(host, folder);
   const options = override<FinishOptions>({ ...finishOptionsOf(project, run), record }, flags);
   const report = await finish(host, options, { logOptional: true, only: run.only });
@@ -29,7 +29,13 @@ export async function finishRun(
   return { run: run.name, record, ...report };
 }
 
-function onlyOpenRecord(host: Host, project: Project, name: string | undefined): RunRecord {
+/** @param exitCode Is repeated in a remedy, as by then `$?` no longer holds it. */
+function onlyOpenRecord(
+  host: Host,
+  project: Project,
+  name: string | undefined,
+  exitCode: number | undefined,
+): RunRecord {
   const names = name === undefined ? [...project.runs.keys()] : [requireRun(project, name).name];
   const byRun = Map.groupBy(listRecords(host, project.folder), ({ run }) => run);
   const all = names.flatMap((run) => awaitingFinish(host, byRun.get(run) ?? []) ?? []);
@@ -40,8 +46,11 @@ function onlyOpenRecord(host: Host, project: Project, name: string | undefined):
   if (first && !second) return first;
   if (first) {
     const runs = open.map(({ run }) => run);
+    const result = exitCode === undefined ? "" : ` --exit-code ${exitCode}`;
     throw new WaybillError("conflict", `Several runs are open: ${runs.join(", ")}`, {
-      remedy: `Say which one ended, as in --run ${runs.at(-1)}`,
+      remedy: `Say which one ended, as in \`waybill evidence finish --run ${
+        runs.at(-1)
+      }${result}\``,
     });
   }
   const subject = name === undefined ? "No run has an" : `The run ${quote(name)} has no`;

@@ -81,7 +81,7 @@ export function describeProject(
   const isConfigured = host.lstat(join(project.folder, "build/CMakeCache.txt")) !== undefined;
   const firstSteps = found === null ? [] : [
     ...found.build_system === "cmake" && !isConfigured ? ["cmake -S . -B build"] : [],
-    ...runs.map(cycleOf),
+    ...runs.map((run) => cycleOf(run)),
     ...found.skills.map((folder) => `waybill skill record ${shellWord(folder)}`),
   ];
   return {

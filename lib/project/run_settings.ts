@@ -99,9 +99,12 @@ export function recordingSettings(run: Run): Record<string, unknown> {
  * The command line that makes a record of a run, when typed in its workspace.
  *
  * Should `begin` fail, `&&` keeps the command's success from closing some abandoned record.
+ *
+ * @param isAnotherOpen Whether `finish` must be told which run has ended.
  */
-export function cycleOf({ name, command }: Run): string {
+export function cycleOf({ name, command }: Run, isAnotherOpen = false): string {
   const needsSubshell = /[;\n]|\|\||\bcd\s/.test(command);
   const work = needsSubshell ? `(${command})` : command;
-  return `waybill evidence begin ${name} && ${work}; waybill evidence finish --exit-code $?`;
+  const finish = isAnotherOpen ? `finish --run ${name}` : "finish";
+  return `waybill evidence begin ${name} && ${work}; waybill evidence ${finish} --exit-code $?`;
 }

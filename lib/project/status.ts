@@ -144,7 +144,8 @@ function nextCommand(
   const name = Object.values(runs).find(({ next }) => next !== null)?.next;
   if (name) {
     const run = requireRun(project, name), place = shownPath(host, workspaceOf(project, run));
-    return (place === "." ? "" : `cd ${shellWord(place)} && `) + cycleOf(run);
+    const isAnotherOpen = Object.entries(runs).some(([other, { open }]) => open && other !== name);
+    return (place === "." ? "" : `cd ${shellWord(place)} && `) + cycleOf(run, isAnotherOpen);
   }
   const gapped = delegations.find((item) => item.status !== "holds");
   if (gapped) return `waybill handoff audit ${shellWord(gapped.path)}`;

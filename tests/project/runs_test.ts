@@ -108,8 +108,9 @@ projectTest("what is missing or ambiguous is named", async (project) => {
   await project.call("evidence begin unit");
   match(
     await refusal("evidence finish --exit-code 0"),
-    /Several runs are open: build, unit\. .*--run/,
+    /Several runs are open: build, unit\. .*finish --run unit --exit-code 0/,
   );
+  match((await project.call("status", 2)).next, /begin build .*finish --run build --exit-code/);
   equal((await project.call("evidence finish --run build --exit-code 1")).run, "build");
   project.remove("waybill.json");
   match(await refusal("evidence finish --exit-code 0"), /Missing record DIR/);
