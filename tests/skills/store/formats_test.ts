@@ -1,9 +1,10 @@
-// The files under fixtures/skills/format-1 are frozen: never write them again.
+// The files under fixtures/skills/format-1 and format-2 are frozen: never write them again.
 
 import { judgeSkill, readSkillReport } from "../../../lib/skills/check.ts";
+import { formatLock, readLock } from "../../../lib/skills/store/lock.ts";
 import { deepEqual, equal, throws } from "../../support/assert.ts";
 import { REPOSITORY, scratchTest } from "../../support/scratch.ts";
-import { host } from "../support.ts";
+import { gist, host } from "../support.ts";
 
 const FROZEN = `${REPOSITORY}/fixtures/skills/format-1`;
 const frozen = (name) => Deno.readTextFileSync(`${FROZEN}/${name}`);
@@ -29,6 +30,16 @@ Deno.test("version 1 of each format still opens, and means the same", () => {
     );
     deepEqual(JSON.parse(read), JSON.parse(frozen(name)));
   }
+});
+
+Deno.test("version 2 of the lock and of the deep surface opens whole, and means the same", () => {
+  const second = (name) => `${REPOSITORY}/fixtures/skills/format-2/${name}`;
+  const lock = second("plugin/waybill.lock"), saved = second("folder-report.json");
+  equal(formatLock(readLock(host, lock)), Deno.readTextFileSync(lock));
+  deepEqual(gist(judgeSkill(host, { path: second("plugin"), strict: true })), ["pass 0"]);
+  const file = { path: second("plugin/skills/bags/SKILL.md"), baseline: second("baseline.json") };
+  deepEqual(gist(judgeSkill(host, { ...file, strict: true })), ["pass 0"]);
+  deepEqual(report(saved), JSON.parse(Deno.readTextFileSync(saved)));
 });
 
 scratchTest("a newer version is refused by name, and a file cut short as malformed", (s) => {
