@@ -4,8 +4,11 @@ import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { basename, dirname, join } from "../core/paths.ts";
 import { peekRecord } from "../evidence/applies.ts";
+import { createScanner } from "../evidence/snapshot/scan.ts";
 import { pack as packPaths, type PackOptions, type PackReport } from "../verify/pack/pack.ts";
 import { requireRecord } from "./choose.ts";
+import { termsOf } from "./flags.ts";
+import { createJudge, type RunStatus } from "./judge_run.ts";
 import { shownPath } from "./records.ts";
 import { requireProject, requireRun } from "./settings.ts";
 
@@ -18,8 +21,8 @@ export interface PackRunOptions extends Partial<PackOptions> {
 
 /** What `pack` wrote. */
 export interface PackRunReport extends PackReport {
-  /** Present for a named run. A record that no longer applies is packed all the same. */
-  run?: { name: string; record: string; applies: boolean };
+  /** Present for a named run, as `status` judges it. One that does not hold is packed all the same. */
+  run?: { name: string; record: string; applies: boolean } & Pick<RunStatus, "status" | "summary">;
 }
 
 export async function pack(
@@ -33,11 +36,14 @@ export async function pack(
     });
   }
   const project = requireProject(host), run = requireRun(project, name);
-  const chosen = await requireRecord(host, project, run);
+  const scanner = createScanner(host);
+  const chosen = await requireRecord(host, project, run, termsOf(project, run), scanner);
+  const { status, summary } = await createJudge(host, project, { scanner })(name);
+  const record = shownPath(host, chosen.folder), applies = chosen.standing === "applies";
   const folders = withBuilds(host, chosen.folder).map((folder) => shownPath(host, folder));
   return {
     ...await packPaths(host, { paths: [...folders, ...paths], output }),
-    run: { name, record: shownPath(host, chosen.folder), applies: chosen.standing === "applies" },
+    run: { name, record, applies, status, summary },
   };
 }
 

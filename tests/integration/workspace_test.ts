@@ -1,6 +1,5 @@
 // docs/guides/ros-workspace.md as written, with the real colcon, git, vcstool and ssh-keygen.
 
-import { cpSync } from "node:fs";
 import { deepEqual, equal, match } from "../support/assert.ts";
 import { GitScratch } from "../support/git.ts";
 import { REPOSITORY, scratchTest } from "../support/scratch.ts";
@@ -13,20 +12,18 @@ const PATH = "/usr/bin:/bin";
 
 Deno.test("a workspace of several repositories, from init to the robot", async (t) => {
   using scratch = new GitScratch();
-  const options = { cwd: "ws", env: { ...scratch.env, PATH } };
+  const options = { cwd: "example/ws", env: { ...scratch.env, PATH } };
   const blocks = Array.from(GUIDE.matchAll(/^```sh\n([^]*?)^```$/gm), (block) => block[1]);
   /** Runs the guide's next blocks. A command must exit 0, unless its comment says otherwise. */
-  const follow = (count) =>
+  const follow = (count, cwd = options.cwd) =>
     scratch.sh(
       blocks.splice(0, count).join("").replace(/ # exits (\d)$/gm, " && exit 99 || [ $? = $1 ]"),
-      options,
+      { ...options, cwd },
     );
   const json = (line, exit) => scratch.json(line.split(" "), { ...options, exit });
 
-  cpSync(`${REPOSITORY}/fixtures/colcon`, scratch.path("remotes"), { recursive: true });
-  await scratch.git(`for name in arm_driver arm_tools; do
-    (cd remotes/$name; git init -q; commit); git clone -q "$PWD/remotes/$name" ws/src/$name
-  done`);
+  scratch.link("checkout/fixtures", `${REPOSITORY}/fixtures`);
+  await follow(1, "checkout");
 
   await t.step("status holds after a build and its tests, also in a sourced shell", async () => {
     match((await follow(2)).stdout, /^holds: runs build and test$/m);
@@ -52,20 +49,28 @@ Deno.test("a workspace of several repositories, from init to the robot", async (
       "faster",
     ]]);
     match(
-      await scratch.git("waybill evidence list --format text", "ws"),
+      await scratch.git("waybill evidence list --format text", options.cwd),
       /test-2 +applies .* arm_tools \w{7} \(faster\)/,
     );
+  });
+
+  await t.step("testing the other package does not hide that failure", async () => {
+    match((await follow(1)).stdout, /test_half_turn" failed in test-2, on these very files/);
+  });
+
+  await t.step("prune keeps the records of the files as they are", async () => {
     await follow(1);
-    deepEqual(scratch.list("ws/.waybill/runs"), ["build-1", "build-3", "test-1", "test-3"]);
+    deepEqual(scratch.list("example/ws/.waybill/runs"), ["build-1", "build-3", "test-1", "test-4"]);
   });
 
   await t.step("vcs import gives a clone in which the record's files hold", () => follow(1));
 
   await t.step("a signed pack vouches for an install with no sources, to the byte", async () => {
     await follow(2);
-    const [verify] = blocks, robot = { env: { ...options.env, ROS_DOMAIN_ID: "42" }, cwd: "robot" };
+    const [verify] = blocks;
+    const robot = { env: { ...options.env, ROS_DOMAIN_ID: "42" }, cwd: "example/robot" };
     equal(blocks.length, 1);
-    for (const gone of ["ws", "clone", "remotes"]) scratch.remove(gone);
+    for (const gone of ["ws", "clone", "remotes"]) scratch.remove(`example/${gone}`);
     match((await scratch.sh(verify, robot)).stdout, /^holds: .*\n.*signed by release@example\.com/);
     await scratch.sh("sed -i s/180/181/ $(find opt -name units.py)", robot);
     match((await scratch.sh(verify, { ...robot, exit: 2 })).stdout, /units\.py: content changed/);

@@ -54,6 +54,12 @@ projectTest("the offered line hands finish the exit code of the whole command", 
   equal((await project.call("status", 1)).runs.test.summary, "failed with exit code 3");
 });
 
+projectTest("pack says when the run that it packs does not hold", async (project) => {
+  await project.test("a:failure");
+  const { run } = await project.call("pack --run test --output run.tar.gz");
+  deepEqual([run.applies, run.status, run.summary], [true, "differs", "1 test failed"]);
+});
+
 projectTest("a flag overrides its key", async (project) => {
   project.configure({ test: { ...TEST_RUN, log: "test.log", scope: "all" } });
   project.write("test.log", "the log\n");
