@@ -44,6 +44,8 @@ export type Action =
     | { kind: "read"; path: string; lines?: ShownLine[] }
     /** The text of whole files, without line numbers. */
     | { kind: "files"; paths: string[]; result: Result }
+    /** Text that the model is sent without naming a file: a prompt, a skill, a notification. */
+    | { kind: "message"; text: string }
     | { kind: "shell"; scripts: Script[]; result?: Result }
     | { kind: "unknown"; arguments: string; result?: Result }
     | { kind: "touch"; access: Touch; path?: string }
@@ -156,11 +158,19 @@ export function injected(paths: string[], text: string): Action & { kind: "files
   return { kind: "files", paths, result: { text, status: "ok" }, inputsOnly: true };
 }
 
+/** How the hosts pass on a subagent's answer, or the summary that replaces a long conversation. */
+const ACCOUNT = /<(?:task-notification|subagent_notification|state_snapshot)>/;
+
+/** What a message may show of the inputs. An agent's own account of its work shows nothing. */
+export function shownIn(text: string): Action[] {
+  return text.includes("\n") && !ACCOUNT.test(text) ? [{ kind: "message", text }] : [];
+}
+
 /** A call whose result the model was never sent. It may be yet, if the session is resumed. */
 export function unsent(call: Call): Call {
   const actions = call.actions.flatMap((action): Action[] => {
-    if (action.kind !== "shell") return action.kind === "touch" ? [action] : [];
-    return [{ ...action, result: { text: "", status: "ok" } }];
+    if (action.kind === "shell") return [{ ...action, result: { text: "", status: "ok" } }];
+    return action.kind === "touch" && action.access !== "opaque" ? [action] : [];
   });
   return { ...call, provisional: true, actions };
 }

@@ -7,8 +7,16 @@ import type { Live } from "./live.ts";
 interface Agent {
   adapter(): Promise<Adapter>;
   live(): Promise<Live>;
-  /** What calls `handoff hook`, with the timeout in the host's own unit, and what it must print. */
-  handoffHook: { events: string[]; matcher: string; timeout: number; reply?: string };
+  handoffHook: {
+    /** What calls `handoff hook`. */
+    events: string[];
+    /** The matcher of the events that concern a tool. */
+    anyTool: string;
+    /** In the host's own unit. */
+    timeout: number;
+    /** What the hook must print. */
+    reply?: string;
+  };
 }
 
 /** The hosts that have hooks. */
@@ -27,21 +35,21 @@ export const AGENTS: Record<AgentHost, Agent> = {
         "Stop",
         "SessionEnd",
       ],
-      matcher: "*",
+      anyTool: "*",
       timeout: 10,
     },
   },
   codex: {
     adapter: async () => (await import("./codex/adapter.ts")).CODEX,
     live: async () => (await import("./codex/live.ts")).CODEX_LIVE,
-    handoffHook: { events: ["PostToolUse", "SubagentStop", "Stop"], matcher: "*", timeout: 10 },
+    handoffHook: { events: ["PostToolUse", "SubagentStop", "Stop"], anyTool: "*", timeout: 10 },
   },
   gemini: {
     adapter: async () => (await import("./gemini/adapter.ts")).GEMINI,
     live: async () => (await import("./gemini/live.ts")).GEMINI_LIVE,
     handoffHook: {
-      events: ["AfterTool", "AfterAgent"],
-      matcher: ".*",
+      events: ["AfterTool", "AfterAgent", "SessionEnd"],
+      anyTool: ".*",
       timeout: 10_000,
       reply: "{}\n",
     },

@@ -17,14 +17,17 @@ export interface HookConfig {
 
 /** The folder is made absolute, since a hook runs wherever the agent has gone. */
 export function hookConfig(host: Host, options: HookOptions): HookConfig {
-  const { events, matcher, timeout } = AGENTS[options.host].handoffHook;
+  const { events, anyTool, timeout } = AGENTS[options.host].handoffHook;
   const directory = resolve(host.cwd(), options.dir);
   const words = ["waybill", "handoff", "hook", directory, "--host", options.host];
   if (options.agent !== undefined) words.push("--agent", options.agent);
   const command = words.map(shellWord).join(" ");
   return {
     hooks: Object.fromEntries(
-      events.map((event) => [event, [{ matcher, hooks: [{ type: "command", command, timeout }] }]]),
+      events.map((event) => [event, [{
+        matcher: event.includes("Tool") ? anyTool : "*",
+        hooks: [{ type: "command", command, timeout }],
+      }]]),
     ),
   };
 }

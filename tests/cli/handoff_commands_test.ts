@@ -69,6 +69,17 @@ delegationTest(
   },
 );
 
+delegationTable("a claim that names no lines is clean only where all were delivered", {
+  "an earlier read that the log lacks": [10, "reused_prior", /^Unchecked/],
+  "one that it shows": [100, "reused_prior", /^Clean/],
+  "a scope in words": [10, "partial", /^Unchecked/],
+}, async (d, last, mode, headline) => {
+  const { handoff_id: prior } = d.dispatch(["a.md"]);
+  await d.observe(claudeRead(1, last));
+  d.attest("a.md", mode, { prior, scope: "nearly all of it" });
+  match((await d.run(["handoff", "audit", DIR], { exit: 0 })).stdout, headline);
+});
+
 delegationTest("concurrent writers lose nothing, and log nothing twice", async (d) => {
   const refs = ["a.md", "b.md", "c.md", "d.md"];
   const run = (args, stdin?) =>

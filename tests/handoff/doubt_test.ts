@@ -47,6 +47,10 @@ delegationTable("after lines 1-10, a claim of all 100 is excused", {
     [..."123456"].flatMap((id) => codexShell("./lint a.md", "A remark.\n".repeat(900), 0, id)),
     "11-100",
   ],
+  "not by a filter beside other output": [
+    codexShell("sort a.md | head -n 1; ls -R", text("a", 1, 1) + "build/part.o\n".repeat(900)),
+    "11-100",
+  ],
   "for the lines of a diff": [
     codexShell("git diff a.md", prefixed("-", text("a", 11, 20))),
     "21-100",
@@ -69,6 +73,7 @@ delegationTable("after lines 1-10, a claim of all 100 is excused", {
   ],
   "for the lines of an unknown tool": [claude("mcp__fs__get", {}, text("a", 11, 60)), "61-100"],
   "by all of it, encoded": [codexShell("base64 a.md", btoa(text("a"))), "unconfirmed-claim"],
+  "or reversed": [codexShell("rev a.md", [...text("a")].reverse().join("")), "unconfirmed-claim"],
   "or encoded by an unknown program": [
     codexShell("./pack a.md", btoa(text("a"))),
     "unconfirmed-claim",
@@ -82,6 +87,20 @@ delegationTable("after lines 1-10, a claim of all 100 is excused", {
   await d.observe(claudeRead(1, 10, { id: "t0" }));
   await d.observe(records);
   equal(verdict(d), expected);
+});
+
+delegationTest("a stray zero byte does not make a log's extent unknown", async (d) => {
+  d.write("a.md", text("a").replace("50", "\0"));
+  d.dispatch(["a.md"]);
+  await d.observe(codexShell("./count a.md", "100 lines\n"));
+  equal(verdict(d), "1-100");
+});
+
+delegationTest("a large input does not crowd a small one out of the search", async (d) => {
+  d.write("large", "x".repeat(8 * 1024 * 1024 - 100));
+  d.dispatch(["large", "a.md"]);
+  await d.observe(codexShell("./build", "cc -c x.c\n".repeat(900)));
+  equal(verdict(d), "1-100");
 });
 
 delegationTable("an input that has since changed is in doubt", {
@@ -106,9 +125,6 @@ const limited = (records, tokens) =>
 const parts = (...texts) => texts.map((text) => ({ type: "input_text", text }));
 const script = (output, command = "cat a.md") =>
   around(codex("exec", "run()", output), executed(command, text("a")));
-const event = (type, more) => ({ type: "event_msg", payload: { type, ...more } });
-const CUT_OFF = { type: "attachment", attachment: { type: "max_turns_reached" } };
-const ANSWER = { type: "assistant", message: { content: "Done." } };
 
 delegationTable("what the model was not sent is missing", {
   "the rest of a saved result": [
@@ -140,20 +156,6 @@ delegationTable("what the model was not sent is missing", {
     )],
     "61-100",
   ],
-  "a last result, at the limit of turns": [[...claudeRead(1, 100), CUT_OFF], "1-100"],
-  "or where the request failed": [
-    [...claudeRead(1, 100), { ...ANSWER, isApiErrorMessage: true }],
-    "1-100",
-  ],
-  "but not once the session is resumed": [[...claudeRead(1, 100), CUT_OFF, ANSWER], "clean"],
-  "a last result of an aborted turn": [[
-    ...codexShell("cat a.md", text("a")),
-    event("turn_aborted"),
-  ], "1-100"],
-  "but not of a finished one": [[
-    ...codexShell("cat a.md", text("a")),
-    event("task_complete", { last_agent_message: "Done." }),
-  ], "clean"],
 }, async (d, records, expected) => {
   d.dispatch(["a.md"]);
   await d.observe(records);

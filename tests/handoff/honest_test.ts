@@ -5,9 +5,11 @@ import {
   claude,
   claudeHook,
   claudeRead,
+  codex,
   codexShell,
   delegationTable,
   delegationTest,
+  gemini,
   numbered,
   text,
 } from "./support.ts";
@@ -81,6 +83,7 @@ delegationTest("a worker that was resumed in a new session is one worker", async
 
 delegationTable("reading that no line can measure is unconfirmed, and no gap", {
   "a PDF, through a converter": ["%PDF-1.7\n\0".repeat(500), "pdftotext in -", ["full"]],
+  "one that is all ASCII": [`%PDF-1.3\n${text("a")}`, "pdftotext in -", ["full"]],
   "a part of one long line": [JSON.stringify({ a: text("a"), b: 1 }), "jq .b in", ["partial", {
     scope: "the key b",
   }]],
@@ -90,4 +93,55 @@ delegationTable("reading that no line can measure is unconfirmed, and no gap", {
   await d.observe(codexShell(command, "1\n"));
   d.attest("in", ...claim);
   deepEqual(d.findings(), ["unconfirmed-claim in"]);
+});
+
+const PASTED = `Review this: ${text("a").trimEnd()} Be brief.`;
+const prompt = (content, more = {}) => [{ type: "user", message: { content }, ...more }];
+
+delegationTable("text that reaches the model through no read is credited", {
+  "Claude Code's prompt": [prompt(PASTED), "1-100"],
+  "or skill": [prompt([{ type: "text", text: text("a", 5) }], { isMeta: true }), "5-100"],
+  "but not a subagent's answer": [prompt(`<task-notification>\n${text("a")}`), ""],
+  "nor a summary": [prompt(text("a"), { isCompactSummary: true }), ""],
+  "nor two lines, which leave no doubt": [prompt(`See\n${text("a", 1, 2)}`), ""],
+  "Codex's prompt": [[{
+    type: "response_item",
+    payload: { type: "message", role: "user", content: [{ text: PASTED }] },
+  }], "1-100"],
+  "or a script's notification": [
+    [...codex("exec", "run()", "Done"), codex("exec", "run()", text("a"))[1]],
+    "1-100",
+  ],
+  "what GEMINI.md imports": [[
+    { sessionId: "s", projectHash: "p" },
+    { id: "m0", type: "user", content: `--- Context from: GEMINI.md ---\n${text("a")}` },
+  ], "1-100"],
+  "or a skill of Gemini CLI": [[gemini("activate_skill", {}, text("a", 5))], "5-100"],
+}, async (d, records, expected) => {
+  d.dispatch(["a.md"]);
+  await d.observe(records);
+  deepEqual([d.credited(), d.audit().telemetry_status], [expected, "available"]);
+});
+
+const ERROR = "cp: x: No such file or directory\n";
+
+delegationTable("a whole read meets a claim and a requirement", {
+  "though blank lines were trimmed": [`\n${text("a")}\n\n`, text("a")],
+  "or squeezed": [`${text("a", 1, 9)}\n\n${text("a", 10)}`, text("a")],
+  "though colours were dropped": [text("a").replace("50", "\x1b[31m50\x1b[0m"), text("a")],
+  "though the file holds an error message": [ERROR + text("a"), ERROR + text("a")],
+}, async (d, content, output) => {
+  d.write("a.md", content);
+  d.dispatch([], { mustRead: ["a.md"] });
+  await d.observe(codexShell("git show HEAD:a.md", output));
+  d.attest("a.md");
+  deepEqual(d.findings(), []);
+});
+
+delegationTest("blank lines stay in a missing stretch that has others", async (d) => {
+  d.write("a.md", `${text("a", 1, 9)}\nEnd\n\n`);
+  d.dispatch(["a.md"]);
+  await d.observe(codexShell("head -n 9 a.md", text("a", 1, 9)));
+  d.attest("a.md");
+  deepEqual(d.audit().findings[0].missing, [[10, 12]]);
 });

@@ -127,6 +127,13 @@ delegationTable("output is matched to the input", {
     "",
   ],
   "an unknown program": [text("a"), "python3 show.py", `Start\n${text("a", 30, 60)}End\n`, "30-60"],
+  "a file between other words": [
+    `---\n${text("a")}}\n`,
+    "./show",
+    `A: ---\n${text("a")}} ok`,
+    "1-102",
+  ],
+  "but no short line of its middle": [`${text("a")}-\nEnd\n`, "./show", `${text("a")}---`, "1-100"],
   "two lines are no run": [text("a"), "python3 show.py", text("a", 30, 31), "?"],
   "a run at two places": [text("a", 1, 5).repeat(2), "python3 show.py", text("a", 2, 4), "?"],
   "a run that another input shares": [text("b", 1, 9), "python3 show.py", text("b", 2, 6), "?"],

@@ -1,4 +1,4 @@
-// Whose reads count: subagents, forks and worktrees of the real hosts, and runs that are cut off.
+// Whose reads count: subagents, forks and worktrees of the real hosts.
 
 import { deepEqual, equal, ok } from "../support/assert.ts";
 import { HOSTS } from "./harness/install.ts";
@@ -71,24 +71,3 @@ Deno.test("on claude-code, a fork inherits, and a worktree stands for the projec
     deepEqual(codes(await project.handoff("audit", name)), []);
   }
 });
-
-/** Gemini CLI calls no hook as it gives up, so only its recording can show that it did. */
-const ONE_TURN = {
-  "claude-code": [{ args: ["--max-turns", "1"] }, ["transcript", "hook"]],
-  gemini: [{ settings: { model: { maxSessionTurns: 1 } } }, ["transcript"]],
-};
-
-for (const [host, [options, routes]] of Object.entries(ONE_TURN)) {
-  Deno.test(`on ${host}, the last result of a run that was cut off earns nothing`, async () => {
-    using project = new ReadingProject();
-    const path = project.add("a.txt");
-    await project.dispatch("transcript", "hook");
-    await project.installHook(host, "hook");
-    using run = await runHost(host, [read(host, path)], { cwd: project.root, ...options });
-    ok(Deno.readTextFileSync(run.transcripts[0]).includes("a.txt 60 "));
-    await project.handoff("observe", "transcript", run.transcripts);
-    for (const route of routes) {
-      deepEqual(await project.expectExact(route, run.told()), { "a.txt": 0 });
-    }
-  });
-}

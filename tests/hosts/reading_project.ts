@@ -7,18 +7,35 @@ import { Scratch } from "../support/scratch.ts";
 import type { HostName } from "./harness/install.ts";
 import { LAUNCHERS } from "./harness/launch.ts";
 
+export interface Shape {
+  lines?: number;
+  /** How much to pad each line. */
+  width?: number;
+  /** Makes the file from its lines. What it adds is not compared. */
+  layout?(lines: string[]): string;
+}
+
 export class ReadingProject extends Scratch {
   readonly root = this.path("project");
-  private readonly files = new Map<string, string[]>();
+  /** For each file, the lines that are compared. */
+  private readonly files = new Map<string, { text: string; number: number }[]>();
 
   /** Writes a file in which no line is a part of another, and returns its path. */
-  add(name: string, count = 60, width = 20): string {
+  add(name: string, { lines: count = 60, width = 20, layout }: Shape = {}): string {
     const lines = Array.from({ length: count }, (_, at) => {
       const mark = createHash("sha256").update(name + at).digest("hex").slice(0, 8);
       return `${name} ${at + 1} ${"x".repeat(width)} ${mark}`;
     });
-    this.files.set(name, lines);
-    return this.write(`project/${name}`, `${lines.join("\n")}\n`);
+    const content = layout?.(lines) ?? `${lines.join("\n")}\n`, written = content.split("\n");
+    let at = 0;
+    this.files.set(
+      name,
+      lines.map((text) => {
+        while (at < written.length && !written[at].includes(text)) at++;
+        return { text, number: at + 1 };
+      }),
+    );
+    return this.write(`project/${name}`, content);
   }
 
   /** Commits the files, and supplies them all to each of some delegation folders. */
@@ -51,18 +68,28 @@ export class ReadingProject extends Scratch {
     this.write(`project/${LAUNCHERS[host].hookFile}`, JSON.stringify(settings));
   }
 
+  claimAll(folder: string): void {
+    const claims = Object.fromEntries([...this.files.keys()].map((ref) => [ref, { mode: "full" }]));
+    const block = JSON.stringify({ reported_review_scope: claims });
+    this.write(`${folder}/r1-response.md`, `\`\`\`json\n${block}\n\`\`\`\n`);
+  }
+
   /** For each file, how the lines credited in a folder compare with those in what a model was told. */
   async compare(folder: string, told: string) {
-    const { inputs } = await this.handoff("audit", folder);
+    const { inputs, findings } = await this.handoff("audit", folder);
     return inputs.map(({ ref, observed }) => {
-      const sent = this.files.get(ref).map((line) => told.includes(line));
-      const credited = sent.map((_, at) => observed?.lines.some(([a, b]) => a <= at + 1 && at < b));
+      const lines = this.files.get(ref), sent = lines.map(({ text }) => told.includes(text));
+      const credited = lines.map(({ number }) =>
+        observed?.lines.some(([first, last]) => first <= number && number <= last)
+      );
       const count = (test) => sent.filter(test).length;
       return {
         ref,
         sent: count(Boolean),
         over: count((wasSent, at) => credited[at] && !wasSent),
         under: count((wasSent, at) => wasSent && !credited[at]),
+        isWhole: sent.every(Boolean),
+        hasGap: findings.some((found) => found.ref === ref && found.severity === "gap"),
       };
     });
   }

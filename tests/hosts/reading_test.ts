@@ -14,8 +14,12 @@ const TOOL_EVENT = /^(?:PostToolUse|PostToolUseFailure|InstructionsLoaded|AfterT
 async function tryWays(host: HostName, ways: Record<string, Way>, args: string[] = []) {
   using project = new ReadingProject();
   const plans = Object.entries(ways).map(([label, way], at) => {
-    const name = way.name ?? `way${at + 10}.txt`, path = project.add(name, way.lines, way.width);
-    return { ...way, label, steps: way.steps?.(name, path) ?? [], prompt: way.prompt?.(name) };
+    const name = way.name ?? `way${at + 10}.txt`, path = project.add(name, way);
+    for (const [other, text] of Object.entries(way.beside ?? {})) {
+      project.write(`project/${other}`, text);
+    }
+    const prompt = way.prompt?.(name, Deno.readTextFileSync(path));
+    return { ...way, label, steps: way.steps?.(name, path) ?? [], prompt };
   });
   ok(plans.length >= 20);
   await project.dispatch(...Object.keys(ROUTES));
@@ -34,6 +38,7 @@ async function tryWays(host: HostName, ways: Record<string, Way>, args: string[]
     await project.handoff("hook", "hook, before any stop", ["--host", host], JSON.stringify(event));
   }
   await eachRow(Object.entries(ROUTES), async ([route, isExact]) => {
+    project.claimAll(route);
     const rows = (await project.compare(route, run.told())).map((row, at) => ({
       ...row,
       way: plans[at].label,
@@ -47,7 +52,10 @@ async function tryWays(host: HostName, ways: Record<string, Way>, args: string[]
         `${under} under-credited (${(100 * under / sent).toFixed(1)}%) in ${short} ways`,
     );
     deepEqual(rows.filter((row) => row.over > 0), []);
-    if (isExact) deepEqual(rows.filter((row, at) => row.under > 0 && !plans[at].earnsLess), []);
+    if (!isExact) return;
+    deepEqual(rows.filter((row, at) => row.under > 0 && !plans[at].earnsLess), []);
+    // A claim to have read it all is a gap if, and only if, it is false.
+    deepEqual(rows.filter((row, at) => row.isWhole === row.hasGap && !plans[at].isExcepted), []);
     // A way that the host refused would pass for one that is credited exactly.
     deepEqual(rows.filter((row, at) => (row.sent === 0) !== (plans[at].sendsNothing ?? false)), []);
   });

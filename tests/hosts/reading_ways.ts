@@ -2,26 +2,46 @@
 
 import type { HostName } from "./harness/install.ts";
 import { read, shell, type Step } from "./harness/script.ts";
+import type { Shape } from "./reading_project.ts";
 
-export interface Way {
+export interface Way extends Shape {
   /** The steps, given the file's name and its full path. */
   steps?(name: string, path: string): Step[];
-  /** What to add to the first prompt. */
-  prompt?(name: string): string;
+  /** What to add to the first prompt, given the file's name and its text. */
+  prompt?(name: string, text: string): string;
   /** The file's name, where it matters. */
   name?: string;
-  lines?: number;
-  /** How much to pad each line. */
-  width?: number;
+  /** Other files that it needs. */
+  beside?: Record<string, string>;
   /** Some of what it delivers earns nothing, by design. */
   earnsLess?: true;
   /** No whole line of the file reaches the model. */
   sendsNothing?: true;
+  /** Whether a claim of the whole file is true does not follow from the lines that are compared. */
+  isExcepted?: true;
 }
 
 /** Longer than any host passes on in one result. */
 const LONG = { lines: 2500 };
 const LESS = { earnsLess: true } as const, NOTHING = { sendsNothing: true } as const;
+
+/** With blank and repeated lines, also at its ends, where hosts trim. */
+const PROSE = {
+  layout: (lines) =>
+    `\n${lines.map((line, at) => at % 3 === 1 ? `${line}\n\n}` : line).join("\n")}\n\n`,
+};
+const WINDOWS = { layout: (lines) => `\ufeff${lines.join("\r\n")}` };
+const BUILD_LOG = {
+  layout: (lines) =>
+    lines.map((line) => `\x1b[32m${line}\x1b[0m\ncp: x: No such file or directory\n`).join(""),
+};
+/** Only Codex sends a skill's frontmatter. */
+const skill = (folder: string, more: Way): Way => ({
+  name: `${folder}/skills/brake/SKILL.md`,
+  layout: (lines) => `---\nname: brake\ndescription: Brakes\n---\n${lines.join("\n")}\n`,
+  ...more,
+});
+const PASTED: Way = { prompt: (_, text) => `Review: ${text.trim()} Thanks.`, ...PROSE };
 
 /** `FILE` stands for the file's name. */
 const COMMANDS: [string, Way?][] = [
@@ -42,9 +62,13 @@ const COMMANDS: [string, Way?][] = [
   ["git blame -L 5,15 FILE", LESS],
   ["cat FILE > /dev/null", NOTHING],
   ["sha256sum FILE; wc -l FILE", NOTHING],
-  ["base64 FILE", NOTHING],
+  ["base64 FILE", { ...NOTHING, isExcepted: true }],
+  ["sort FILE | head -n 1; seq 2000", LESS],
   ["grep -n ' 7 ' FILE", LESS],
   ["cat FILE; false", LESS],
+  ["cat FILE # from Windows", WINDOWS],
+  ["git show HEAD:FILE # prose", PROSE],
+  ["git show HEAD:FILE # a build's log", BUILD_LOG],
   ["cat FILE # long", { ...LONG, ...LESS }],
 ];
 
@@ -73,6 +97,8 @@ function fileTool(host: HostName, savedPath: string): Record<string, Way> {
       steps: (name) => [shell(host, `cat ${name}`), read(host, `{{last:${savedPath}}}`, [1, 700])],
       ...LONG,
     },
+    "the file tool, on prose": { steps: (_, path) => [read(host, path)], ...PROSE },
+    "pasted into the prompt": PASTED,
     "an @file in the prompt": { prompt: (name) => `See @${name} first.` },
   };
 }
@@ -88,6 +114,11 @@ const OWN_WAYS: Record<HostName, Record<string, Way>> = {
       ],
     },
     "the project's instructions": { name: "CLAUDE.md" },
+    "what they import": { name: "imported.md", beside: { "CLAUDE.local.md": "@imported.md\n" } },
+    "a skill": skill(".claude", {
+      steps: () => [{ tool: "Skill", args: { skill: "brake" } }],
+      isExcepted: true,
+    }),
     "a folder's instructions": {
       name: "sub/CLAUDE.md",
       steps: (_, path) => [read("claude-code", path.replace("CLAUDE.md", "empty"))],
@@ -111,7 +142,10 @@ const OWN_WAYS: Record<HostName, Record<string, Way>> = {
     "a command with a low limit": script(
       'text((await tools.exec_command({cmd: "cat FILE", max_output_tokens: 200})).output)',
     ),
+    "a script that notifies": script(`notify((await ${CAT}).output)`),
     "the project's instructions": { name: "AGENTS.md" },
+    "a skill": skill(".agents", { prompt: () => "Use $brake too." }),
+    "pasted into the prompt": PASTED,
   },
   gemini: {
     ...fileTool("gemini", "output see: ([^ ]+[.]txt)"),
@@ -121,6 +155,15 @@ const OWN_WAYS: Record<HostName, Record<string, Way>> = {
       ...LESS,
     },
     "the project's instructions": { name: "GEMINI.md" },
+    "what a folder's instructions import": {
+      name: "other/imported.md",
+      beside: { "other/GEMINI.md": "@./imported.md\n", "other/empty": "Nothing.\n" },
+      steps: (_, path) => [read("gemini", path.replace("imported.md", "empty"))],
+    },
+    "a skill": skill(".gemini", {
+      steps: () => [{ tool: "activate_skill", args: { name: "brake" } }],
+      isExcepted: true,
+    }),
     "a folder's instructions": {
       name: "sub/GEMINI.md",
       steps: (_, path) => [read("gemini", path.replace("GEMINI.md", "empty"))],

@@ -5,6 +5,7 @@ import {
   type Action,
   type Call,
   injected,
+  shownIn,
   type TranscriptReader,
   type TranscriptRecord,
 } from "../calls.ts";
@@ -44,21 +45,27 @@ export class Transcript implements TranscriptReader {
       timestamp: stringOf(json.timestamp),
       cwd: stringOf(json.cwd),
     };
+    if (json.type === "api-request") this.outbox.requested();
     if (endsRun(json)) this.outbox.cutOff(stamp.agent);
     const sent = json.type === "assistant" && !endsRun(json)
-      ? this.outbox.answered(stamp.agent)
+      ? this.outbox.answered(stamp.agent, stringOf(json.requestRef))
       : [];
-    const actions = attachedFiles(objectOf(json.attachment));
-    const id = stringOf(json.uuid) ?? { source: text };
-    // The host chose when to attach a file, so that time is never held against the worker.
-    const calls = actions.length > 0
-      ? [{ ...stamp, timestamp: undefined, tool: "attachment", id, actions }]
-      : this.pair(json, text, stamp);
+    const calls = this.pair(json, text, stamp);
+    const actions = json.type === "user"
+      ? prompted(json)
+      : attachedFiles(objectOf(json.attachment));
+    if (actions.length > 0) {
+      const tool = json.type === "user" ? "prompt" : "attachment";
+      const id = stringOf(json.uuid) ?? { source: text };
+      // The worker did not choose when it was sent these, so their time is never held against it.
+      calls.push({ ...stamp, timestamp: undefined, tool, id, actions });
+    }
     return [...sent, ...this.outbox.hold(calls)];
   }
 
   end(): Call[] {
-    return [...this.outbox.end(), ...this.pending.drain().map((request) => complete(request))];
+    const open = this.pending.drain().map((request) => complete(request));
+    return [...this.outbox.hold(open), ...this.outbox.end()];
   }
 
   /** Remembers a message's calls, and completes those that it answers. */
@@ -111,7 +118,10 @@ export class Transcript implements TranscriptReader {
       }
       calls.push(...parent.read(record));
       if (calls.length > 2 * MAX_INHERITED) calls = calls.slice(-MAX_INHERITED);
-      if (record.json?.uuid === lastUuid) return [...calls, ...parent.outbox.end()];
+      if (record.json?.uuid !== lastUuid) continue;
+      // A fork that starts after a result is sent it, though its parent may never be.
+      if (record.json.type === "user") parent.outbox.requested();
+      return [...calls, ...parent.outbox.end()];
     }
     return undefined;
   }
@@ -127,10 +137,16 @@ export class Transcript implements TranscriptReader {
 }
 
 /** Whether a record says that the next request was never made, or was refused. */
-function endsRun({ attachment, type, is_error, isApiErrorMessage }: Json): boolean {
-  const reason = objectOf(attachment).type;
+function endsRun(record: Json): boolean {
+  if (record.type === "result") return record.is_error === true || "structured_output" in record;
+  const reason = objectOf(record.attachment).type;
   return reason === "max_turns_reached" || reason === "hook_stopped_continuation" ||
-    (type === "result" && is_error === true) || isApiErrorMessage === true;
+    record.isApiErrorMessage === true;
+}
+
+/** A prompt, or the text of a skill. The blocks that hold results have no `text`. */
+function prompted({ message, isCompactSummary }: Json): Action[] {
+  return isCompactSummary === true ? [] : shownIn(textOf(objectOf(message).content));
 }
 
 /** An `@file` of the prompt, or the files of instructions such as `CLAUDE.md`. */

@@ -8,11 +8,13 @@ import {
   type Call,
   injected,
   isInert,
+  shownIn,
   type Speaker,
   type TranscriptReader,
   type TranscriptRecord,
 } from "../calls.ts";
 import {
+  countOf,
   type Json,
   objectOf,
   objectsOf,
@@ -65,7 +67,8 @@ export class Rollout implements TranscriptReader {
     if (payload.type === "task_complete" || payload.type === "turn_aborted") {
       this.outbox.cutOff(agent);
     }
-    const sent = isFromModel(payload) ? this.outbox.answered(agent) : [];
+    const response = countOf(objectOf(json.metadata).sampled_through_sequence);
+    const sent = isFromModel(payload) ? this.outbox.answered(agent, response) : [];
     return [
       ...this.replayed.drain(),
       ...sent,
@@ -74,8 +77,12 @@ export class Rollout implements TranscriptReader {
   }
 
   end(): Call[] {
-    const open = [...this.running.drain(), ...this.pending.drain()];
-    return [...this.replayed.drain(), ...this.outbox.end(), ...open.map(giveUp)];
+    return [
+      ...this.replayed.drain(),
+      ...this.outbox.hold(this.pending.drain().map(giveUp)),
+      ...this.outbox.end(),
+      ...this.running.drain().map(giveUp),
+    ];
   }
 
   /** Keeps track of the thread, the folder and the turn. */
@@ -109,11 +116,9 @@ export class Rollout implements TranscriptReader {
       isUnvouched: origin === "replayed",
     });
     switch (item.type) {
-      case "message": {
-        const actions = item.role === "user" ? objectsOf(item.content).flatMap(instructionsIn) : [];
-        const call = { ...complete(request("instructions")), timestamp: undefined, actions };
-        return actions.length > 0 ? [call] : [];
-      }
+      case "message":
+        if (item.role !== "user") return [];
+        return unasked(request("prompt"), objectsOf(item.content).flatMap(prompted));
       case "function_call":
       case "custom_tool_call":
         return this.call(
@@ -127,9 +132,13 @@ export class Rollout implements TranscriptReader {
       case "custom_tool_call_output":
       case "local_shell_call_output": {
         const known = this.pending.take(id ?? "");
-        if (!known && this.called.get(id ?? "")) return [];
         const output = asSent(item.output, objectOf(json.metadata));
-        return this.answer({ ...known ?? request("unknown"), timestamp }, output);
+        if (known || !this.called.get(id ?? "")) {
+          return this.answer({ ...known ?? request("unknown"), timestamp }, output);
+        }
+        // Each `notify` of a script is one more output of its call.
+        if (item.type !== "custom_tool_call_output" || origin === "replayed") return [];
+        return unasked({ ...request("notify"), id: { source: text } }, shownIn(textOf(output)));
       }
       case "exec_command_end":
       case "CommandExecution":
@@ -202,10 +211,15 @@ function isFromModel({ type, role, last_agent_message }: Json): boolean {
     stringOf(type)?.endsWith("_call") === true;
 }
 
+/** The worker did not choose when it was sent these, so their time is never held against it. */
+function unasked(request: Request, actions: Action[]): Call[] {
+  return actions.length > 0 ? [{ ...complete(request), timestamp: undefined, actions }] : [];
+}
+
 /** Codex joins the files of instructions from the project's root down to the working folder. */
-function instructionsIn(part: Json): Action[] {
+function prompted(part: Json): Action[] {
   const text = textOf(part), [heading, deepest] = INSTRUCTIONS.exec(text) ?? [];
-  if (!heading || !deepest) return [];
+  if (!heading || !deepest) return shownIn(text);
   const folder = resolve("/", deepest);
   const paths = [folder, ...foldersAbove(folder)]
     .flatMap((level) => [join(level, "AGENTS.override.md"), join(level, "AGENTS.md")]);

@@ -37,9 +37,8 @@ export const GEMINI: Adapter = {
   },
   // A subagent's hooks look exactly like its parent's, so only the recordings tell the two apart.
   readStop({ hook_event_name: name, tool_name: tool, session_id, transcript_path }) {
-    if (name !== "AfterAgent" && (name !== "AfterTool" || tool !== "invoke_agent")) {
-      return undefined;
-    }
+    const endsSubagent = name === "AfterTool" && tool === "invoke_agent";
+    if (name !== "AfterAgent" && name !== "SessionEnd" && !endsSubagent) return undefined;
     const transcript = stringOf(transcript_path);
     return { session: stringOf(session_id), transcript, withSubagents: true };
   },

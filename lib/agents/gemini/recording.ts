@@ -31,8 +31,8 @@ export class Recording implements TranscriptReader {
   private session?: string;
   private isSubagent = false;
   /**
-   * The last message, if it was recorded while its calls were still scheduled. The versions that do
-   * so record another as they send the results, so without one the model never got them.
+   * The model's last message, if it was recorded while its calls were still scheduled. The versions
+   * that do so record each response at once, so without another the model never got the results.
    */
   private unanswered?: { id: unknown; calls: Set<unknown> };
 
@@ -55,13 +55,13 @@ export class Recording implements TranscriptReader {
   }
 
   private follow({ id, type, toolCalls }: Json): void {
-    if ((type !== "user" && type !== "gemini") || id === this.unanswered?.id) return;
+    if (type !== "gemini" || id === this.unanswered?.id) return;
     const scheduled = objectsOf(toolCalls).filter(({ status }) => status === "scheduled");
     const calls = new Set(scheduled.map((call) => call.id));
     this.unanswered = calls.size > 0 ? { id, calls } : undefined;
   }
 
-  /** The files that the host put into a prompt. It chose when, so the call has no time. */
+  /** A prompt, with the files in it. The worker did not choose when, so the call has no time. */
   private prompt(message: Json): Call[] {
     const parts = [message.content].flat().map(textOf), id = stringOf(message.id) ?? "prompt";
     const actions = parts.flatMap((text, at) => {

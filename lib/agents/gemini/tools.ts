@@ -7,6 +7,7 @@ import {
   numberLines,
   type Result,
   savedOutput,
+  shownIn,
   touching,
   unknownTool,
 } from "../calls.ts";
@@ -78,6 +79,8 @@ export function actionsOf(tool: string, args: Json, answer?: Answer): Action[] {
       const files = paths.filter((name) => !/^(?:End of content$|FILE CONTENT)/.test(name));
       return [{ kind: "files", paths: files, result: { text: answer.text, status: "ok" } }];
     }
+    case "activate_skill":
+      return shownIn(answer?.text ?? "");
     case "write_file":
     case "replace":
       return answer ? touching("write", [path]) : [];
@@ -91,10 +94,10 @@ export function actionsOf(tool: string, args: Json, answer?: Answer): Action[] {
   return [unknownTool(stringsIn(args), answer?.text)];
 }
 
-/** The files of instructions, such as `GEMINI.md`, that the host put into a text. */
+/** The files of instructions, such as `GEMINI.md`, in a text. What they import has no heading. */
 export function contextIn(text: string): Action[] {
   const paths = Array.from(text.matchAll(CONTEXT_START), ([, path = ""]) => path);
-  return paths.length > 0 ? [injected(paths, text)] : [];
+  return [...paths.length > 0 ? [injected(paths, text)] : [], ...shownIn(text)];
 }
 
 function readAction(path: string, args: Json, { text, isMedia }: Answer): Action {

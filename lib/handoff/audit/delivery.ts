@@ -13,10 +13,13 @@ export interface Delivery {
   events: number;
   /** Whether any of them is a read that showed something, or all of an empty file. */
   wasRead: boolean;
+  wasSearched: boolean;
   /** The lines credited to the worker. */
   lines: LineRange[];
   /** Those of them that a command printed, and that no record shows sent. */
   assumed: LineRange[];
+  /** The lines that say nothing, as far as they are known. */
+  blank: LineRange[];
   /** The other lines that may have reached it. */
   doubted: LineRange[];
   /** A call on it could not be resolved, and may have shown a part of some line. */
@@ -44,12 +47,14 @@ export function deliveryOf(supply: Supply, facts: Facts, activity: Activity): De
   const possible = activity.isInDoubt(supply.file)
     ? ALL_LINES
     : [...own, ...rivals].flatMap(doubtOf).concat(linesOf(rivals));
-  const lines = linesOf(own);
+  const lines = linesOf(own), blanks = facts.blanks.get(supply.file);
   return {
     events: own.length,
     wasRead: own.some((event) => count === 0 ? event.access === "read" : showsRead(event)),
+    wasSearched: own.some(({ access }) => access === "search"),
     lines,
     assumed: subtractRanges(lines, linesOf(own.filter(({ assumed }) => !assumed))),
+    blank: blanks && blanks.version === supply.digest ? blanks.lines : [],
     doubted: subtractRanges(clampRanges(possible, Math.max(count, 1)), lines),
     isObscured: own.some(isDoubtful),
     isUnmeasured: own.some(({ access, ranges }) => access === "read" && !ranges),

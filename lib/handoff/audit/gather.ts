@@ -4,9 +4,11 @@ import { attempt, explain, quote, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
 import { relative, resolve } from "../../core/paths.ts";
 import { existingFolder, HANDOFFS, layoutOf, RESPONSE_SUFFIX } from "../folder.ts";
-import type { LoggedEvent } from "../observed/log/events.ts";
+import { Library } from "../observed/credit/library.ts";
+import { type LoggedEvent, showsRead } from "../observed/log/events.ts";
 import { type Log, readLog } from "../observed/log/read.ts";
 import { attribute, type Attribution } from "../observed/log/worker.ts";
+import { type LineRange, rangesOf } from "../ranges.ts";
 import type { Claim } from "../reported/claims.ts";
 import { readResponses, type Response } from "../reported/response.ts";
 import { measureFile, type Measurement } from "../supplied/measure.ts";
@@ -36,6 +38,8 @@ export interface Facts {
   supplies: Supplies;
   /** The supplied files as they are now. A folder, or a file that cannot be read, has no entry. */
   current: Map<string, Measurement | "absent">;
+  /** The blank lines of the supplied files that were read, where that version is still at hand. */
+  blanks: Map<string, { version?: string; lines: LineRange[] }>;
   /** Others' records may supply a folder without naming its files. */
   suppliedFolders: Set<string>;
   /** `undefined` where there is no response, or one cannot be read. */
@@ -83,21 +87,35 @@ export function gatherFacts(host: Host, dir: string, root?: string): Facts {
   }
   const folders = foldersOf(directory, handoffs, tree);
   const claims = responses?.flatMap((response) => response.claims);
+  const events = log?.events ?? [], places = placesOf(events, supplies, tree);
+  const read = events.filter(showsRead).flatMap(({ path = "" }) => places.get(path)?.file ?? []);
   return {
     root: tree.root,
     folders,
     handoffs,
     supplies,
     current,
+    blanks: blanksOf(new Set(read), new Library(host, directory, supplies)),
     suppliedFolders,
     claims: responses?.length
       ? claims?.map((c) => ({ ...c, file: tree.fileOf(c.key) }))
       : undefined,
     cited: (responses ?? []).flatMap((response) => citedFiles(response, folders, supplies, tree)),
     log: log?.watched ? { ...attribute(log.events, log.agents), agents: log.agents } : undefined,
-    places: placesOf(log?.events ?? [], supplies, tree),
+    places,
     reasons,
   };
+}
+
+function blanksOf(files: Iterable<string>, library: Library): Facts["blanks"] {
+  const blanks: Facts["blanks"] = new Map();
+  for (const file of files) {
+    const { text, isIntact, version } = library.check(file);
+    if (!text || !isIntact) continue;
+    const numbers = text.lines.flatMap((line, at) => line ? [] : at + 1);
+    blanks.set(file, { version, lines: rangesOf(numbers) });
+  }
+  return blanks;
 }
 
 /** A folder that was copied elsewhere, as from a pack, is known by what its records say. */

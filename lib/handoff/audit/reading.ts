@@ -26,7 +26,7 @@ export function judgeReading(input: AuditedInput, delivery: Delivery): Verdict {
   // Without a line count, a full review still takes in every line up to the last one delivered.
   const isOpenEnded = mode === "full" && !claimed;
   const wanted: LineRange[] = isOpenEnded ? [[1, lines.at(-1)?.[1] ?? 1]] : claimed ?? [];
-  const missing = subtractRanges(wanted, lines);
+  const missing = lacking(wanted, lines, delivery);
   if (wasRead && missing.length === 0) {
     if (isOpenEnded) {
       return ["unconfirmed-claim", `${claim}, but the length of that version is unknown`];
@@ -36,20 +36,21 @@ export function judgeReading(input: AuditedInput, delivery: Delivery): Verdict {
   }
 
   // Doubt excuses only the lines that it could concern.
-  const certain = subtractRanges(missing, doubted);
+  const certain = lacking(missing, doubted, delivery);
   if (certain.length === 0 && (doubted.length > 0 || delivery.isObscured)) {
     const subject = lines.length > 0 ? named(missing) : "a read";
     const cause = "a call that could not be resolved, or another agent's, may account for it";
     return ["unconfirmed-claim", `${claim}; the host does not show ${subject}, but ${cause}`];
   }
+  const aside = delivery.wasSearched ? ", only a search, which earns no lines" : "";
   return wasRead
     ? ["overstated-scope", `${claim}, but the host never delivered ${named(certain)}`, certain]
-    : ["unverified-reading-claim", `${claim}, but the host shows no read of it`, certain];
+    : ["unverified-reading-claim", `${claim}, but the host shows no read of it${aside}`, certain];
 }
 
 /** Doubt meets no requirement, since the lines can be read again. An image has none to measure. */
 export function judgeRequired(required: readonly LineRange[], delivery: Delivery): Verdict {
-  const missing = subtractRanges(required, delivery.lines), duty = "It had to be read";
+  const missing = lacking(required, delivery.lines, delivery), duty = "It had to be read";
   if (missing.length === 0) {
     const isAssumed = intersectRanges(required, delivery.assumed).length > 0;
     return isAssumed ? ["unconfirmed-claim", `${duty}; ${ASSUMED}`] : undefined;
@@ -61,6 +62,20 @@ export function judgeRequired(required: readonly LineRange[], delivery: Delivery
       `${duty}, but the host does not show ${named(missing)} delivered`,
       missing,
     ];
+}
+
+/** A stretch of nothing but blank lines is not missed: hosts trim them from the ends of output. */
+function lacking(
+  wanted: readonly LineRange[],
+  present: readonly LineRange[],
+  { blank }: Delivery,
+): LineRange[] {
+  const absent = subtractRanges(wanted, present), telling = subtractRanges(absent, blank);
+  let next = 0;
+  return absent.filter(([first, last]) => {
+    while ((telling[next]?.[0] ?? Infinity) < first) next++;
+    return (telling[next]?.[0] ?? Infinity) <= last;
+  });
 }
 
 function named(ranges: readonly LineRange[]): string {

@@ -1,7 +1,7 @@
 // What an audit returns. Claims and observations have separate places in it.
 
 import { plural } from "../../core/limits.ts";
-import { clampRanges, type LineRange, mergeRanges } from "../ranges.ts";
+import { clampRanges, countLines, type LineRange, mergeRanges } from "../ranges.ts";
 import { scopeRanges, THE_END } from "../reported/scope.ts";
 
 const GAPS = [
@@ -111,17 +111,26 @@ export function finding(
 
 /** Why a report without a gap still does not show that all is well. Empty where it does. */
 export function uncheckedIn(
-  { telemetry_status, findings, prompt_hidden }: HandoffReport,
+  { telemetry_status, inputs, findings, prompt_hidden }: HandoffReport,
 ): string[] {
-  const count = (wanted: HandoffFinding["code"]): number =>
-    findings.filter(({ code }) => code === wanted).length;
-  const unconfirmed = count("unconfirmed-claim");
+  const refsOf = (wanted: HandoffFinding["code"]): (string | undefined)[] =>
+    findings.filter(({ code }) => code === wanted).map(({ ref }) => ref);
+  const onTrust = inputs.filter(isTakenOnTrust).map(({ ref }) => ref);
+  const unconfirmed = new Set([...refsOf("unconfirmed-claim"), ...onTrust]).size;
   return [
     telemetry_status === "unknown" && "claims were not checked, as telemetry is unknown",
     unconfirmed > 0 && `the reading of ${plural(unconfirmed, "input")} was not checked in full`,
-    count("unknown-worker") > 0 && "it is not known which agent was the worker",
+    refsOf("unknown-worker").length > 0 && "it is not known which agent was the worker",
     prompt_hidden === true && "the host hid the prompt, so what it required is not known",
   ].filter((reason) => reason !== false);
+}
+
+/** Whether it is claimed as read earlier, or in words that name no lines, and was not all delivered. */
+function isTakenOnTrust(input: AuditedInput): boolean {
+  const { supplied, observed, reported } = input;
+  const isVague = reported?.mode === "reused_prior" ||
+    (reported?.mode === "partial" && !claimedLines(input));
+  return isVague && observed !== null && countLines(observed.lines) !== supplied.lines;
 }
 
 /**

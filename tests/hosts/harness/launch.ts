@@ -39,7 +39,7 @@ const claudeCode: Launcher = {
   events: [...COMMON_EVENTS, "PostToolUseFailure", "PostToolBatch", "InstructionsLoaded"],
   start({ prompt, mcp, settings }, modelUrl) {
     const cpu = Deno.build.arch === "aarch64" ? "arm64" : "x64";
-    const tools = ["Bash", "Read", "Edit", "Write", "Grep", "Glob", "Agent"];
+    const tools = ["Bash", "Read", "Edit", "Write", "Grep", "Glob", "Agent", "Skill"];
     const allow = [...tools, ...Object.keys(mcp).map((name) => `mcp__${name}`)];
     return {
       command: [

@@ -2,7 +2,7 @@
 
 import type { HostName } from "./install.ts";
 import { PROTOCOLS, type Told } from "./protocols.ts";
-import { type Answer, CUE, say, type Scripts } from "./script.ts";
+import { type Answer, CUE, REFUSE, say, type Scripts } from "./script.ts";
 
 /** One request of an agent to its model. */
 export interface Exchange {
@@ -17,12 +17,13 @@ export function serveModel(host: HostName, scripts: Scripts, log: string) {
   const protocol = PROTOCOLS[host], remaining = structuredClone(scripts);
   let calls = 0;
 
-  function answer(request): Answer[] {
+  function answer(request): Answer[] | undefined {
     const told = protocol.told(request), script = scriptOf(told);
     if (!script || !protocol.offersTools(request)) {
       const schema = request.generationConfig?.responseJsonSchema;
       return [say(schema ? JSON.stringify(plainestValue(schema)) : "Done.")];
     }
+    if (remaining[script]?.[0] === REFUSE) return undefined;
     const step = fillIn(remaining[script]?.shift() ?? say("Done."), told);
     const answers = [step].flat().map((one) => ({ id: `call_${++calls}`, ...one }));
     Deno.writeTextFileSync(log, `${JSON.stringify({ script, told, answers })}\n`, { append: true });
@@ -36,7 +37,9 @@ export function serveModel(host: HostName, scripts: Scripts, log: string) {
       const tokens = protocol.told(request).reduce((sum, { text }) => sum + text.length, 0) >> 2;
       return Response.json({ input_tokens: tokens, totalTokens: tokens });
     }
-    const events = protocol.events(answer(request), request);
+    const answers = answer(request);
+    if (!answers) return Response.json({ error: { code: 400, message: "No" } }, { status: 400 });
+    const events = protocol.events(answers, request);
     if (http.url.includes(":generateContent")) return Response.json(events[0]);
     const stream = events.map((event) =>
       `${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`

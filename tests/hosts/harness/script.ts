@@ -20,7 +20,10 @@ export type Answer = ToolCall | { say: string };
  * its first group) in what the model was told. That is how a script uses a path that a host chose.
  * Write it without backslashes, which a command for Codex would double.
  */
-export type Step = Answer | Answer[];
+export type Step = Answer | Answer[] | typeof REFUSE;
+
+/** The back end refuses this request and all later ones of that agent, so no model sees them. */
+export const REFUSE = "refuse";
 
 /** By agent. `main` is the one that the user talks to. One that has run out says "Done." */
 export type Scripts = Record<string, Step[]>;

@@ -31,8 +31,8 @@ export class Leftover {
     this.doubt(path, intersectRanges(this.traced(path, 0), scope));
   }
 
-  /** For a program that prints its files in some other form, which takes as much room as the text. */
-  mayAlter(path: string, scope: LineRange[], room = this.text.length): void {
+  /** For a program that encodes its files, which takes at least as much room as their text. */
+  mayEncode(path: string, scope: LineRange[], room = this.text.length): void {
     const { witness } = this;
     // The text of a PDF has nothing to do with its lines, so its extent is never known.
     if (witness.check(path)?.text?.isBinary) witness.read(path);
@@ -41,10 +41,10 @@ export class Leftover {
     } else this.mayRepeat(path, scope);
   }
 
-  /** For an unknown program. Plain words that are not the input's are no form of it, however many. */
-  mayEncode(path: string): void {
+  /** For any other program. Plain words that are not the input's are no form of it, however many. */
+  mayShow(path: string, scope: LineRange[]): void {
     this.encodedLength ??= this.text.length - this.text.replace(ENCODED, "").length;
-    this.mayAlter(path, ALL_LINES, this.encodedLength);
+    this.mayEncode(path, scope, this.encodedLength);
   }
 
   /** For a program that reports on the input. What it quotes is plain to see, so nothing is opaque. */

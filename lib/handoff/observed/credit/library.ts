@@ -37,11 +37,18 @@ export interface Checked {
   version?: string;
 }
 
-/** Lines are compared without the white space at their ends, which hosts trim. */
+// deno-lint-ignore no-control-regex
+const COLOUR = /\x1b\[[\d;]{0,40}[mK]/g;
+
+/** Lines are compared without their colours and the white space at their ends, which hosts drop. */
+export function trimmed(line: string): string {
+  return (line.includes("\x1b") ? line.replace(COLOUR, "") : line).trim();
+}
+
 export function trimmedLines(text: string): string[] {
   const lines = text.split("\n");
   if (lines.at(-1) === "") lines.pop();
-  lines.forEach((line, at) => lines[at] = line.trim());
+  lines.forEach((line, at) => lines[at] = trimmed(line));
   return lines;
 }
 
@@ -64,8 +71,9 @@ export class Library {
 
   /** A call without a time may have seen any version, so the one on disk stands if it was supplied. */
   check(file: string, moment?: Moment): Checked {
-    const versions = this.supplies.byFile.get(file), text = this.load(file);
+    const versions = this.supplies.byFile.get(file);
     if (!versions) return { isIntact: false };
+    const text = this.load(file);
     const candidates = moment ? [versionAt(versions, { moment })] : versions;
     const supply = text && candidates.findLast(({ digest }) => !digest || digest === text.digest);
     if (supply) return { text, isIntact: true, version: supply.digest };
@@ -123,6 +131,12 @@ function decode(bytes: Uint8Array, sha256: string): InputText {
     size: bytes.length,
     lines,
     endsOpen: !text.endsWith("\n"),
-    isBinary: text.includes("\0"),
+    isBinary: isBinary(text),
   };
+}
+
+/** A PDF may be all ASCII, and a log may hold a stray zero byte. */
+function isBinary(text: string): boolean {
+  if (text.startsWith("%PDF-")) return true;
+  return text.includes("\0") && text.replace(/[^\0\ufffd]+/g, "").length > text.length / 20;
 }

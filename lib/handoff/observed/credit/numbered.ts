@@ -2,6 +2,7 @@
 
 import type { ShownLine } from "../../../agents/calls.ts";
 import { type LineRange, rangesOf } from "../../ranges.ts";
+import { trimmed } from "./library.ts";
 import type { Witness } from "./witness.ts";
 
 const CUT_SHORT = /(?:\.\.\.|…)? ?\[truncated\]$/;
@@ -22,7 +23,7 @@ export function creditRead(
   const same = shown.filter(({ number, text }) => {
     const line = actual?.[number - 1];
     return line !== undefined &&
-      (text === undefined || text.trim() === line || uncut(text) === line);
+      (text === undefined || trimmed(text) === line || uncut(text) === line);
   });
   if (!checked?.isIntact || !actual) {
     // A file is often edited after it was read. Only the new text is known not to be the old.
@@ -34,7 +35,7 @@ export function creditRead(
   }
   // A line that was cut short, or the empty one after the last, is known not to earn.
   const altered = shown.filter(({ number, text = "" }) =>
-    text.trim() !== actual[number - 1] &&
+    trimmed(text) !== actual[number - 1] &&
     !(actual[number - 1] ?? "").startsWith(uncut(text))
   );
   if (altered.length > 0) witness.doubt(path, numbersOf(altered), checked.version);
@@ -45,7 +46,7 @@ export function creditRead(
 }
 
 function uncut(text: string): string {
-  return text.trim().replace(CUT_SHORT, "").trimEnd();
+  return trimmed(text).replace(CUT_SHORT, "").trimEnd();
 }
 
 function numbersOf(lines: readonly ShownLine[]): LineRange[] {

@@ -33,6 +33,18 @@ export function creditOutput(
   }
 }
 
+/** A message earns its runs. It leaves no doubt, since it was never meant to show a file. */
+export function creditMessage(witness: Witness, catalogue: Catalogue, text: string): void {
+  const output = new Output(text);
+  if (output.leftover() < MIN_RUN) return;
+  for (const numbered of output.forms()) {
+    for (const { file, range } of catalogue.all().index.takeRuns(output, numbered)) {
+      const checked = witness.check(file);
+      if (checked?.isIntact) witness.read(file, [range], checked.version);
+    }
+  }
+}
+
 /** Takes the output's lines in order of certainty: whole ranges, their ends, then bare runs. */
 class Reading {
   private readonly output: Output;
@@ -52,8 +64,8 @@ class Reading {
     const views = flow.views.filter(({ path }) => !this.inputsOnly || witness.supplyOf(path));
     const isTooMuch = views.length * output.lines().length > MAX_COMPARISONS;
     const open = isTooMuch ? views : views.filter((view) => !this.takeWhole(view));
-    const errors = this.takeErrors(), isCut = output.isCut();
-    const shown = open.filter(({ path }) => !errors.has(basename(path)));
+    const unopened = unopenedIn(output), isCut = output.isCut();
+    const shown = open.filter(({ path }) => !unopened.has(basename(path)));
     if (!isTooMuch) shown.forEach((view) => this.takePart(view));
     if (output.leftover() === 0) return;
 
@@ -61,9 +73,12 @@ class Reading {
       shown.some(({ path }) => this.mayBeCopy(path));
     const mentioned = mentionedIn(flow, witness, this.catalogue);
     if (hasUnknown) this.takeRunsOfAll([...mentioned.keys()]);
+    // An input may itself hold such messages, so they are set aside only after its lines were taken.
+    output.lines().forEach((line = "", at) => FILE_ERROR.test(line) && output.take(at, 1));
+    if (output.leftover() === 0) return;
     const leftover = new Leftover(witness, output);
     for (const view of shown) this.accountFor(view, isCut, leftover);
-    if (hasUnknown && output.leftover() > 0) this.doubtOthers(mentioned, leftover);
+    if (hasUnknown) this.doubtOthers(mentioned, leftover);
   }
 
   /** Judges a file that was to be printed, where some of the output matches nothing. */
@@ -81,7 +96,8 @@ class Reading {
     else if (this.result.status === "preview" || (isCut && chain)) {
       witness.read(path, [], checked.version);
     } else if (chain) leftover.mayRepeat(path, scope);
-    else leftover.mayAlter(path, scope);
+    else if (view.isEncoded) leftover.mayEncode(path, scope);
+    else leftover.mayShow(path, scope);
   }
 
   /** What is not a file under the root may be a copy of an input, or one under another name. */
@@ -97,7 +113,7 @@ class Reading {
     const isSole = views.length === 1 && unknown.length + searches.length === 0;
     const namesakes = this.catalogue.named(basename(path));
     const isPlainName = !/[$`*?~]/.test(path);
-    if (namesakes.length > 0) namesakes.forEach((file) => leftover.mayEncode(file));
+    if (namesakes.length > 0) namesakes.forEach((file) => leftover.mayShow(file, ALL_LINES));
     else if (isSole && isPlainName && this.result.status !== "failed") this.witness.read(path);
   }
 
@@ -147,7 +163,7 @@ class Reading {
     const { witness, output } = this, { index, unsearched } = this.catalogue.all();
     for (const [file, isQuoted] of mentioned) {
       if (isQuoted || this.inputsOnly) leftover.mayQuote(file);
-      else leftover.mayEncode(file);
+      else leftover.mayShow(file, ALL_LINES);
     }
     for (const file of index.suspects(output)) {
       if (!mentioned.has(file)) leftover.mayRepeat(file, ALL_LINES);
@@ -167,17 +183,11 @@ class Reading {
       witness.read(path, ranges, version, status === "assumed");
     } else if (ranges.length > 0) witness.doubt(path, ranges, version);
   }
+}
 
-  /** Takes the lines that say a file could not be opened, and returns the names in them. */
-  private takeErrors(): Set<string> {
-    const names = new Set<string>();
-    this.output.lines().forEach((line, at) => {
-      if (!line || !FILE_ERROR.test(line)) return;
-      this.output.take(at, 1);
-      for (const piece of line.split(/: |can't read |cannot open |['"‘’]/)) {
-        names.add(basename(piece));
-      }
-    });
-    return names;
-  }
+/** The names in the lines that say that a file could not be opened. */
+function unopenedIn(output: Output): Set<string> {
+  const errors = output.lines().flatMap((line = "") => FILE_ERROR.test(line) ? line : []);
+  const pieces = errors.flatMap((line) => line.split(/: |can't read |cannot open |['"‘’]/));
+  return new Set(pieces.map((piece) => basename(piece)));
 }

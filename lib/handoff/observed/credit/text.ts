@@ -4,7 +4,7 @@ import type { Action } from "../../../agents/calls.ts";
 import { Catalogue } from "../match/catalogue.ts";
 import { type Flow, planScripts } from "../shell/plan.ts";
 import type { Disk } from "../shell/words.ts";
-import { creditOutput } from "./printed.ts";
+import { creditMessage, creditOutput } from "./printed.ts";
 import type { Witness } from "./witness.ts";
 
 type TextAction = Exclude<Action, { kind: "read" | "touch" }>;
@@ -22,6 +22,7 @@ export class TextCredit {
 
   credit(witness: Witness, action: TextAction, { cwd, disk, isOpen }: Setting): void {
     const catalogue = this.catalogue ??= new Catalogue(witness.library);
+    if (action.kind === "message") return creditMessage(witness, catalogue, action.text);
     const show = (shown: Partial<Flow>): void => {
       const flow = { views: [], unknown: [], searches: [], ...shown };
       creditOutput(witness, catalogue, flow, action);

@@ -83,7 +83,7 @@ export class Importer {
       ) return;
       const { stamp, effects, readOutside } = resolver.resolve(call, name);
       ledger.add(source, stamp, effects);
-      if (call.actions.length > 0) calls++;
+      if (effects.length > 0 || call.actions.some(({ kind }) => kind !== "message")) calls++;
       if (readOutside) outside++;
     });
     if (owner) isWanted(owner);

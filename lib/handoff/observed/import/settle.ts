@@ -4,6 +4,7 @@
 import { idOf, type Stop } from "../../../agents/calls.ts";
 import type { AgentHost } from "../../../agents/registry.ts";
 import type { Host } from "../../../core/host.ts";
+import { readLog } from "../log/read.ts";
 import { Detector } from "./detect.ts";
 import { Finder } from "./find.ts";
 import { Importer } from "./importer.ts";
@@ -21,7 +22,12 @@ export async function settle(
   const detector = await Detector.load(host, hostName);
   const own = stop.transcript === undefined ? undefined : detector.probe(stop.transcript);
   if (!own) return false;
-  const subagents = stop.withSubagents ? new Finder(host, detector).subagentsOf(own) : [];
+  // A subagent that runs out of turns, or is interrupted, has no stop of its own.
+  const logged = stop.agent === undefined ? readLog(host, directory).agents : undefined;
+  const subagents = logged
+    ? new Finder(host, detector).subagentsOf(own)
+      .filter(({ owner }) => stop.withSubagents || logged.has(owner?.agent ?? ""))
+    : [];
   const wanted = [...subagents, own].filter(({ owner = {} }) =>
     agent === undefined || agent === idOf(owner) || owner.names?.().includes(agent)
   );

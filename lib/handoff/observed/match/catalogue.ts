@@ -40,8 +40,11 @@ export class Catalogue {
     if (this.everything) return this.everything;
     const indexed = [], unsearched = new Set<string>();
     let room = MAX_SEARCHED_SIZE;
-    for (const [file, versions] of this.library.supplies.byFile) {
-      const { text } = (versions.at(-1)?.size ?? 0) <= room ? this.library.check(file) : {};
+    // The smallest come first, since what is left out is in doubt wherever an output could hold it.
+    const sizeOf = (file: string): number => this.library.supplyOf(file)?.size ?? 0;
+    const files = [...this.library.supplies.byFile.keys()].sort((a, b) => sizeOf(a) - sizeOf(b));
+    for (const file of files) {
+      const { text } = sizeOf(file) <= room ? this.library.check(file) : {};
       if (text && text.size <= room) {
         indexed.push({ file, lines: text.lines });
         room -= text.size;

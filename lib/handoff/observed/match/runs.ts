@@ -47,6 +47,10 @@ export class RunIndex {
       if (ahead < MIN_RUN) continue;
       while (agree(at - behind - 1, place - behind - 1)) behind++;
       output.take(at - behind, behind + ahead);
+      // Text is often pasted in after some words, or before them, on the same line.
+      const [before, after] = [this.telling(place - behind - 1), this.telling(place + ahead)];
+      if (before && shown[at - behind - 1]?.endsWith(before)) behind++;
+      if (after && shown[at + ahead]?.startsWith(after)) ahead++;
       const { file, line } = this.locate(place);
       runs.push({ file, range: [line - behind, line + ahead - 1] satisfies LineRange });
     }
@@ -78,6 +82,13 @@ export class RunIndex {
       }
     }
     return found;
+  }
+
+  /** The line at a place, unless it could be chance: a short one, in the middle of its file. */
+  private telling(place: number): string | undefined {
+    const { lines } = this, line = lines[place];
+    const isAtEnd = lines[place - 1] === undefined || lines[place + 1] === undefined;
+    return line && (isAtEnd || line.length >= MIN_TELLING_LENGTH) ? line : undefined;
   }
 
   private locate(place: number): { file: string; line: number } {

@@ -32,6 +32,8 @@ export interface View {
   /** Where `chain` is absent, the part of it that is known: no other line can come out. */
   within?: Selector[];
   numbered: boolean;
+  /** It went through a program that leaves no word to recognise. */
+  isEncoded?: boolean;
   /** An earlier command of the same script wrote it. */
   wasWritten?: boolean;
 }
@@ -155,9 +157,14 @@ class Planner {
     if (path === undefined) return input.views.length > 0 ? obscured(input, scope.cwd) : input;
     const program = basename(path), role = roleOf(program, args);
     const parsed = splitArguments(program, args);
-    const filter = role === "view" ? { files: parsed.operands } : filterOf(program, args);
+    const filter = role === "view" || role === "encode"
+      ? {
+        files: parsed.operands.filter((word) => this.isInput(word, scope)),
+        encodes: role === "encode",
+      }
+      : filterOf(program, args);
     if (filter && wrappers.includes("xargs")) return obscured(NOTHING, scope.cwd, args);
-    if (filter) return this.filter(filter, input, scope, role === "view");
+    if (filter) return this.filter(filter, input, scope);
 
     if (program === "cd" || program === "pushd") this.changeFolder(parsed.operands[0], scope);
     if (program === "tee") {
@@ -196,11 +203,13 @@ class Planner {
     return obscured(input, scope.cwd, [...args.slice(runs), ...documents]);
   }
 
-  /** @param guessed Some of the files may be other arguments, such as the program of `jq`. */
-  private filter(filter: Filter, piped: Flow, scope: Scope, guessed: boolean): Flow {
-    const files = filter.files.filter((file) =>
-      file !== "-" && (!guessed || this.kindOf(file, scope) === "file")
-    );
+  /** Tells a program's inputs from its other arguments, such as the expression of `jq`. */
+  private isInput(word: string, scope: Scope): boolean {
+    return word === "-" || this.kindOf(word, scope) === "file";
+  }
+
+  private filter(filter: Filter, piped: Flow, scope: Scope): Flow {
+    const files = filter.files.filter((file) => file !== "-");
     if (filter.inPlace) {
       this.touch("write", files, scope);
       return NOTHING;
@@ -216,6 +225,7 @@ class Planner {
       chain: view.chain && select && [...view.chain, select],
       within: view.chain ?? view.within,
       numbered: view.numbered || filter.numbers === true,
+      isEncoded: view.isEncoded || filter.encodes,
     }));
     return { ...input, views };
   }

@@ -4,11 +4,13 @@ import { basename } from "../../../core/paths.ts";
 import { hasOption, splitArguments } from "../../../core/shell/arguments.ts";
 
 /**
- * `view` prints its files, perhaps altered. `list` prints facts about files, never their lines.
- * `quiet` prints nothing that comes from a file. `checker` reports on its files, and may quote them.
+ * `view` prints words of its files, perhaps rearranged, and `encode` leaves none to recognise.
+ * `list` prints facts about files, never their lines. `quiet` prints nothing that comes from a file.
+ * `checker` reports on its files, and may quote them.
  */
 type Role =
   | "view"
+  | "encode"
   | "search"
   | "hash"
   | "list"
@@ -18,8 +20,8 @@ type Role =
   | "checker";
 
 const PROGRAMS: Record<Role, string> = {
-  view: "bat batcat base32 base64 column comm cut diff expand fmt fold hexdump iconv jq od paste " +
-    "pr rev sort strings tac tr uniq xxd yq zcat",
+  view: "bat batcat column comm cut diff expand fmt jq paste pr sort strings tac uniq yq",
+  encode: "base32 base64 fold hexdump iconv od rev tr xxd zcat",
   search: "ack ag egrep fgrep grep rg ripgrep ugrep zgrep",
   hash: "b2sum b3sum cksum md5 md5sum sha1sum sha224sum sha256sum sha384sum sha512sum shasum sum",
   list: "cmp df du fd file find ls readlink realpath stat tree wc",

@@ -24,6 +24,8 @@ export interface Filter {
   select?: Selector;
   /** It puts a number before each line. */
   numbers?: boolean;
+  /** It leaves no word to recognise. */
+  encodes?: boolean;
   /** It starts anew for each file. */
   perFile?: boolean;
   /** It rewrites its files, and prints nothing. */
