@@ -51,6 +51,8 @@ export type Happening =
   | { kind: "shell-end"; call: string }
   /** `key` is what the subagent will be known by. There is no `prompt` where the host hides it. */
   | { kind: "delegate-start"; call: string; key: string; task: string; prompt?: string }
+  /** A later message to a subagent. One of `to` is its id or its key. */
+  | { kind: "delegate-more"; to: string[]; prompt?: string }
   | { kind: "delegate-end"; call: string; subagent?: string; failed?: boolean }
   /** The start of any other call that could change a file. */
   | { kind: "edit" };

@@ -11,9 +11,12 @@ const PLAIN_EVENTS = new Map<unknown, Happening>([
 /** What differs between the two. */
 export interface Tools {
   delegating: RegExp;
+  /** Those that send a subagent a later message. */
+  messaging: RegExp;
   /** Those that change no file. */
   reading: RegExp;
   delegateStart(payload: Json, call: string): Happening | undefined;
+  delegateMore(payload: Json): Happening;
   delegateEnd(payload: Json, call: string): Happening;
 }
 
@@ -35,6 +38,7 @@ export function classifyEvent(payload: Json, tools: Tools): Happening | undefine
   }
   const tool = stringOf(payload.tool_name), call = stringOf(payload.tool_use_id);
   if (tool === undefined) return undefined;
+  if (isStart && tools.messaging.test(tool)) return tools.delegateMore(payload);
   if (tool !== "Bash" && !tools.delegating.test(tool)) {
     return { kind: isStart && !tools.reading.test(tool) ? "edit" : "nothing" };
   }

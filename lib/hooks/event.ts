@@ -45,5 +45,5 @@ export function readEvent(host: Host, live: Live): HookEvent {
 
 /** Whether it is the start of a call that could change a file. */
 export function isAction({ kind }: Happening): boolean {
-  return kind === "edit" || kind === "shell-start" || kind === "delegate-start";
+  return ["edit", "shell-start", "delegate-start", "delegate-more"].includes(kind);
 }

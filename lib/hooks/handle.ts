@@ -89,6 +89,8 @@ async function respond(scene: Scene): Promise<Reply | void> {
       return await (await runs()).endAnnouncedCalls(scene, happening.text);
     case "delegate-start":
       return (await delegations()).beginDelegation(scene, happening);
+    case "delegate-more":
+      return (await delegations()).extendDelegation(scene, happening);
     case "delegate-end":
       return (await delegations()).endDelegatingCall(scene, happening);
     case "subagent-stop":

@@ -113,6 +113,23 @@ workspaceTest(
   },
 );
 
+workspaceTest("a later message adds to its subagent's folder", {}, async (workspace) => {
+  const agent = await workspace.agent("codex");
+  await agent.send(agent.event("delegate-start"));
+  await agent.send(agent.event("delegate-end"));
+  for (const [target, file] of [["/root/kid", "check.sh"], ["stranger", "src/node.py"]]) {
+    const tool_input = { target, message: `Must read: ${file}` };
+    await agent.send(
+      agent.event("shell-start", { tool_name: "collaborationfollowup_task", tool_input }),
+    );
+  }
+  const [{ report }] = (await workspace.live()).delegations;
+  deepEqual(report.inputs.map(({ ref, supplied }) => [ref, supplied.required]), [["check.sh", [[
+    1,
+    1,
+  ]]]]);
+});
+
 workspaceTest("a prompt that Codex hides is said to be hidden", {}, async (workspace) => {
   const agent = await workspace.agent("codex");
   const tool_input = { task_name: "../../kid", message: `gAAAAB${"x-_9".repeat(30)}==` };

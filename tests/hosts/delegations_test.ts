@@ -3,7 +3,7 @@
 import { deepEqual, doesNotMatch, equal, match } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";
 import { HOSTS } from "./harness/install.ts";
-import { delegate, handBack, read, say, shell, spawn } from "./harness/script.ts";
+import { cue, delegate, handBack, read, say, shell, spawn } from "./harness/script.ts";
 import { CHECK, playIn, reasonsOf } from "./project.ts";
 
 /** Each delegation's status, by the first word of its prompt. */
@@ -51,6 +51,24 @@ for (const host of HOSTS.filter((host) => host !== "gemini")) {
     deepEqual([reasonsOf(run, "outer").length, reasonsOf(run, "inner").length], [2, 0]);
     deepEqual(await outcomes(scratch), { Lead: "differs", Help: "holds" });
     equal(scratch.read(".waybill/delegations/2-inner/001-response.md"), "All of it.");
+  });
+
+  scratchTest(`${host}: a later message requires reading too`, async (scratch) => {
+    const message = `Go on.\nMust read: docs/spec.md:7-9\n${cue("kid")}`;
+    const namespace = "collaboration", to = "{{last:agentId: ([a-z0-9]+)}}";
+    const followUp = host === "codex"
+      ? [
+        { tool: "followup_task", namespace, args: { target: "kid", message } },
+        { tool: "wait_agent", namespace, args: {} },
+      ]
+      : [{ tool: "SendMessage", args: { to, summary: "Go on", message } }];
+    using run = await playIn(scratch, host, {
+      main: [...delegate(host, { kid: "Start it." }), ...followUp],
+      kid: [say("Started."), say("Skipped."), shell(host, "head docs/spec.md"), say("Read.")],
+    });
+
+    match(reasonsOf(run, "kid").join(), /1 of 2[^]*lines 7-9\n/);
+    deepEqual(await outcomes(scratch), { Start: "holds" });
   });
 }
 

@@ -1,9 +1,10 @@
-import { type Json, objectOf, objectsOf, stringOf } from "../fields.ts";
+import { type Json, objectOf, objectsOf, stringOf, textOf } from "../fields.ts";
 import { type Happening, HOOK_TIMEOUT_SECONDS as timeout, type Live } from "../live.ts";
 import { classifyEvent, type Tools } from "../live_events.ts";
 
 const TOOLS: Tools = {
   delegating: /^(?:Agent|Task)$/,
+  messaging: /^SendMessage$/,
   reading: /^(?:Read|Grep|Glob|WebFetch|WebSearch|ToolSearch|TodoWrite|AskUserQuestion)$/,
   delegateStart(payload, call) {
     const input = objectOf(payload.tool_input), prompt = stringOf(input.prompt);
@@ -11,6 +12,10 @@ const TOOLS: Tools = {
     return prompt === undefined
       ? undefined
       : { kind: "delegate-start", call, key: call, task, prompt };
+  },
+  delegateMore(payload) {
+    const { to, message } = objectOf(payload.tool_input);
+    return { kind: "delegate-more", to: [textOf(to)], prompt: textOf(message) };
   },
   delegateEnd: (payload, call) => ({
     kind: "delegate-end",

@@ -13,25 +13,40 @@ import { type Locate, namedFiles, requiredReading } from "./prompt.ts";
 type Start = Omit<Happening & { kind: "delegate-start" }, "kind">;
 
 export function beginDelegation(scene: Scene, { call, key, task, prompt }: Start): void {
+  const { host, project, conversation, event } = scene;
+  const name = makeDelegationFolder(host, project.folder, task);
+  supply(scene, name, task.trim() || name, prompt);
+  const delegation = { name, call, key, parent: event.subagent, started: false };
+  conversation.update(DELEGATIONS, (all) => all.push(delegation));
+}
+
+/** A later message supplies and requires files as the first prompt does. */
+export function extendDelegation(
+  scene: Scene,
+  { to, prompt }: Happening & { kind: "delegate-more" },
+): void {
+  const delegation = scene.conversation.read(DELEGATIONS).filter(({ started }) => started)
+    .findLast(({ subagent, key }) => to.some((name) => name === subagent || name === key));
+  if (delegation) supply(scene, delegation.name, "A later message", prompt);
+}
+
+/** Adds a prompt, and the files that it names and requires, to the folder of that name. */
+function supply(scene: Scene, name: string, task: string, prompt: string | undefined): void {
   const { host, project, conversation, event } = scene, locate = locatorOf(scene);
   const named = namedFiles(prompt ?? "", locate), globs = project.gate.mustRead.map(compileGlob);
   const mustRead = requiredReading(prompt ?? "", locate)
     .concat(named.filter((path) => globs.some((matches) => matches(path))));
-  const parent = conversation.read(DELEGATIONS)
+  const sender = conversation.read(DELEGATIONS)
     .find(({ subagent }) => subagent !== undefined && subagent === event.subagent);
-
-  const name = makeDelegationFolder(host, project.folder, task);
   dispatchAutomatic(host, {
     dir: delegationFolder(project.folder, name),
     root: project.folder,
-    task: task.trim() || name,
-    from: parent?.name ?? event.subagent ?? "main",
+    task,
+    from: sender?.name ?? event.subagent ?? "main",
     prompt,
     input: named,
     mustRead,
   });
-  const delegation = { name, call, key, parent: event.subagent, started: false };
-  conversation.update(DELEGATIONS, (all) => all.push(delegation));
 }
 
 /** A path is taken from where the agent is, or else from the project's folder. */
