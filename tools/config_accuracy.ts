@@ -70,12 +70,12 @@ function printSplit(split: string, scores: readonly Score[]): void {
   gains that pass:                ${share(gains, (s) => s.verdict === "pass")}
   harmless commits that drift:    ${share(harmless, (s) => s.verdict === "drift")}
   harmless commits to review:     ${share(harmless, (s) => s.verdict === "review")}
-  commits with an unread file:    ${share(scores, (s) => s.exitCode === 2)}`);
+  harmless commits that exit 2:   ${share(harmless, (s) => s.exitCode === 2)}`);
   for (const { repository, commit, names, exitCode, unnamed, said } of scores) {
     if (unnamed.length === 0 && exitCode === (names.length > 0 ? 1 : 0)) continue;
     const missed = unnamed.length > 0 ? `, missed ${unnamed.join(", ")}` : "";
     console.log(`  ${repository} ${commit.slice(0, 10)}: exit ${exitCode}${missed}`);
-    console.log(`    said: ${said.slice(0, 8).join("; ") || "nothing"}`);
+    console.log(`    said: ${[...new Set(said)].slice(0, 8).join("; ") || "nothing"}`);
   }
 }
 

@@ -103,6 +103,7 @@ export class Launches {
   add(field: TreeField, tool: Launch["tool"] = "hook", label = ""): Launch {
     if (field.node.kind !== "map") throw field.wrong("a map of keys and values");
     const under = (keys: string): TreeField[] => keys.split(" ").flatMap((key) => field.all(key));
+    const valuesUnder = (keys: string): Placed[] => under(keys).flatMap((each) => each.leaves());
     const [command, ...args] = [field.get("command"), field.get("args")].flatMap(wordsOf);
     const launch: Launch = {
       tool,
@@ -119,10 +120,8 @@ export class Launches {
         map.members().map(([name, member]) => ({ name, ...textOf(member) }))
       ),
       variables: [
-        ...under(VARIABLES).flatMap((list) => list.leaves()),
-        ...under(`command args ${URLS} ${SETTINGS}`).flatMap((each) => each.leaves()).flatMap(
-          hostVariablesIn,
-        ),
+        ...valuesUnder(VARIABLES),
+        ...valuesUnder(`command args ${URLS} ${SETTINGS}`).flatMap(hostVariablesIn),
       ],
       prompt: field.get("prompt")?.scalar(),
       calls: callOf(field),

@@ -52,7 +52,7 @@ export class Bundle {
   readonly files = new Map<string, BundledFile>();
   /** The SHA-256 of each piece of code that is not read, such as bytecode. */
   readonly unread = new Map<string, string>();
-  /** The text of each small file of data. It is not scanned, but a comparison reads its new lines. */
+  /** Each small file of data. It is not scanned, but a comparison reads its new lines. */
   readonly data = new Map<string, string>();
   readonly findings: SkillFinding[] = [];
   private readonly watched = new Map<string, string>();
@@ -132,7 +132,7 @@ export class Bundle {
     return this.counted(file, text.replaceAll("\0", ""));
   }
 
-  /** Keeps only a file's digest, so that a change needs a reader. Line ends and encoding are none. */
+  /** Keeps only the digest of a file's text, so that a change to it needs a reader. */
   watch(file: string): void {
     if (this.watched.has(file) || this.files.has(file) || file === this.main) return;
     const text = attempt(() => readText(this.source, this.pathOf(file), MAX_TEXT_SIZE));

@@ -19,7 +19,7 @@ export type Format = (text: string, into: Declarations) => void;
 
 /** A path that a file names, relative to the unit or, with `isBeside`, to the file's own folder. */
 export interface Reference extends Placed {
-  /** How to read what is there. A plugin, skills, subagents and commands are judged by themselves. */
+  /** How to read what is there. The last four kinds are judged by themselves. */
   as: Format | "script" | "plugin" | "skills" | "subagents" | "commands";
   isBeside?: boolean;
 }

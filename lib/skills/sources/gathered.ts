@@ -3,7 +3,7 @@
 import type { Capability } from "../capability.ts";
 import type { BasicEntry, DeepSurface, SkillFailure, SkillFinding } from "../types.ts";
 
-/** What reading gives. Each `file` is relative to the folder of the skill, or to that of the unit. */
+/** What reading gives. Each `file` is relative to the folder of the skill or unit. */
 export interface Contents {
   /** It does not depend on where the folder lies. */
   name: string;

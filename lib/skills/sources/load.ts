@@ -11,9 +11,10 @@ import { fromPluginRoot } from "./follow/locator.ts";
 import type { Role } from "./frontmatter/host_keys.ts";
 import type { Gathered, Skill } from "./gathered.ts";
 import { gatherNamedFile } from "./named_file.ts";
+import { enclosing, readManifest } from "./placing.ts";
 import { gatherSkill } from "./skill.ts";
 import { gatherUnit } from "./unit.ts";
-import { enclosing, findUnits, foldersOfSkills, readManifest, type Unit } from "./units.ts";
+import { findUnits, foldersOfSkills, type Unit } from "./units.ts";
 
 /** A skill or a unit that was found, and not yet read. */
 export interface Listed {

@@ -1,4 +1,4 @@
-// What gives no capability and may still matter: unknown keys and files, and how launches are called.
+// What gives no capability and may still matter: unknown keys and files, and a launch's arguments.
 
 import { sha256Hex } from "../../core/digest.ts";
 import { byCodePoint } from "../../core/order.ts";

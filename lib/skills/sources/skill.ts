@@ -12,7 +12,7 @@ import { excerptOf } from "../scan/redact.ts";
 import type { BasicEntry } from "../types.ts";
 import { Bundle, type Source } from "./bundle.ts";
 import { Declarations } from "./declarations.ts";
-import { Follower } from "./follow/follower.ts";
+import { Follower, ON_REQUEST } from "./follow/follower.ts";
 import { Locator, type Reach } from "./follow/locator.ts";
 import { pathsIn } from "./follow/mentions.ts";
 import { Targets } from "./follow/targets.ts";
@@ -80,11 +80,11 @@ function followLoadCommands(body: string, follower: Follower): void {
       !path.includes("PLUGIN_ROOT")
     );
     const files = paths.flatMap((path) => follower.locator.find([path], "."));
-    follower.follow(files, { isRun: false, isAuto: false });
+    follower.follow(files, ON_REQUEST);
   }
 }
 
-/** What a skill tells Codex. Codex loads the skill without a policy that is broken, and so does this. */
+/** What a skill tells Codex. Like Codex, this goes on without a policy that is broken. */
 function codexPolicyIn(bundle: Bundle): Declarations[] {
   const text = bundle.files.get(CODEX_POLICY)?.text;
   if (!text?.trim()) return [];

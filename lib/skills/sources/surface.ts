@@ -95,7 +95,7 @@ class Scanner {
     }
   }
 
-  /** A script that starts unasked is read like any other, and what it does then counts as `auto`. */
+  /** A script that starts unasked is read like any other, and what it does counts as `auto`. */
   scanBundled({ file, language, text, sha256, isAuto, since }: BundledFile): void {
     const scan = this.start(
       file,

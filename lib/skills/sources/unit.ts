@@ -8,7 +8,7 @@ import { MAX_TEXT_SIZE } from "../limits.ts";
 import type { SkillFailure } from "../types.ts";
 import { Bundle, type Source } from "./bundle.ts";
 import { Declarations, type Format, type Reference } from "./declarations.ts";
-import { Follower } from "./follow/follower.ts";
+import { Follower, ON_REQUEST } from "./follow/follower.ts";
 import { Locator, type Reach } from "./follow/locator.ts";
 import { Targets } from "./follow/targets.ts";
 import type { Gathered, Skill } from "./gathered.ts";
@@ -161,11 +161,11 @@ class UnitReader {
     const listed = references.flatMap((each) =>
       each.as === "script" ? this.filesAt(each, declared) : []
     );
-    this.follower.follow(listed, { isRun: false, isAuto: false });
+    this.follower.follow(listed, ON_REQUEST);
     for (const { value } of instructions) this.followRootedPaths(value, file);
   }
 
-  /** Many skills may share one of the plugin's scripts or pages, so it is scanned once, with the unit. */
+  /** Many skills may share a plugin's script or page, so it is scanned once, with the unit. */
   private followPathsOfSkill(path: string): void {
     const bytes = attempt(() =>
       readBytes(this.source, join(this.around.root, path), MAX_TEXT_SIZE)
@@ -181,8 +181,7 @@ class UnitReader {
       for (const found of this.follower.locator.find([path], dirname(file))) {
         if (this.around.isInSkill(join(this.unit.folder, found))) continue;
         if (PAGE.test(found)) this.readFile(found, page);
-        else {this.guarded(found, () =>
-            this.follower.follow([found], { isRun: false, isAuto: false }));}
+        else this.guarded(found, () => this.follower.follow([found], ON_REQUEST));
       }
     }
   }

@@ -38,6 +38,7 @@ const WAYS = {
   "a variable of a server": { ".mcp.json": { a: { command: "a", env: { NODE_OPTIONS: "--require ./b.js" } } }, "b.js": JS },
   "a module that a script runs": { ...runs("./a.sh"), "a.sh": sh("python3 -m b.c"), "b/c.py": PY },
   "a marketplace's root of plugins": { ".claude-plugin/marketplace.json": { metadata: { pluginRoot: "./p" }, plugins: [{ name: "x", source: "x" }] }, "p/x/bin/tool": SH },
+  "a script with options of its own": { ...runs(`python3 ${ROOT}/run -m a -c b`), "run": `#!/usr/bin/python3\n${PY}` },
   "a cycle": { ...runs("./a.sh"), "a.sh": sh("./b.sh"), "b.sh": `${SH}./a.sh` },
   "package.json": { ".mcp.json": { a: { command: "bun", args: ["run", "--cwd", ROOT, "start"] } }, "package.json": { scripts: { start: "bun s.ts" } }, "s.ts": JS },
   "the place of installation": { ".github/hooks/a.json": { hooks: { stop: [{ bash: "vendor/x/lib/a.sh" }] } }, "lib/a.sh": SH },

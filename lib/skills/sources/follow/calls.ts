@@ -10,12 +10,12 @@ import { isScriptName } from "./mentions.ts";
 const SHELLS = names("sh bash zsh dash ksh");
 const INTERPRETERS = names("source . python node bun deno tsx ruby perl pwsh powershell");
 const PACKAGE_RUNNERS = names("npx pnpx bunx uvx");
+const PROJECT_RUNNERS = names("uv poetry");
 const PACKAGE_MANAGERS = names("npm pnpm yarn bun");
 /** The file in which a program looks up what to run. */
-const TASK_FILES = new Map([["make", "Makefile"], ["just", "justfile"], ["task", "Taskfile.yml"], [
-  "deno",
-  "deno.json",
-]]);
+const TASK_FILES = new Map(
+  Object.entries({ make: "Makefile", just: "justfile", task: "Taskfile.yml", deno: "deno.json" }),
+);
 
 /** An option that takes the folder to work in. With `uvx`, that of a local package is one. */
 const FOLDER_OPTION = "--directory|--project|--cwd|--prefix|--from|-C";
@@ -64,21 +64,19 @@ export function callsIn(command: string, path: string): Call[] {
   return parseShell(command, path).flatMap(withInner).flatMap(({ words }) => {
     const written = words.map(({ text }) => text), [word, ...args] = unwrap(written).words;
     if (word === undefined) return [];
-    const name = basename(word), codeAt = args.findIndex((arg) => /^-\w*c$/.test(arg)) + 1;
-    if (SHELLS.has(name) && codeAt > 0) return callsIn(args[codeAt] ?? "", path);
+    const name = basename(word),
+      codeAt = ownArguments(args).findIndex((arg) => /^-\w*c$/.test(arg));
+    if (SHELLS.has(name) && codeAt >= 0) return callsIn(args[codeAt + 1] ?? "", path);
     const operands = args.filter((arg, at) =>
       !arg.startsWith("-") && !TAKES_FOLDER.test(args[at - 1] ?? "")
     );
-    const given = args.map((arg) => arg.replace(/^--[\w-]+=/, "")).filter((arg) => INPUT.test(arg));
-    const inputs = [...given, TASK_FILES.get(name) ?? []].flat();
-    const runsProject = /^(?:uv|poetry)$/.test(basename(written[0] ?? "")) ||
-      (name === "uvx" && args.includes("--from"));
-    const entryPoint = name === "uvx" ? operands[0] : name;
+    const isOfProject = PROJECT_RUNNERS.has(basename(written[0] ?? ""));
+    const entryPoint = isOfProject ? name : undefined;
     return {
+      entryPoint,
       ...targetOf(word, args, operands),
-      entryPoint: runsProject ? entryPoint : undefined,
       operands,
-      inputs,
+      inputs: inputsOf(name, args),
     };
   });
 }
@@ -91,18 +89,33 @@ function withInner(command: Command): Command[] {
   return [command, ...[...command.subshell ?? [], ...substituted].flatMap(withInner)];
 }
 
+/** What follows a script's path is for the script, and not for its interpreter. */
+function ownArguments(args: string[]): string[] {
+  const scriptAt = args.findIndex(isPath);
+  return scriptAt < 0 ? args : args.slice(0, scriptAt);
+}
+
+function inputsOf(program: string, args: readonly string[]): string[] {
+  const given = args.map((arg) => arg.replace(/^--[\w-]+=/, "")).filter((arg) => INPUT.test(arg));
+  return [given, TASK_FILES.get(program) ?? []].flat();
+}
+
 function targetOf(word: string, args: string[], operands: string[]): Partial<Call> {
   const name = basename(word), [first = ""] = operands.filter((operand) => operand !== "run");
-  if (PACKAGE_RUNNERS.has(name)) return { program: first.replace(/(?<=.)@.*/, "") };
+  if (PACKAGE_RUNNERS.has(name)) {
+    const entryPoint = args.includes("--from") ? first : undefined;
+    return { program: first.replace(/(?<=.)@.*/, ""), entryPoint };
+  }
   if (PACKAGE_MANAGERS.has(name) && !isScriptName(first)) {
     return { program: name, packageScript: operands[operands.indexOf("run") + 1] };
   }
   if (isInterpreter(name)) {
-    if (args.includes("-m")) return { program: first, module: first };
-    const hasCode = args.some((arg) => /^(?:-\w*c|-[ep]|--eval|-Command)$/.test(arg));
-    // The others have subcommands, or take code as a plain word.
-    const isScript = isPath(first) ||
-      (/^\w[\w.-]*$/.test(first) && (SHELLS.has(name) || name.startsWith("python")));
+    const own = ownArguments(args);
+    if (own.includes("-m")) return { program: first, module: first };
+    const hasCode = own.some((arg) => /^(?:-\w*c|-[ep]|--eval|-Command)$/.test(arg));
+    // To the other interpreters, a bare word may be a subcommand.
+    const takesBareName = SHELLS.has(name) || name.startsWith("python");
+    const isScript = isPath(first) || (takesBareName && first === args[0]);
     return { program: name, script: isScript && !hasCode ? first : undefined };
   }
   const isInstalled = /^\/(?:usr|bin|opt)\//.test(word) && !isScriptName(word);

@@ -22,6 +22,9 @@ export interface Use {
   isAuto: boolean;
 }
 
+/** A script that is only named, and runs when someone asks for it. */
+export const ON_REQUEST: Use = { isRun: false, isAuto: false };
+
 export class Follower {
   constructor(readonly bundle: Bundle, readonly locator: Locator) {}
 

@@ -46,16 +46,14 @@ export class Locator {
       !isWithin(this.boundary, this.absolute(written, from));
   }
 
-  /** The file at a path that starts at `from`, every file below a folder, or those that fit a glob. */
+  /** The file at a path from `from`, every file below a folder, or those that fit a glob. */
   filesAt(written: string, from: string): string[] {
     const parts = fromPluginRoot(written).split("/");
     const firstGlob = parts.findIndex((part) => part.includes("*"));
     const glob = firstGlob < 0 ? "**" : parts.splice(firstGlob).join("/");
     const base = this.absolute(parts.join("/"), from), kind = this.kindOf(base);
     if (kind !== "directory") return kind === "file" ? [relative(this.home, base)] : [];
-    return this.filesBelow(base).filter(compileGlob(glob)).map((file) =>
-      relative(this.home, join(base, file))
-    );
+    return this.filesBelow(base, glob);
   }
 
   /** The files that any of some paths names, seen from `from` and from each folder above it. */
@@ -95,18 +93,20 @@ export class Locator {
     return found.length === 1 ? found.map((file) => relative(this.home, file)) : [];
   }
 
-  /** Each is relative to `folder`. */
-  private filesBelow(folder: string): string[] {
-    const known = this.listings.get(folder), found: string[] = [];
+  private filesBelow(folder: string, glob: string): string[] {
+    const key = join(folder, glob), known = this.listings.get(key);
     if (known) return known;
+    const found: string[] = [], fits = compileGlob(glob);
     walk(this.files, folder, undefined, {
       folder: (_, entries) => {
-        for (const { path, kind } of entries) if (kind === "file") found.push(path);
+        for (const { path, kind } of entries) {
+          if (kind === "file" && fits(path)) found.push(relative(this.home, join(folder, path)));
+        }
       },
       // The search of the whole folder has reported it.
       failed: () => {},
     });
-    this.listings.set(folder, found);
+    this.listings.set(key, found);
     return found;
   }
 

@@ -42,6 +42,8 @@ interface Origin {
 
 export class Targets {
   private readonly called = new Map<Launch, Called>();
+  /** The commands that each `pyproject.toml` defines. */
+  private readonly entryPoints = new Map<string, ReadonlyMap<string, TreeField>>();
   readonly packages = new Map<string, Package>();
 
   /** @param isAuto Whether the scripts count as starting unasked. */
@@ -134,9 +136,12 @@ export class Targets {
   private followEntryPoint(name: string, origin: Origin): void {
     const { bundle } = this.follower, [file] = this.find(["pyproject.toml"], origin);
     if (!file) return;
-    const path = bundle.pathOf(file),
-      root = new TreeField(parseToml(bundle.readPage(file), path), path);
-    const entry = root.get("project")?.get("scripts")?.get(name)?.scalar().value;
+    if (!this.entryPoints.has(file)) {
+      const path = bundle.pathOf(file);
+      const project = new TreeField(parseToml(bundle.readPage(file), path), path).get("project");
+      this.entryPoints.set(file, new Map(project?.get("scripts")?.members()));
+    }
+    const entry = this.entryPoints.get(file)?.get(name)?.scalar().value;
     if (!entry) return;
     bundle.watch(file);
     this.followModule(entry.replace(/:.*/s, ""), origin);

@@ -114,7 +114,7 @@ export const codexAgent: Format = file((field, into) => {
 
 const scripts: Reader = keys({ script: command }, byShape({ map: (...args) => scripts(...args) }));
 
-/** What the Codex app runs in a new worktree, on any system, and the commands that it offers there. */
+/** What the Codex app runs in a new worktree, and the commands that it offers there. */
 export const codexEnvironment = file(keys({
   "version name": inert,
   "setup cleanup": scripts,

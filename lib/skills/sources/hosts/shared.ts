@@ -29,7 +29,7 @@ export const CONDITIONS = names(
   "matcher if when cwd input shell once failClosed continueOnBlock envFile enabled disabled",
 );
 
-/** Each is inert only as a plain value or a list of them: in a map, `transport` may hold a command. */
+/** Each is inert unless it is a map, in which `transport`, for one, may hold a command. */
 const INERT = names(
   `name id title description note event timeout timeoutSec timeout_sec
   startup_timeout_sec startup_timeout_ms tool_timeout_sec startupTimeout shutdownTimeout required
