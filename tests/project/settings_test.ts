@@ -5,6 +5,7 @@ import { MAX_PROJECT_FILE_SIZE } from "../../lib/core/project_file.ts";
 import { findProject, MAX_RUNS, parseProject } from "../../lib/project/settings.ts";
 import { deepEqual, equal, match, throws } from "../support/assert.ts";
 import { hostIn, projectTest, TEST_RUN } from "../support/project.ts";
+import { REPOSITORY } from "../support/scratch.ts";
 import { eachRow } from "../support/table.ts";
 
 const parse = (text) => parseProject(text, "/ws/waybill.json");
@@ -65,6 +66,15 @@ Deno.test("a mistake is refused with its line and its remedy", async () => {
         (error) => (match(`${error.message}. ${error.remedy}`, expected), true),
       ),
   );
+});
+
+Deno.test("every key of format 1 is still read as it was written", () => {
+  const text = Deno.readTextFileSync(`${REPOSITORY}/fixtures/project/format-1/every-key.json`);
+  const { runs, skills, gate } = parse(text), written = JSON.parse(text);
+  deepEqual(runs.get("test"), { name: "test", ...written.runs.test });
+  deepEqual(gate, written.gate);
+  deepEqual([skills.exclude, skills.failOn, skills.allowNarrowing], [["vendor"], "review", true]);
+  deepEqual([skills.allow.length, skills.deny.length], [1, 1]);
 });
 
 Deno.test("a run comes after the one that it follows", () => {

@@ -69,6 +69,10 @@ projectTest("a project in format 1 still holds", async (project) => {
   cpSync(`${REPOSITORY}/fixtures/project/format-1`, project.dir, { recursive: true });
   cpSync(project.path("runs"), project.path(".waybill/runs"), { recursive: true });
   deepEqual(Object.keys((await project.call("status")).runs), ["build", "test"]);
+  const { other_tests } = await project.call("evidence diff test-1 test-2");
+  deepEqual(other_tests.newly_passed, ["arm: brakes"]);
+  project.write("install/node.py", "patched");
+  await project.call("status", 1);
 });
 
 projectTest("going back finds the old record again, from one scan", async (project) => {
