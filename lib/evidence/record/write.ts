@@ -9,6 +9,7 @@ import { utf8 } from "../../core/text.ts";
 import type { FileToWrite } from "../../core/write.ts";
 import type { Environment } from "../snapshot/model.ts";
 import { asciiJson } from "./fields.ts";
+import { encodeFindings } from "./findings.ts";
 import { encodeInline, LEAST_FILE_SIZE } from "./inline_snapshot.ts";
 import {
   type EvidenceRecord,
@@ -131,7 +132,7 @@ function commonMembers(record: EvidenceRecord, version: number, stamps?: string)
     watch: record.scope.watch,
     started_at: record.startedAt,
     environment_semantics: record.environmentSemantics,
-    waybill: { ...record.findings, stamps },
+    ...encodeFindings(record.findings, stamps),
     ...ending && {
       finished_at: ending.finishedAt,
       log_sha256: ending.logSha256,
