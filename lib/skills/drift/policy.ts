@@ -2,6 +2,7 @@
 
 import { quote } from "../../core/errors.ts";
 import type { Field } from "../../core/json.ts";
+import { names } from "../../core/names.ts";
 import { type Capability, contains, describe, kindName, kindOf } from "../capability.ts";
 import type { SkillFinding, Strictness } from "../types.ts";
 import { differ, type Difference } from "./difference.ts";
@@ -28,14 +29,23 @@ export function decodePolicy(field: Field): Policy {
   };
 }
 
-/** A mistyped tool would deny nothing, in silence. No host's tool has a dot or a space in it. */
+/** Programs that people deny, and that are easily taken for tools. */
+const PROGRAMS = names("curl docker git kubectl npm pip rm ssh sudo wget");
+
+/** A mistyped pattern would deny nothing, in silence. No host's tool has a dot or a space in it. */
 function decodePattern(field: Field): Pattern {
-  const pattern = compilePattern(field.string()), { tool } = pattern;
+  const pattern = compilePattern(field.string()), { tool, detail = "" } = pattern;
   const isUnknown = /^$|[ .]/.test(tool) && !tool.includes("*") && kindName({ tool }) !== tool;
-  if (!isUnknown) return pattern;
-  const remedy =
-    "Write TOOL or TOOL:DETAIL as `waybill skill scan` names them, as in exec.shell:sudo";
-  throw field.invalid(`names no tool: ${quote(tool)}`, remedy);
+  if (isUnknown || PROGRAMS.has(tool)) {
+    const remedy =
+      "Write TOOL or TOOL:DETAIL as `waybill skill scan` names them, as in exec.shell:sudo";
+    throw field.invalid(`names no tool: ${quote(tool)}`, remedy);
+  }
+  if (/^network\.(?:fetch|send|\*)$/.test(tool) && /[A-Z]|:\/\//.test(detail)) {
+    const remedy = "Write only the host, in lower case, as in network.fetch:example.com";
+    throw field.invalid(`names no host: ${quote(detail)}`, remedy);
+  }
+  return pattern;
 }
 
 /** A grant is denied too if it is wide enough to contain what is denied. */

@@ -53,6 +53,8 @@ scratchTest(
       [{ denny: [] }, /line 4: skills\.denny is an unknown key/],
       [{ deny: ["network.fech:a"] }, /line 5: skills\.deny\[0\] names no tool/],
       [{ deny: ["exec.shell sudo"] }, /names no tool/],
+      [{ deny: ["sudo"] }, /names no tool/],
+      [{ deny: ["network.fetch:https://a.test"] }, /names no host/],
       [{ allow: "Bash" }, /must be a list/],
       [{ failOn: "pass" }, /"drift" or "review"/],
     ], ([skills, message]) => {

@@ -36,6 +36,7 @@ table("a script that is no test needs a reader", [
   [{ "a.py": "A = 1\n" }, { "scripts/b.py": "A = 1\n" }],
   [{ "a.py": "A = 1\n" }, {}],
   [{ "tests/a.py": "A = 1\n" }, { "tests/a.py": "A = 2\n" }],
+  [{ "tests/a.py": "A = 1\n" }, { "a.py": "A = 1\n" }, "script-changed a.py:1"],
   [{ "a.test.js": "1\n" }, { "a.test.js": "2\n" }],
   [{ "SKILL.md": says("Start test_a.py."), "test_a.py": "A = 1\n" },
     { "SKILL.md": says("Start test_a.py."), "test_a.py": "A = 2\n" }, "script-changed test_a.py:1"],

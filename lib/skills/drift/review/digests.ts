@@ -54,6 +54,12 @@ export function moduleOf(file: string): string {
   return basename(file).replace(/\.\w+$/, "");
 }
 
+/** The scripts that are new or changed. A test that moves out of the tests is new, as nobody read it. */
+export function changedScripts(older: Digests, newer: Digests): FileChange[] {
+  const read = [...older].filter(([file]) => newer.has(file) || !TEST_FILE.test(file));
+  return changedFiles(new Map(read), newer);
+}
+
 export function changedScript(
   { file, isNew }: FileChange,
   before: Version,

@@ -8,8 +8,8 @@ import { type Difference, isGain } from "../difference.ts";
 import type { Version } from "../versions.ts";
 import { type Explained, newMentions } from "./added_lines.ts";
 import {
-  changedFiles,
   changedScript,
+  changedScripts,
   changedSettings,
   changedUnread,
   moduleOf,
@@ -66,7 +66,7 @@ function scriptsToRead({ before, after, mainFile, standing }: Edit): ReviewItem[
   const shown = new Set(failing.map((gain) => gain.after?.evidence[0]?.file));
   // All of a unit's scripts are run by a hook or a server, so none of them is a test.
   const isTest = mainFile ? testFinder(after, mainFile) : () => false;
-  return changedFiles(before.snapshot.scripts, after.snapshot.scripts)
+  return changedScripts(before.snapshot.scripts, after.snapshot.scripts)
     .filter(({ file }) => !shown.has(file) && !isTest(file))
     .map((change) => changedScript(change, before, after));
 }
