@@ -17,8 +17,8 @@ export function packText(
       }`,
       ...indent([...capped(rows, MAX_LISTED, String), style.dim(`sha256:${sha256}`)]),
     ],
-    run && !run.applies
-      ? [style.warn(`${printable(run.record)} does not apply to the files as they are now.`)]
+    run && run.status !== "holds"
+      ? [style.warn(printable(`The run ${run.name} does not hold: ${run.summary}.`))]
       : [],
     left_out.length === 0 ? [] : [
       "Left out, as baselines and locks travel with their skills:",

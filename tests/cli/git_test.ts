@@ -2,7 +2,7 @@
 
 import { deepEqual, doesNotMatch, equal, match } from "../support/assert.ts";
 import { CHECKOUT_ARCHIVE, looseObject } from "../support/git_fixture.ts";
-import { scratchTest } from "../support/scratch.ts";
+import { REPOSITORY, scratchTest } from "../support/scratch.ts";
 
 const BEGIN = ["evidence", "begin", "--output=run", "--scope=s", "--command=c"];
 const env = (scratch) => ({
@@ -75,4 +75,21 @@ scratchTest("a record without commits exports none", async (scratch) => {
     exit: 2,
   });
   match(stderr, /begun with --git/);
+});
+
+scratchTest("commits outlast a finish that knows nothing of them", async (scratch) => {
+  const versions = async (record) => {
+    const args = ["evidence", "export", record, "--format=repos"];
+    return (await scratch.run(args, { exit: 0 })).stdout.match(/(?<=version: ")\w+/g);
+  };
+  await unpack(scratch, "arm");
+  const commit = scratch.read("src/arm/.git/refs/heads/main").trim();
+  await scratch.run([...BEGIN, "--git"], { exit: 0, env: env(scratch) });
+  // waybill 0.1.0 writes the key `waybill` afresh, and keeps every other.
+  const manifest = scratch.load("run/manifest.json");
+  equal(manifest.record_version, 1);
+  scratch.write("run/manifest.json", JSON.stringify({ ...manifest, waybill: {} }));
+  deepEqual(await versions("run"), [commit]);
+  // This record of the same checkout was finished by that release.
+  deepEqual(await versions(`${REPOSITORY}/fixtures/evidence/format-1-git`), [commit]);
 });

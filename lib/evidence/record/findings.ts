@@ -36,7 +36,6 @@ export function decodeFindings(manifest: Field): Findings {
 function decodeOthers(field: Field): Findings {
   return {
     ...ifPresent(field, "follows", decodeFollowed),
-    ...ifPresent(field, "git", decodeCheckouts),
     ...ifPresent(field, "test_folders", (folders) => folders.strings()),
     ...ifPresent(field, "results_before", decodeListing),
     ...ifPresent(field, "touched", decodeTally),

@@ -89,13 +89,8 @@ function inlineManifest(record: EvidenceRecord): string | undefined {
 /** Adds the snapshots that are not stored yet to `files`. Call the result once they are written. */
 function streamedManifest(host: Host, record: EvidenceRecord, files: FileToWrite[]): () => string {
   if (record.foreign.has("options")) {
-    throw new WaybillError(
-      "conflict",
-      'The record has outgrown version 1, and version 2 needs its key "options"',
-      {
-        remedy: `Rename that key in ${MANIFEST}`,
-      },
-    );
+    const message = 'The record has outgrown version 1, and version 2 needs its key "options"';
+    throw new WaybillError("conflict", message, { remedy: `Rename that key in ${MANIFEST}` });
   }
   const digests = new Map<string, () => string>();
   for (const { name, snapshot } of snapshotsOf(record)) {
