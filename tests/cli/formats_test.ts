@@ -38,6 +38,12 @@ for (const version of [1, 2, 3]) {
   });
 }
 
+scratchTest("a frozen pack of version 2 opens whole", async (scratch) => {
+  await scratch.sh(`${PLANT}; cp '${FIXTURES}/pack/format-2.tar.gz' p.tar.gz`);
+  const report = await scratch.json(["verify", "p.tar.gz", "--workspace=."], { exit: 0, env });
+  deepEqual(statuses(report), ["evidence p.tar.gz/format-3 holds"]);
+});
+
 scratchTest("a frozen pack of version 1 opens whole", async (scratch) => {
   await scratch.sh(`${PLANT}; cp '${FIXTURES}/pack/format-1.tar.gz' p.tar.gz`);
   const report = await scratch.json(["verify", "p.tar.gz", "--workspace=."], { exit: 1, env });
