@@ -70,7 +70,7 @@ summary::before{content:"";position:absolute;left:.4rem;top:.55rem;border:.28rem
   border-right:0;border-left:.42rem solid var(--muted)}
 details[open]>summary::before{transform:rotate(90deg)}
 
-.planes{display:grid;grid-template-columns:2fr 3fr;gap:.8rem}
+.planes{display:grid;grid-template-columns:fit-content(50%) 1fr;gap:.8rem}
 .planes>section{padding:.7rem .9rem;border:1px solid var(--line);border-radius:8px}
 .planes>.declared{border:1px dashed var(--claim)}
 dl{display:grid;grid-template-columns:auto 1fr;gap:.1rem .8rem;align-items:baseline;font-size:.9rem}

@@ -51,7 +51,7 @@ export function initText({ path, found, runs, hooks, next }: InitReport, style: 
       ...indent(todo.map(printable)),
     ]),
     next.length === 0 ? [] : [
-      found ? "Next: check the file and commit it, then" : "Next:",
+      found ? "Next: read the file through, then" : "Next:",
       ...indent(next.map(printable)),
     ],
   );
