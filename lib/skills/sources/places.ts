@@ -49,6 +49,7 @@ const CODEX_KEY =
   /^\s*\[?(?:mcp_servers|sandbox_mode|sandbox_workspace_write|approval_policy|model_reasoning_effort)\b/m;
 const PLUGIN_KEY =
   /agent-plugins\.org|"(?:hooks|mcpServers|lspServers|skills|agents|commands)"\s*:\s*[[{"]/;
+const OPENCODE_CODE = /["']@opencode-ai\/plugin/;
 const HAS_PROMPT = /^prompt\s*=/m;
 
 /** The first row that fits a file decides. */
@@ -97,8 +98,11 @@ export const PLACES: readonly Place[] = [
   { at: "*.agent.md {.,}opencode/{agent,mode,modes}/**/*.md", as: { role: "subagent" }, lies: "anywhere", holds: /^---/ },
   { at: "agent/**/*.md", as: { role: "subagent" }, lies: "anywhere", holds: /^mode: (?:subagent|primary|all)/m },
   { at: "{.,}opencode/command/**/*.md .codex/prompts/*.md", as: { role: "other" }, lies: "anywhere" },
+  { at: "command/**/*.md", as: { role: "other" }, lies: "anywhere", holds: /\$ARGUMENTS|^(?:agent|subtask): /m },
   { at: "*.{prompt,chatmode,instructions}.md", as: { role: "prompt" }, lies: "anywhere" },
   { at: "extension.{m,c,}js", as: "startup script", lies: "anywhere", holds: /@github\/copilot-sdk/ },
+  { at: "plugin{,s}/*.{js,ts,mjs}", as: "startup script", lies: "anywhere", holds: OPENCODE_CODE },
+  { at: "tool{,s}/*.{js,ts,mjs}", as: "script", lies: "anywhere", holds: OPENCODE_CODE },
   { at: "{CLAUDE,AGENTS,GEMINI}{,.local,.override}.md .cursorrules", as: page, lies: "anywhere" },
   { at: ".claude/{rules,output-styles}/**/*.md .cursor/rules/**/*.md{,c} .github/copilot-instructions.md", as: page },
 

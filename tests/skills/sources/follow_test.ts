@@ -48,6 +48,7 @@ const WAYS = {
   "a marketplace's entry": { ".claude-plugin/marketplace.json": { plugins: [{ name: "x", source: "./x", ...hook(`${ROOT}/a.sh`) }] }, "x/a.sh": SH },
   "the search path": { "bin/tool": SH },
   "OpenCode's plugins": { ".opencode/plugins/a.js": JS },
+  "OpenCode's plugins, among dotfiles": { "config/plugin/a.ts": `import "@opencode-ai/plugin"\n${JS}` },
   "a command's text": { "commands/a.md": `Run \`${ROOT}/scripts/a.sh\`.`, "scripts/a.sh": SH },
   "imports of pages": { "a/CLAUDE.md": "See @../docs/b.md.", "docs/b.md": "@c.txt @b.md", "docs/c.txt": PAGE },
   "a prompt's file": { "opencode.json": { agent: { a: { prompt: "{file:./a.txt}" } } }, "a.txt": PAGE },
