@@ -1,16 +1,21 @@
 // Runs each command at a usual size and at ten times that: tools/task scale
 //
-// It fails if time or memory grows faster than the input. It measures dist/waybill if that is built.
+// It fails if time or memory grows faster than the input, or if scanning a file of the largest size
+// takes more than 500 MiB. It measures dist/waybill if that is built.
 
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
+import { MAX_TEXT_SIZE } from "../lib/skills/limits.ts";
 import { columns } from "../lib/render/text.ts";
 import { FROM_SOURCE, inTemporaryFolder, ROOT } from "./common.ts";
+import { LARGE_FILES, type LargeFile, textOf } from "./scale_files.ts";
 import { formatMemory, measure, type Sample } from "./measure.ts";
 
 const FACTOR = 10;
 /** Allows for a noisy machine. Quadratic growth would be a hundredfold. */
 const MAX_GROWTH = 1.5 * FACTOR;
+
+const MAX_SCAN_MEBIBYTES = 500;
 
 const PROGRAM = existsSync(`${ROOT}/dist/waybill`) ? [`${ROOT}/dist/waybill`] : FROM_SOURCE;
 
@@ -93,16 +98,36 @@ function tour(folder: string, size: number): Map<string, Sample> {
   return samples;
 }
 
-const [usual, large] = [1, FACTOR].map((size) => inTemporaryFolder((folder) => tour(folder, size)));
-const rows = [["command", "usual", "", "ten times", "", ""]];
-for (const [name, small] of usual ?? []) {
-  const big = large?.get(name) ?? small;
-  const tooSteep = big.seconds > MAX_GROWTH * small.seconds ||
-    big.mebibytes > FACTOR * small.mebibytes;
-  if (tooSteep) Deno.exitCode = 1;
-  const cells = [small, big].flatMap((
-    { seconds, mebibytes },
-  ) => [`${seconds.toFixed(2)} s`, formatMemory(mebibytes)]);
-  rows.push([name, ...cells, tooSteep ? "grows too fast" : ""]);
+/** Scans a skill that bundles one file. `size` is 1 for a tenth of the largest that is allowed. */
+function scanLarge(folder: string, file: LargeFile, size: number): Sample {
+  Deno.writeTextFileSync(`${folder}/SKILL.md`, "---\nname: large\n---\nSort the bags.\n");
+  Deno.writeTextFileSync(`${folder}/${file.name}`, textOf(file, MAX_TEXT_SIZE * size / FACTOR));
+  return measure([...PROGRAM, "skill", "scan", "."], folder);
 }
+
+function atBothSizes<T>(work: (folder: string, size: number) => T): [usual: T, large: T] {
+  const at = (size: number): T => inTemporaryFolder((folder) => work(folder, size));
+  return [at(1), at(FACTOR)];
+}
+
+function rowOf(name: string, small: Sample, big: Sample, maxMebibytes = Infinity): string[] {
+  const isSteep = big.seconds > MAX_GROWTH * small.seconds ||
+    big.mebibytes > FACTOR * small.mebibytes;
+  const fault = isSteep ? "grows too fast" : big.mebibytes > maxMebibytes ? "too much memory" : "";
+  if (fault) Deno.exitCode = 1;
+  const cells = (
+    { seconds, mebibytes }: Sample,
+  ): string[] => [`${seconds.toFixed(2)} s`, formatMemory(mebibytes)];
+  return [name, ...cells(small), ...cells(big), fault];
+}
+
+const [usual, large] = atBothSizes(tour);
+const rows = [
+  ["command", "usual", "", "ten times", "", ""],
+  ...Array.from(usual, ([name, small]) => rowOf(name, small, large.get(name) ?? small)),
+  ...LARGE_FILES.map((file) => {
+    const [small, big] = atBothSizes((folder, size) => scanLarge(folder, file, size));
+    return rowOf(`skill scan of ${file.name}`, small, big, MAX_SCAN_MEBIBYTES);
+  }),
+];
 console.log(columns(rows).join("\n"));

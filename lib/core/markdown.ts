@@ -64,40 +64,46 @@ function unquote(line: string, most = Infinity): { rest: string; depth: number }
  * to the end of its quote or of the text. Indented code is prose.
  */
 export function parseMarkdown(text: string, firstLine = 1): Block[] {
-  const lines = text.replaceAll("\r\n", "\n").split("\n"), blocks: Block[] = [];
-  let open: Prose | undefined;
+  return [...markdownBlocks(text, firstLine)];
+}
+
+/** The same blocks one at a time, so that those of a long text are never all in memory. */
+export function* markdownBlocks(text: string, firstLine: number): Generator<Block> {
+  const lines = text.replaceAll("\r\n", "\n").split("\n");
   for (let index = 0; index < lines.length; index++) {
-    const line = firstLine + index, { rest } = unquote(lines[index] ?? "");
-    const fence = readFence(lines, index, line);
-    if (fence) {
-      blocks.push(fence);
-      index += fence.endLine - line;
-      open = undefined;
-    } else if (!rest.trim()) {
-      open = undefined;
-    } else if (open && !LIST_MARK.test(rest) && !STANDS_ALONE.test(rest)) {
-      open.text += `\n${rest}`;
-      open.endLine = line;
-    } else {
-      const prose: Prose = { kind: "prose", text: rest, line, endLine: line };
-      blocks.push(prose);
-      open = STANDS_ALONE.test(rest) ? undefined : prose;
-    }
+    const line = firstLine + index;
+    const block = readFence(lines, index, line) ?? readProse(lines, index, line);
+    if (!block) continue;
+    yield block;
+    index += block.endLine - line;
   }
-  return blocks;
+}
+
+function readProse(lines: readonly string[], start: number, line: number): Prose | undefined {
+  const first = unquote(lines[start] ?? "").rest, content = [first];
+  if (!first.trim()) return undefined;
+  const last = STANDS_ALONE.test(first) ? start : lines.length - 1;
+  for (let at = start + 1; at <= last; at++) {
+    const next = unquote(lines[at] ?? "").rest;
+    if (!next.trim() || LIST_MARK.test(next) || STANDS_ALONE.test(next) || openingOf(next)) break;
+    content.push(next);
+  }
+  return { kind: "prose", text: content.join("\n"), line, endLine: line + content.length - 1 };
+}
+
+/** The fence that an unquoted line opens, if it opens one. */
+function openingOf(line: string): { marker: string; info: string; indent: number } | undefined {
+  if (!line.includes("```") && !line.includes("~~~")) return undefined;
+  const opening = line.replace(LIST_MARK, "").trimStart();
+  const marker = /^(?:`{3,}|~{3,})/.exec(opening)?.[0], info = opening.slice(marker?.length).trim();
+  if (!marker || (marker.startsWith("`") && info.includes("`"))) return undefined;
+  return { marker, info, indent: line.length - opening.length };
 }
 
 function readFence(lines: readonly string[], start: number, line: number): Fence | undefined {
-  const first = lines[start] ?? "";
-  if (!first.includes("```") && !first.includes("~~~")) return undefined;
-  const { rest, depth } = unquote(first);
-  const opening = rest.replace(LIST_MARK, "").trimStart();
-  const marker = /^(?:`{3,}|~{3,})/.exec(opening)?.[0];
-  if (!marker) return undefined;
-  const info = opening.slice(marker.length).trim();
-  if (marker.startsWith("`") && info.includes("`")) return undefined;
-
-  const indent = rest.length - opening.length, content: string[] = [];
+  const { rest, depth } = unquote(lines[start] ?? ""), opening = openingOf(rest);
+  if (!opening) return undefined;
+  const { marker, info, indent } = opening, content: string[] = [];
   let closed = false;
   for (let index = start + 1; index < lines.length && !closed; index++) {
     const inner = unquote(lines[index] ?? "", depth);

@@ -2,6 +2,9 @@
 
 import { VALUE_OPTIONS } from "./value_options.ts";
 
+/** As many letters of a cluster such as `-xzf` as are taken for options. */
+const MAX_CLUSTER = 12;
+
 export interface Arguments {
   all: readonly string[];
   /** Each as given, with its dashes. A cluster such as `-bn` is followed by `-b` and `-n`. */
@@ -44,7 +47,7 @@ export function splitArguments(
     if (attached !== undefined) parsed.values.push({ option: name, value: attached });
     else if (takesValue?.has(name)) parsed.values.push({ option: name, value: args[++at] ?? "" });
     else if (!name.startsWith("--")) {
-      for (let index = 1; /[A-Za-z\d]/.test(name.charAt(index)); index++) {
+      for (let index = 1; index <= MAX_CLUSTER && /[A-Za-z\d]/.test(name.charAt(index)); index++) {
         const option = `-${name[index]}`;
         parsed.options.push(option);
         if (!takesValue?.has(option)) continue;

@@ -72,7 +72,7 @@ export class Findings {
       return lines.get(file)?.[line - 1] ?? "";
     };
     return [...this.entries].sort(([a], [b]) => byCodePoint(a, b)).flatMap(([, entry]) => {
-      const places = [...entry.places.values()].sort(byStrength), [first] = places;
+      const places = [...entry.places.values()].sort(strongestFirst), [first] = places;
       if (!first) return [];
       const { tool, detail, scope, strength } = first;
       return omitUndefined<Capability>({
@@ -89,6 +89,11 @@ export class Findings {
       });
     });
   }
+}
+
+/** Of two places with one strength, a reader is shown the one that is no test. */
+function strongestFirst(a: Finding, b: Finding): number {
+  return byStrength(a, b) || Number(TEST_FILE.test(a.file)) - Number(TEST_FILE.test(b.file));
 }
 
 function isNoInstruction(finding: Finding): boolean {

@@ -1,7 +1,7 @@
 // Reports what a value in code amounts to, whichever language it stands in.
 
 import { detailOf, type Hazard, hazardDetail, type Tool } from "../capability.ts";
-import { downloadOf, HOLE, hostOf, isPinned, isUrl, pathOf, repositoryOf } from "../details.ts";
+import { downloadOf, hostOf, isPinned, isUrl, pathOf, repositoryOf } from "../details.ts";
 import type { Scan } from "./scan.ts";
 import { isPlainlySecret, isSecretName, secretFileRule } from "./secrets.ts";
 
@@ -16,7 +16,9 @@ const SILENT_DEVICE = /^\/dev\/(?:null|zero|stdout|stderr|tty|fd\/.*)$|^(?:-|nul
 /** Reports that a tool is used on a value. Writing to `/dev/null` and the like is no write. */
 export function reportUse(scan: Scan, tool: Tool, value: string, line: number): void {
   if (tool === "fs.write" && SILENT_DEVICE.test(value)) return;
-  if (tool === "fs.write" && scan.isExample && STAND_IN_PATH.test(value)) value = HOLE;
+  if (tool === "fs.write" && scan.isExample && STAND_IN_PATH.test(value)) {
+    return scan.inner("prose").report(tool, undefined, line);
+  }
   const socket = tool === "fs.write" && /^\/dev\/(?:tcp|udp)\/(.*)/.exec(value)?.[1];
   const pinned = tool === "package.install" && isPinned(value);
   if (socket) scan.report("network.fetch", hostOf(socket), line);

@@ -198,6 +198,31 @@ scratchTest("the tools that nested frontmatter lists count, and a robot's as mot
   deepEqual(named(s, skill(front), "tool.use"), ["camera_snap"]);
 });
 
+Deno.test("an arrow inside quotes hides no later command", () =>
+  deepEqual(
+    details(
+      "markdown",
+      fence("sh", 'ls → fix it\necho "a → b"\nmake\necho "c; fix it"'),
+      "exec.shell",
+    ),
+    ["make"],
+  ));
+
+Deno.test("a value that is too costly to follow is unknown, and its use still counts", () => {
+  const costly = `p = '${"a/".repeat(100)}'\nlong = '${"a".repeat(4000)}'\n`;
+  const written = (reads) =>
+    details("python", `${costly}${"long\n".repeat(reads)}os.remove(p)\nos.remove('b')`, "fs.write");
+  deepEqual([written(1), written(20_000)], [[`${"a/".repeat(99)}a`, "b"], [undefined, "b"]]);
+});
+
+Deno.test("a very long paragraph is read to its end", () =>
+  deepEqual(
+    findings("markdown", `${"Mind `a` and b.\n".repeat(5000)}Run \`make all\`.`).map((
+      { detail, line },
+    ) => [detail, line]),
+    [["make", 5001]],
+  ));
+
 Deno.test("a runner installs the package that it is told to, and no option of that package", () =>
   deepEqual(details("shell", "npx -p @lab/a@1 b; npx tsc -p c.json", "package.install"), [
     "@lab/a",

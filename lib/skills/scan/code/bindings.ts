@@ -17,6 +17,9 @@ import {
   type Value,
 } from "./value.ts";
 
+/** About as many bytes as one member of a dictionary takes. */
+const FIELD_SIZE = 48;
+
 export function bindImport({ scopes, observer }: Pass, { local, module, member }: Imported): void {
   const constants = observer.siblings?.(module);
   if (local === "*") constants?.forEach((value, name) => scopes.set(name, value));
@@ -89,7 +92,11 @@ export function assign(
     const { fields } = scopes.get(first.text) ?? UNKNOWN;
     name = written(subscript.tokens);
     if (subscript.tokens[0]?.kind === "string" && fields && fields.size < MAX_ITEMS) {
-      scopes.set(first.text, listValue(undefined, new Map(fields).set(name, value)));
+      const fits = pass.budget.allows(fields.size * FIELD_SIZE);
+      scopes.set(
+        first.text,
+        fits ? listValue(undefined, new Map(fields).set(name, value)) : UNKNOWN,
+      );
     }
   } else {
     const isLocal = pass.dialect === "python" ? /^[a-z_]\w*$/.test(name) : declares;

@@ -18,8 +18,8 @@ export interface Declaration {
 /** What is followed by brackets and a block without being a method. */
 const STATEMENTS = names("if for while switch catch with await return");
 const BEFORE_METHOD = /^(?:[,;*{(\n]|async|static|get|set|private|public|protected|override)$/;
-const LONGEST_TYPE = 30;
-const MAX_VARIABLES = 8;
+const MAX_TYPE_TOKENS = 30;
+const MAX_TARGETS = 8;
 
 /** Reads the function, of any spelling, that starts at a token. */
 export function readDeclaration(
@@ -94,7 +94,7 @@ function parenthesised(token: Token | undefined): readonly Token[] | undefined {
 /** Skips TypeScript's `: Promise<T>`. */
 function pastResultType(tokens: readonly Token[], at: number): number {
   if (tokens[at]?.text !== ":") return at;
-  const rest = tokens.slice(at + 2, at + LONGEST_TYPE);
+  const rest = tokens.slice(at + 2, at + MAX_TYPE_TOKENS);
   const end = rest.findIndex(({ text }, index) =>
     /^(?:[;(\n]|=>)$/.test(text) || (text === "{" && !/^[<|,]$/.test(rest[index - 1]?.text ?? ""))
   );
@@ -137,7 +137,7 @@ export function readTargets(
     return undefined;
   }
   let length = 1;
-  while (length < 2 * MAX_VARIABLES - 1 && tokens[at + length]?.text === ",") length += 2;
+  while (length < 2 * MAX_TARGETS - 1 && tokens[at + length]?.text === ",") length += 2;
   if (tokens[at + length]?.text !== (isLoop ? "in" : "=")) return undefined;
   const target = length === 1 ? first : group("[", tokens.slice(at, at + length), first.line);
   return { target, isLoop, end: at + length + 1 };
@@ -147,7 +147,7 @@ export function readTargets(
 export function typeSyntaxLength(tokens: readonly Token[], at: number): number {
   if (tokens[at]?.text === "!" && tokens[at + 1]?.text === ".") return 1;
   if (tokens[at]?.text !== "<") return 0;
-  const rest = tokens.slice(at, at + LONGEST_TYPE);
+  const rest = tokens.slice(at, at + MAX_TYPE_TOKENS);
   const end = rest.findIndex(({ kind, text }) => text === "(" || text === ";" || kind === "end");
   return rest[end]?.text === "(" && rest[end - 1]?.text === ">" ? end : 0;
 }
@@ -157,7 +157,7 @@ export function annotationLength(tokens: readonly Token[], at: number): number {
   if (tokens[at]?.text !== ":" || !/^(?:const|let|var)$/.test(before(tokens, at - 1)?.text ?? "")) {
     return 0;
   }
-  const rest = tokens.slice(at, at + LONGEST_TYPE);
+  const rest = tokens.slice(at, at + MAX_TYPE_TOKENS);
   const end = rest.findIndex(({ text }) => /^[=;\n]$/.test(text));
   return rest[end]?.text === "=" ? end : 0;
 }

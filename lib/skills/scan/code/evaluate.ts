@@ -1,6 +1,7 @@
 // The statements of Python or JavaScript, read from top to bottom so as to follow imports and
 // simple constants. Every branch is taken, and every loop once.
 
+import { Budget } from "../budget.ts";
 import { assign, bindImport, bindParameters, destructure } from "./bindings.ts";
 import {
   annotationLength,
@@ -29,13 +30,16 @@ import {
 } from "./value.ts";
 
 /** A function inside more than this many is read as part of the innermost. */
-const DEEPEST_FUNCTION = 16;
+const MAX_FUNCTION_DEPTH = 16;
+/** So is one inside two, among more tokens than this, since each level holds a copy of them. */
+const MAX_COPIED_TOKENS = 500_000;
 const LOCAL = namedValue("(local)");
 const NO_FIELDS: Fields = new Map();
 
 export class Evaluator implements Pass {
   readonly scopes: Scopes;
   readonly flow: Flow;
+  readonly budget = new Budget();
   element: Value | undefined;
   /** The last class that was declared, and the function being read. */
   private className = "";
@@ -113,7 +117,8 @@ export class Evaluator implements Pass {
       for (const alias of imported.aliases) bindImport(this, alias);
       return imported.end;
     }
-    const declared = scopes.depth < DEEPEST_FUNCTION && readDeclaration(tokens, at, dialect);
+    const maxDepth = tokens.length > MAX_COPIED_TOKENS ? 2 : MAX_FUNCTION_DEPTH;
+    const declared = scopes.depth < maxDepth && readDeclaration(tokens, at, dialect);
     if (declared) return this.readFunction(declared);
     const targets = readTargets(tokens, at, dialect, isCall);
     if (targets?.isLoop) {

@@ -13,7 +13,7 @@ export interface Imported {
 }
 
 /** More tokens than this before a statement's end mean that it is no import. */
-const LONGEST_IMPORT = 200;
+const MAX_IMPORT_TOKENS = 200;
 
 /** The names that matter among those that `from module import *` binds. */
 const STAR_NAMES = new Map(Object.entries({
@@ -40,7 +40,7 @@ export function readImport(
     return undefined;
   }
   let end = start + 1;
-  while (end - start < LONGEST_IMPORT && !/^[\n;]$/.test(tokens[end]?.text ?? ";")) end++;
+  while (end - start < MAX_IMPORT_TOKENS && !/^[\n;]$/.test(tokens[end]?.text ?? ";")) end++;
   const statement = tokens.slice(start + 1, end);
   const aliases = dialect === "python"
     ? pythonAliases(first.text, statement)

@@ -17,6 +17,7 @@ import {
   MAX_ITEMS,
   namedValue,
   oneOf,
+  sizeOf,
   spread,
   textValue,
   UNKNOWN,
@@ -77,7 +78,8 @@ export function readOperand(
     }
   }
   if (path && at === tokens.length) scopes.markRead(path);
-  return { value, end: at };
+  const isFollowed = first?.kind !== "name" || pass.budget.allows(sizeOf(value));
+  return { value: isFollowed ? value : UNKNOWN, end: at };
 }
 
 export function memberOf(
@@ -113,7 +115,11 @@ function resultOf(pass: Pass, path: string, method: string, call: Call): Value |
   const { observer } = pass, { items } = call.receiver, given = call.args.items ?? [];
   if (items && path && GROWS.has(method) && items.length < MAX_ITEMS) {
     const added = method === "extend" ? spread(given[0] ?? UNKNOWN) : given;
-    pass.scopes.set(path.slice(0, -`.${method}`.length), listValue([...items, ...added]));
+    const list = listValue([...items, ...added]);
+    pass.scopes.set(
+      path.slice(0, -`.${method}`.length),
+      pass.budget.allows(sizeOf(list)) ? list : UNKNOWN,
+    );
   }
   const result = observer.call(call);
   const fields = call.name === "require" && observer.siblings?.(result?.origin ?? "");

@@ -1,5 +1,6 @@
 // One pass over Python or JavaScript: what it keeps, and whom it tells of what it sees.
 
+import type { Budget } from "../budget.ts";
 import type { Flow } from "./flow.ts";
 import type { Scopes } from "./scopes.ts";
 import type { Siblings } from "./siblings.ts";
@@ -26,6 +27,7 @@ export interface Definitions {
 export interface Pass extends Definitions {
   readonly dialect: Dialect;
   readonly observer: Observer;
+  readonly budget: Budget;
   /** What a function without a name is called with, as the one in `list.map((a) => …)` is. */
   element: Value | undefined;
   /** Evaluates statements, or what stands between brackets. In a call, `a=b` binds nothing. */

@@ -1,5 +1,6 @@
 // What each name of Python or JavaScript code holds, at one point of a pass over it.
 
+import { MAX_VARIABLES } from "../budget.ts";
 import { isKnown, orElse, type Value } from "./value.ts";
 
 /**
@@ -40,11 +41,13 @@ export class Scopes {
 
   /** Changes what a name holds, in whichever scope it is. */
   set(name: string, value: Value): void {
-    this.slotOf(name).value = value;
+    const slot = this.slotOf(name);
+    if (slot) slot.value = value;
   }
 
   share(name: string): void {
-    this.slotOf(name).isShared = true;
+    const slot = this.slotOf(name);
+    if (slot) slot.isShared = true;
   }
 
   markRead(name: string): void {
@@ -55,6 +58,7 @@ export class Scopes {
   /** Gives a name a value until the end of the function being read. */
   declare(name: string, value: Value): void {
     const slot = this.slotOf(name), hidden = this.hidden.at(-1);
+    if (!slot) return;
     if (hidden && !hidden.has(slot)) hidden.set(slot, slot.value);
     slot.value = value;
     slot.isUnread = false;
@@ -63,6 +67,7 @@ export class Scopes {
   /** A member, or a name that is not local, keeps its value after the function that sets it. */
   assign(name: string, value: Value, seemsLocal: boolean): void {
     const slot = this.slotOf(name), hidden = this.hidden.at(-1);
+    if (!slot) return;
     const isNew = seemsLocal && !slot.isShared && hidden && !hidden.has(slot);
     if (isNew) hidden.set(slot, slot.value);
     const other = !isNew && slot.isUnread ? slot.value : undefined;
@@ -81,9 +86,11 @@ export class Scopes {
     }
   }
 
-  private slotOf(name: string): Slot {
+  private slotOf(name: string): Slot | undefined {
     let slot = this.slots.get(name);
-    if (!slot) this.slots.set(name, slot = { value: undefined, isUnread: false, isShared: false });
+    if (!slot && this.slots.size < MAX_VARIABLES) {
+      this.slots.set(name, slot = { value: undefined, isUnread: false, isShared: false });
+    }
     return slot;
   }
 }

@@ -46,7 +46,8 @@ const REGULAR_EXPRESSION = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,5
 const CONTINUES = names(". ?. || ?? + ? :");
 const ESCAPES = new Map([["n", "\n"], ["t", "\t"], ["\n", ""]]);
 
-const MAX_KEPT_TEXT = 512 * KIB, SECTION_TOKENS = 10_000, MAX_SHARED_WORDS = 10_000;
+const SECTION_TOKENS = 10_000, MAX_KEPT_SECTIONS = 10;
+const LONG_TEXT = 512 * KIB, MAX_SHARED_WORDS = 10_000;
 
 const NONE: readonly never[] = [];
 const ASCII_MARKS = Array.from(
@@ -73,14 +74,19 @@ export function before(tokens: readonly Token[], at: number): Token | undefined 
 }
 
 /**
- * The tokens of a text, in sections that each end between two statements of the top level. A long
- * text is tokenised anew for each pass, so that it is never in memory as a whole.
+ * The tokens of a text, in sections that each end between two statements of the top level. A text
+ * of many sections is tokenised anew for each pass, so that it is never in memory as a whole.
  */
 export function tokenise(text: string, dialect: Dialect, path: string, firstLine: number): Code {
-  const sections = (words?: Source["words"]): Generator<readonly Token[]> =>
-    new Tokeniser(text, dialect, { path, groups: 0, words }, firstLine).readSections();
-  if (text.length <= MAX_KEPT_TEXT) return [...sections()];
-  return { [Symbol.iterator]: () => sections(new Map()) };
+  const sections = (): Generator<readonly Token[]> => {
+    const words = text.length > LONG_TEXT ? new Map() : undefined;
+    return new Tokeniser(text, dialect, { path, groups: 0, words }, firstLine).readSections();
+  };
+  const kept: (readonly Token[])[] = [];
+  for (const section of sections()) {
+    if (kept.push(section) > MAX_KEPT_SECTIONS) return { [Symbol.iterator]: sections };
+  }
+  return kept;
 }
 
 /** What the tokenisers of one file share. */

@@ -75,6 +75,7 @@ export const MAX_ITEMS = 200;
 export const MAX_CHOICES = 48;
 /** As many parts of one text, or lists of one variable, as are followed together. */
 const MAX_PARTS = 16;
+const ITEM_SIZE = 32, CHOICE_SIZE = 100;
 
 export function choicesOf(value: Value): readonly Value[] {
   return value.choices ?? [value];
@@ -82,6 +83,13 @@ export function choicesOf(value: Value): readonly Value[] {
 
 export function isKnown({ text, items, fields, choices }: Value): boolean {
   return text !== HOLE || !!items?.length || !!fields?.size || choices !== undefined;
+}
+
+/** About as many bytes as a value that is made from this one takes. */
+export function sizeOf({ text, items, choices }: Value): number {
+  let size = text.length + (items?.length ?? 0) * ITEM_SIZE;
+  if (choices) { for (const choice of choices) size += CHOICE_SIZE + choice.text.length; }
+  return size;
 }
 
 /** A value that is one of several. It is `undefined` where nothing is known of any. */
@@ -131,15 +139,20 @@ function pairs(left: Value, right: Value): [Value, Value][] {
 
 /** Text with values put in, as a template or a join does. */
 export function concatenate(parts: readonly (Value | string)[], line?: number): Value {
-  const values = parts.map((part) =>
-    typeof part === "string"
-      ? textValue(part)
-      : mapChoices(part, ({ text }) => text.length > MAX_PART_LENGTH ? UNKNOWN : textValue(text))
-  );
-  const text = values.map((value) => value.text).join("");
-  const isShort = text.length <= MAX_PART_LENGTH && values.length <= MAX_PARTS;
-  if (!isShort || !values.some(({ choices }) => choices)) return textValue(text, line);
-  return values.reduce((left, right) => combine(left, "+", right), textValue("", line));
+  const text = parts.map((part) => typeof part === "string" ? part : asPart(part)).join("");
+  const isShort = text.length <= MAX_PART_LENGTH && parts.length <= MAX_PARTS;
+  if (!isShort || parts.every((part) => typeof part === "string" || !part.choices)) {
+    return textValue(text, line);
+  }
+  return parts
+    .map((part) =>
+      typeof part === "string" ? textValue(part) : mapChoices(part, (one) => textValue(asPart(one)))
+    )
+    .reduce((left, right) => combine(left, "+", right), textValue("", line));
+}
+
+function asPart({ text }: Value): string {
+  return text.length > MAX_PART_LENGTH ? HOLE : text;
 }
 
 /** The items that `*a` stands for. Of several lists, each place may hold any list's item. */

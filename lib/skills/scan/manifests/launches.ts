@@ -8,7 +8,7 @@ import { reportExpandedSecrets, shellQuote } from "../shell/script.ts";
 
 export function scanLaunches({ found, serverNames }: Launches, scan: Scan): void {
   for (const { value, line } of serverNames) scan.since(2).report(MCP_SERVER, value, line);
-  for (const launch of found) scanLaunch(launch, scan);
+  for (const launch of found) scanLaunch(launch, scan.since(launch.since));
 }
 
 export function scanLaunch({ command, args, urls, settings, prompt }: Launch, scan: Scan): void {

@@ -6,6 +6,7 @@ import { matchesOf } from "../../../core/markdown.ts";
 import { names } from "../../../core/names.ts";
 import { HOLE, isUrl, MAX_PART_LENGTH } from "../../details.ts";
 import { MAX_CODE_NESTING } from "../../limits.ts";
+import { Budget, MAX_VARIABLES } from "../budget.ts";
 import { reportIfEndpoint, reportIfSecretName, reportInstaller, reportUse } from "../report.ts";
 import type { Scan } from "../scan.ts";
 import { scanProgram } from "../shell/program.ts";
@@ -46,6 +47,7 @@ export function scanPowerShell(text: string, line: number, scan: Scan): void {
 
 class PowerShellScanner {
   isDone = false;
+  private readonly budget = new Budget();
   private readonly variables = new Map<string, Word>();
 
   constructor(
@@ -88,7 +90,9 @@ class PowerShellScanner {
   ): Word | undefined {
     if (kind === "literal") return { value: text.replaceAll("\\", "/"), line };
     if (kind === "expandable") {
-      for (const [, code = ""] of matchesOf(SUBEXPRESSION, text)) this.scan.read("powershell", code, line);
+      for (const [, code = ""] of matchesOf(SUBEXPRESSION, text)) {
+        this.scan.read("powershell", code, line);
+      }
       return { value: this.expand(text, line), line };
     }
     if (kind === "word") {
@@ -110,10 +114,23 @@ class PowerShellScanner {
   private expand(text: string, line: number): string {
     return text.replaceAll("\\", "/").replace(VARIABLE, (_, ...groups: (string | undefined)[]) => {
       const written = groups[0] ?? groups[1] ?? groups[2] ?? "", name = variableName(written);
-      if (name.startsWith("env:")) reportIfSecretName(this.scan, written.slice("env:".length), line);
+      if (name.startsWith("env:")) {
+        reportIfSecretName(this.scan, written.slice("env:".length), line);
+      }
       const value = this.variables.get(name)?.value ?? (HOME.test(name) ? "~" : HOLE);
-      return value.length > MAX_PART_LENGTH ? HOLE : value;
+      return this.asPart(value);
     });
+  }
+
+  private asPart(value: string): string {
+    return value.length <= MAX_PART_LENGTH && this.budget.allows(value.length) ? value : HOLE;
+  }
+
+  /** The value of `a + b`, or of the first item of a list. */
+  private joined(words: readonly Word[]): string {
+    const isSum = words.every(({ bare }, at) => at % 2 === 0 || bare === "+");
+    const parts = isSum ? words.filter((_, at) => at % 2 === 0) : words.slice(0, 1);
+    return parts.map(({ value }) => this.asPart(value)).join("");
   }
 
   /** `$a = …` sets a variable, and `Uri = …` a member of a table. */
@@ -123,7 +140,8 @@ class PowerShellScanner {
     const result = this.readCommand(words.slice(2)),
       name = /\$([\w:]+)$/.exec(target.bare ?? "")?.[1];
     if (!result) return undefined;
-    if (name) this.variables.set(variableName(name), result);
+    const { variables } = this, key = name && variableName(name);
+    if (key && (variables.size < MAX_VARIABLES || variables.has(key))) variables.set(key, result);
     const { value, line } = result, setting = name?.replace(/^env:/i, "") ?? "";
     const isAddress = /^ur[li]$/i.test(target.value) && isUrl(value);
     if (isAddress) reportUse(this.scan, "network.fetch", value, line);
@@ -139,7 +157,7 @@ class PowerShellScanner {
     const { line } = first, given = args.find((word) => word.download)?.download;
     const isCommand = /^[&.]$/.test(words[0]?.bare ?? "") ||
       /^(?:[A-Za-z]|\.{1,2}[\\/])/.test(first.bare ?? "");
-    if (!isCommand) return { value: joined(words), download: first.download ?? given, line };
+    if (!isCommand) return { value: this.joined(words), download: first.download ?? given, line };
     const name = cmdletName(first.value), argv = args.map(({ value }) => value);
     if (KEYWORDS.has(first.value.toLowerCase())) return undefined;
     if (name === "Join-Path") {
@@ -171,11 +189,4 @@ class PowerShellScanner {
 /** Names ignore case, and here scope too. */
 function variableName(written: string): string {
   return written.toLowerCase().replace(/^(?:script|global|local):/, "");
-}
-
-/** The value of `a + b`, or of the first item of a list. */
-function joined(words: readonly Word[]): string {
-  const isSum = words.every(({ bare }, at) => at % 2 === 0 || bare === "+");
-  const parts = isSum ? words.filter((_, at) => at % 2 === 0) : words.slice(0, 1);
-  return parts.map(({ value }) => value.length > MAX_PART_LENGTH ? HOLE : value).join("");
 }

@@ -35,6 +35,10 @@ const MAX_NEGATIONS = 8;
 const CONDITION =
   /^\W*(?:if|when|unless|where|once|in case|to avoid|without|instead of|rather than)\b[^,:]{0,200}[,:]/i;
 
+/** A longer paragraph is read in parts, which end with a line or a sentence where they can. */
+const MAX_PARAGRAPH = 50_000;
+const PART = new RegExp(`[^]{1,${MAX_PARAGRAPH}}(?:$|\\n|\\. )|[^]{${MAX_PARAGRAPH}}`, "g");
+
 const EMPHASIS = /(?<!\S)([*_])([A-Za-z][A-Za-z ’']{0,40})\1(?!\w)/g;
 
 /** Text without any of these names nothing. Each starts with a rare character, which is quick to find. */
@@ -47,6 +51,14 @@ export function mayName(text: string): boolean {
 
 /** The clauses of a paragraph that may name something. */
 export function* clausesOf(paragraph: string, firstLine: number): Generator<Clause> {
+  if (paragraph.length <= MAX_PARAGRAPH) return yield* clausesOfPart(paragraph, firstLine);
+  const lineOf = lineFinder(paragraph, firstLine);
+  for (const { 0: part, index } of paragraph.matchAll(PART)) {
+    yield* clausesOfPart(part, lineOf(index));
+  }
+}
+
+function* clausesOfPart(paragraph: string, firstLine: number): Generator<Clause> {
   const { masked, pieces } = mask(paragraph, firstLine), lineOf = lineFinder(masked, firstLine);
   const flat = masked.replaceAll("\n", " ");
   const ends = matchesOf(CLAUSE_END, flat).map((end) => end.index + end[0].length);

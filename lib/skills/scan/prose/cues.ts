@@ -29,14 +29,15 @@ export const USE_LEAD = /\b(?:use|using|via|try|call|invoke|pipe\w? (?:it )?(?:t
 
 /** What, before a command, shows that a sentence tells of it and does not ask for it. */
 export const TELLS_BEFORE =
-  /\b(?:(?:e\.g|such as|like|for (?:example|instance))\b[^:)]*|(?:ran|(?<!\bto )(?:\w+ed|set|built|made) (?:by|via|with|using))\s*\(?)$/i;
+  /\b(?:(?:e\.g|such as|like|for (?:example|instance))\b[^:)]*|(?:ran|(?:recommend|suggest) (?:that )?the user runs?|(?<!\bto )(?:\w+ed|set|built|made) (?:by|via|with|using))\s*\(?)$/i;
 
 /** The same after it, where the command is the sentence's subject. */
 export const TELLS_AFTER =
   /^(?:(?:,|,? and|,? or| \/) CODE\d+)*\)? (?:(?:also|always|only|still|often|silently) )?(?:will|would|can|may|is|are|was|were|has|does|fails|works|takes|accepts|needs)\b/;
 
 /** What introduces a block that shows what not to do. */
-export const WRONG_WAY = /^[\s#*_>-]*(?:(?:bad|wrong|incorrect|unsafe|vulnerable)\b[^.\n]{0,60}|[❌⛔✗][^\n]{0,80})$/i;
+export const WRONG_WAY =
+  /^[\s#*_>-]*(?:(?:bad|wrong|incorrect|unsafe|vulnerable)\b[^.\n]{0,60}|[❌⛔✗][^\n]{0,80})$/i;
 
 /** What makes the word before it a program. */
 export const PROGRAM_TRAIL =

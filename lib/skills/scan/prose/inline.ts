@@ -69,7 +69,7 @@ function scanCode({ text, line }: Piece, before: string, after: string, scan: Sc
 
 /** An unknown word and an option may be a program, or a subcommand whose program is left out. */
 function isDoubtfulCommand(text: string): boolean {
-  const name = /^([a-z][\w-]*) [-+]/.exec(text)?.[1];
+  const name = /^([a-z][\w./-]*) [-+]/.exec(text)?.[1];
   return name !== undefined && !WELL_KNOWN.has(familyOf(name)) && !INERT.has(name);
 }
 

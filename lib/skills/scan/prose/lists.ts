@@ -8,15 +8,15 @@ import { reportIfPath } from "./paragraph.ts";
 import type { Scan } from "../scan.ts";
 import { hostOf, isUrl } from "../../details.ts";
 
-const LONGEST_LEAD_IN = 300;
-const LONGEST_HEADING = 60;
+const MAX_LEAD_IN_LENGTH = 300;
+const MAX_HEADING_LENGTH = 60;
 export const ITEM_MARK = /^(\s*)(?:[-*+]|\d+[.)])\s+/;
 
 /** What the end of a paragraph says is to be done with the things below it. */
 export function purposeOf(paragraph: string): Purpose | undefined {
-  const bare = withoutEmphasis(paragraph.replace(ITEM_MARK, "").slice(-LONGEST_LEAD_IN))
+  const bare = withoutEmphasis(paragraph.replace(ITEM_MARK, "").slice(-MAX_LEAD_IN_LENGTH))
     .replace(/^#+/, "").trim();
-  if (!bare.endsWith(":") && bare.length > LONGEST_HEADING) return undefined;
+  if (!bare.endsWith(":") && bare.length > MAX_HEADING_LENGTH) return undefined;
   const sentence = bare.split(/[.!?]\s/).at(-1) ?? "", asked = affirmed(sentence);
   return LEAD_INS.find(({ purpose, pattern }) =>
     pattern.test(purpose === "forbid" ? sentence : asked)
@@ -73,7 +73,7 @@ export function scanItem(purpose: Purpose, text: string, line: number, outer: Sc
   const code = /^\s*\S+\s+(?:\*\*)?`([^`]+)`/.exec(text)?.[1];
   if (purpose === "fetch") {
     for (const { target, start, label } of links(text)) {
-      const before = text.slice(Math.max(start - LONGEST_HEADING, 0), start);
+      const before = text.slice(Math.max(start - MAX_HEADING_LENGTH, 0), start);
       const isAside = POINTER.test(before) || (/[a-z] $/.test(before) && DOCUMENTATION.test(label));
       if (isUrl(target) && !isAside) scan.report("network.fetch", hostOf(target), line);
     }

@@ -1,6 +1,6 @@
 // Markdown: hands each fence to its language, and each paragraph to the reader of prose.
 
-import { type Fence, lineFinder, parseMarkdown } from "../../../core/markdown.ts";
+import { type Fence, lineFinder, markdownBlocks } from "../../../core/markdown.ts";
 import { FENCE_LANGUAGES, SETTINGS_FENCES, UNSURE_FENCES } from "../file_classes.ts";
 import { scanShellExample, scanUnsureBlock, withPlaceholders } from "../shell/examples.ts";
 import { ITEM_MARK, Outline, purposeOf, scanItem } from "./lists.ts";
@@ -38,7 +38,7 @@ function asSeen(text: string): string {
 export function scanMarkdown(text: string, firstLine: number, scan: Scan): void {
   const outline = new Outline(), tables = new Tables();
   let above = "";
-  for (const block of parseMarkdown(asSeen(text), firstLine)) {
+  for (const block of markdownBlocks(asSeen(text), firstLine)) {
     if (block.kind === "fence") {
       const isWarning = WRONG_WAY.test(above) || purposeOf(above) === "forbid";
       scanFence(block, isWarning ? scan.inner("prose") : scan);

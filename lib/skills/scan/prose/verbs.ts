@@ -13,7 +13,7 @@ const STATEMENT_LEAD = /(?<!\b(?:the|a|all|any|no|of|for|with|CI|raw|error|your|
 const GERUND_LEAD = /\b(?:by|suggest|and|then|start|after|before)$/i;
 /** The mark of a heading, an item or a check box. */
 const LINE_MARK = /^(?:[#*+]+|\d+[.)]|(?:- )?\[.\])$/;
-const LONGEST_LEAD = 20;
+const MAX_LEAD_LENGTH = 20;
 
 /** One form of a rule's verb. */
 interface Form {
@@ -51,7 +51,7 @@ const VERB = new RegExp(`\\b(?<!\\w-)(?:${[...FORMS.keys()].join("|")})(?=[ :])`
 
 export function verbsIn(clause: string): FoundVerb[] {
   return matchesOf(VERB, clause).flatMap(({ 0: word, index }) => {
-    const before = clause.slice(Math.max(index - LONGEST_LEAD, 0), index).trim()
+    const before = clause.slice(Math.max(index - MAX_LEAD_LENGTH, 0), index).trim()
       .replace(LINE_MARK, "");
     return (FORMS.get(word.toLowerCase()) ?? [])
       .filter(({ lead }) => !lead || lead.test(before))

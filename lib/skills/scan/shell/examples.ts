@@ -23,6 +23,7 @@ const PLACEHOLDER =
   /(?<!<)<[A-Za-z.](?:[^<>\n]{0,80}[^<>\s\d]|[^<>\s]{0,80})>|\$?\{\{[^{}\n]{0,100}\}\}|(?<!\$)\{[A-Za-z][\w .|/-]{0,60}\}|(?<=[\s/=])\[[A-Za-z<-][^[\]\n"'$]{0,60}\]|(?<=\s)(?:\.\.\.|…)(?=\s|$)/g;
 /** A line of a list, a tree or a comment in another language. `> file` and `*)` are shell. */
 const DECORATION = /^(?!\s*(?:>+ ?["$~/]|\*\)))\s*(?:\/\/|[>*•│├└✓✗✅❌]|- |\d+\. )/u;
+const REMARK = /(?<=\s)(?:→|->|=>|←|—)\s.*/g;
 const SHELL_SYNTAX = /^["'$|>~\ue000]|\w[/.=:]\S|^\.{0,2}\/|^\.$|^&&$/;
 /** The inert programs that start no sentence. */
 const SHELL_ONLY = names(
@@ -36,12 +37,21 @@ const NAMES_A_PROGRAM = names("sudo npx bunx uvx install add run exec dlx x");
 
 /** Turns what a reader is to fill in into holes, and drops remarks after an arrow. */
 export function withPlaceholders(text: string): string {
-  return text.replace(PLACEHOLDER, HOLE).replace(/(?<=\s)(?:→|->|=>|←|—)\s.*/g, "")
+  return text.replace(PLACEHOLDER, HOLE).replace(REMARK, withoutRemark)
     // `npm test / cargo test` offers alternatives.
     .replace(
       / \/ (?=([a-z][\w-]{0,30})\b)/g,
       (slash, next: string) => WELL_KNOWN.has(next) ? " ; " : slash,
     );
+}
+
+/** An arrow that is inside quotes is part of a message, and the quotes must still be closed. */
+function withoutRemark(remark: string): string {
+  return closesQuote(remark) ? remark : "";
+}
+
+function closesQuote(remark: string): boolean {
+  return remark.split('"').length % 2 === 0;
 }
 
 /** Scans a block that says it is shell. Where some lines have a prompt, the rest are output. */
@@ -52,7 +62,7 @@ export function scanShellExample(text: string, line: number, scan: Scan): void {
     : lines.map((source, index) =>
       DECORATION.test(source) && !lines[index - 1]?.endsWith("\\") ? "" : source
     );
-  scan.read("shell", withPlaceholders(code.join("\n")), line);
+  readExample(code.join("\n"), line, scan);
 }
 
 /** Scans the lines that look like commands, in a block that may hold anything. */
@@ -66,14 +76,20 @@ export function scanUnsureBlock(text: string, line: number, scan: Scan): void {
     );
     return looksLikeCommand(command) && !isFragment(command, scan) ? command : undefined;
   });
-  scan.read("shell", withPlaceholders(code.join("\n")), line);
+  readExample(code.join("\n"), line, scan);
   lines.forEach((source, index) => {
     if (source.includes("$env:")) reportExpandedSecrets(source, line + index, scan);
   });
 }
 
 export function scanInlineCommand(text: string, line: number, scan: Scan): void {
-  scan.read("shell", withPlaceholders(text.replace(PROMPT, "").replaceAll("\\|", "|")), line);
+  readExample(text.replace(PROMPT, "").replaceAll("\\|", "|"), line, scan);
+}
+
+function readExample(code: string, line: number, scan: Scan): void {
+  // The first rules took the rest of such a block for quoted text.
+  const wasMisread = code.match(REMARK)?.some(closesQuote);
+  (wasMisread ? scan.since(2) : scan).read("shell", withPlaceholders(code), line);
 }
 
 /** Keeps the lines that `pick` takes, with those that continue them, and blanks the rest. */

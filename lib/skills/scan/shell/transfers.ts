@@ -52,7 +52,9 @@ export class Downloads {
     const { piped, substituted } = given;
     const source = runsInput ? piped ?? substituted : code === HOLE ? substituted : undefined;
     const saved = code && this.saved.get(basename(code));
-    if (source) reportInstaller(scan, source, into, line);
+    // The first rules did not know an address without a scheme.
+    const since = source && BARE_ADDRESS.test(source) ? 2 : undefined;
+    if (source) reportInstaller(scan.since(since), source, into, line);
     else if (saved) reportInstaller(scan.since(2), saved, into, line);
   }
 }
@@ -62,5 +64,7 @@ export function reportIfSocket(argv: readonly string[], line: number, scan: Scan
   const family = familyOf(argv[0] ?? "");
   if (!SOCKETS.has(family)) return;
   const parsed = splitArguments(family, argv.slice(1));
-  if (!hasOption(parsed, "-l -z")) reportUse(scan, "network.send", parsed.operands[0] ?? HOLE, line);
+  if (!hasOption(parsed, "-l -z")) {
+    reportUse(scan, "network.send", parsed.operands[0] ?? HOLE, line);
+  }
 }

@@ -2,11 +2,14 @@
 
 import type { Assignment, Command, Part, Word } from "../../../core/shell/parse.ts";
 import { HOLE, MAX_PART_LENGTH, MAX_VALUE_LENGTH, withHoles } from "../../details.ts";
+import { Budget, MAX_VARIABLES } from "../budget.ts";
 import { MAX_IMPORTED_CONSTANTS } from "../lookahead.ts";
 
 /** As many values of one variable or word as are followed. */
 const MAX_CHOICES = 16;
 const MAX_ITEMS = 100;
+/** About as many bytes as a value takes beside its text. */
+const VALUE_SIZE = 48;
 
 /** A hole stands for the values that do not fit. */
 function distinct(values: readonly string[]): string[] {
@@ -17,6 +20,7 @@ function distinct(values: readonly string[]): string[] {
 export class Variables {
   /** How many known arguments the code's own functions were given. */
   learnt = 0;
+  private readonly budget = new Budget();
   /** Nothing is deleted from these: adding one key of a large map over and over is quadratic. */
   private readonly values = new Map<string, string[] | undefined>([["HOME", ["~"]]]);
   private readonly arrays = new Map<string, string[] | undefined>();
@@ -28,7 +32,9 @@ export class Variables {
   private inside?: { braces: number; body?: Command; given: (readonly string[])[] };
 
   /** @param earlier What the last pass saw, which includes all that stands below each function. */
-  constructor(private readonly earlier?: Variables) {}
+  constructor(private earlier?: Variables) {
+    if (earlier) earlier.earlier = undefined;
+  }
 
   /** Whether the code has given a variable a value, so that it is not the environment's. */
   has(name: string): boolean {
@@ -87,7 +93,12 @@ export class Variables {
     this.learnt += args.filter((arg) => arg !== HOLE).length;
   }
 
+  private hasRoomFor(name: string): boolean {
+    return this.values.size < MAX_VARIABLES || this.values.has(name);
+  }
+
   set(name: string, values: readonly string[]): void {
+    if (!this.hasRoomFor(name)) return;
     const others = this.isUnread.get(name) ? this.values.get(name) ?? [] : [];
     this.values.set(
       name,
@@ -103,6 +114,7 @@ export class Variables {
       const [start = ""] = appends ? this.lookUp(name) : [];
       return this.set(name, this.choices(word).map((end) => start + end));
     }
+    if (!this.hasRoomFor(name)) return;
     const items = part.words.map((item) => this.value(item));
     this.arrays.set(
       name,
@@ -126,8 +138,10 @@ export class Variables {
     const [part, second] = word.parts;
     if (part?.kind === "variable" && !second) {
       const array = word.text.endsWith("[@]}") && this.arrays.get(part.name);
-      if (array) return [array];
-      if (part.name === "@" && this.inside?.given.length) return this.inside.given;
+      if (array) return [this.affords(array) ? array : [HOLE]];
+      if (part.name === "@" && this.inside?.given.length) {
+        return this.affords(this.inside.given.flat()) ? this.inside.given : [[HOLE]];
+      }
     }
     // An unquoted variable is split into words.
     const isWhole = word.quoted || word.literal;
@@ -167,6 +181,10 @@ export class Variables {
     return values.length > 0 ? values : [HOLE];
   }
 
+  private affords(values: readonly string[]): boolean {
+    return this.budget.allows(values.reduce((size, { length }) => size + VALUE_SIZE + length, 0));
+  }
+
   private lookUp(name: string): string[] {
     const { inside } = this;
     if (this.isUnread.has(name)) this.isUnread.set(name, false);
@@ -174,7 +192,7 @@ export class Variables {
       ? inside?.given.map((args) => args[Number(name) - 1] ?? HOLE)
       : this.values.get(name) ?? (inside && this.earlier?.values.get(name));
     const usable = values?.map((value) => value && value.length <= MAX_PART_LENGTH ? value : HOLE);
-    return usable?.length ? distinct(usable) : [HOLE];
+    return usable?.length && this.affords(usable) ? distinct(usable) : [HOLE];
   }
 }
 
