@@ -173,6 +173,25 @@ workspaceTest("Gemini CLI's own folder for a call counts", {}, async (workspace)
   deepEqual(workspace.results(), ["unknown", 0]);
 });
 
+workspaceTest(
+  "Gemini CLI: a pass is not taken for its twin's on newer files",
+  {},
+  async (workspace) => {
+    const agent = await workspace.agent("gemini");
+    await agent.send(agent.event("delegate-start"));
+    const endFirst = await agent.begin(CHECK);
+    workspace.edit();
+    const endSecond = await agent.begin(CHECK);
+    await endFirst("echo passed");
+    await endSecond("echo failed");
+    equal(await workspace.standing(), "differs");
+
+    const ends = [await agent.begin(CHECK), await agent.begin(CHECK)];
+    for (const end of ends) await end();
+    deepEqual([workspace.results(), await workspace.standing()], [[0, 0, 0], "holds"]);
+  },
+);
+
 workspaceTest("an edit in the same call keeps the record from holding", {}, async (workspace) => {
   const agent = await workspace.agent();
   await agent.shell(`${CHECK} && sed -i s/10/20/ src/node.py`, { during: () => workspace.edit() });
@@ -223,5 +242,10 @@ workspaceTest("a build and its tests may share a call", WITH_BUILD, async (works
   workspace.edit();
   await agent.shell(CHECK);
   match((await agent.stop()).reason, /stale build[^]*:\n {2}make\n/);
+  await agent.prompt();
+  workspace.edit();
+  await agent.shell("make", { during });
+  await agent.shell(CHECK, { like: "echo failed" });
+  match((await agent.stop()).reason, /Mend the cause[^]*each of these[^]*:\n {2}make\n/);
   deepEqual(await workspace.failures(), []);
 });

@@ -82,20 +82,20 @@ function holdBack(scene: Scene, stop: Stop, run: Run, shortfall: Shortfall): Rep
   const cause = snapshot === "taken" ? "files changed" : "files may have changed";
   const problem = `${cause} in this turn, and the run ${quote(run.name)} ${summary}.`;
   const lineage = lineageOf(project, run);
-  const commands = lineage.slice(lineage.findIndex(({ name }) => name === (next ?? run.name)))
-    .map(({ command }) => `  ${command}`);
+  // To mend a failure is to edit, after which every build is stale.
+  const first = hasFailed ? 0 : lineage.findIndex(({ name }) => name === (next ?? run.name));
+  const commands = lineage.slice(first).map(({ command }) => `  ${command}`);
 
   const isFair = snapshot !== "none" && !health.hasFailedSince(began, RECORDING_EVENTS);
   const opening = isFair && countSendingBack(scene, stop, MAIN_AGENT);
   if (!opening) return { tell: [`waybill: ${problem}`, ...details, "Still to run:", ...commands] };
+  const subject = commands.length > 1 ? "each of these" : "this";
   return {
     sendBack: [
       `${opening}: ${problem}`,
       ...details,
       ...hasFailed ? ["Mend the cause, or tell the user why you cannot."] : [],
-      `Run this in ${
-        quote(project.folder)
-      }, with no edit before it and no pipe or command after it:`,
+      `Run ${subject} in ${quote(project.folder)}, in a call of its own and with no pipe:`,
       ...commands,
     ],
   };

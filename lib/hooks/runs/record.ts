@@ -7,10 +7,13 @@ import { stringOf } from "../../agents/fields.ts";
 import type { Happening, ShellEnd } from "../../agents/live.ts";
 import { join, resolve } from "../../core/paths.ts";
 import { openRecord } from "../../evidence/begin.ts";
+import { changedSinceBegin } from "../../evidence/since_begin.ts";
+import { createScanner } from "../../evidence/snapshot/scan.ts";
 import { beginOptionsOf } from "../../project/begin_run.ts";
 import { buildInPlace } from "../../project/choose.ts";
 import type { Run } from "../../project/run_settings.ts";
 import { requireRun } from "../../project/settings.ts";
+import { DELEGATIONS } from "../delegations/notes.ts";
 import type { Scene } from "../scene.ts";
 import { finishRecords, runsOf } from "./finish.ts";
 import { OPEN_CALLS, type OpenCall } from "./open_calls.ts";
@@ -23,6 +26,7 @@ export async function beginCall(
   const { host, project, conversation, event } = scene;
   // The build that this call follows may have ended in the background.
   await settleCalls(scene);
+  if (await hasTwinOnOtherFiles(scene, call)) return;
   const folder = resolve(event.cwd, named), id = crypto.randomUUID(), runs: string[] = [];
   for (const run of recognizeRuns(host, project, command, folder).keys()) {
     const buildsToo = run.follows !== undefined && runs.includes(run.follows);
@@ -48,6 +52,25 @@ export async function beginCall(
     overtaken: [],
   };
   conversation.update(OPEN_CALLS, (calls) => calls.push(open));
+}
+
+/**
+ * On Gemini CLI, two subagents' calls of one command look alike, and so do their ends. If the files
+ * changed between their starts, the pass of the first could be taken for that of the second.
+ */
+async function hasTwinOnOtherFiles(scene: Scene, call: string): Promise<boolean> {
+  const { host, conversation } = scene;
+  const twin = conversation.read(OPEN_CALLS).find((each) => each.call === call && !each.background);
+  // Without subagents no calls overlap, so a twin is one that was denied.
+  if (!twin || conversation.read(DELEGATIONS).length === 0) return false;
+  const record = join(recordsOf(scene, twin.id), twin.runs.at(-1) ?? "");
+  try {
+    return (await changedSinceBegin(host, { record }, createScanner(host))).length > 0;
+  } catch (error) {
+    const hasEnded = !conversation.read(OPEN_CALLS).some(({ id }) => id === twin.id);
+    if (hasEnded) return false;
+    throw error;
+  }
 }
 
 /** Such a record could never hold. The gate then asks for the build. */
