@@ -46,7 +46,8 @@ async function score(host: Host, edit: Edit, clone: string): Promise<Score> {
 
 function share(scores: readonly Score[], ...verdicts: Score["verdict"][]): string {
   const count = scores.filter(({ verdict }) => verdicts.includes(verdict)).length;
-  return `${count} of ${scores.length} (${(100 * count / (scores.length || 1)).toFixed(1)}%)`;
+  if (scores.length === 0) return "none in this split";
+  return `${count} of ${scores.length} (${(100 * count / scores.length).toFixed(1)}%)`;
 }
 
 function printFigures(split: string, scores: readonly Score[]): void {

@@ -2,18 +2,18 @@
 
 import { deepEqual } from "../../support/assert.ts";
 import { scratchTest } from "../../support/scratch.ts";
+import { eachRow } from "../../support/table.ts";
 import { fence, outcome, skill } from "../support.ts";
 
 /** Exit codes: plain, with `--allow-narrowing`, and with `--strict`. */
 const SAME = "000", NOTE = "001", NARROWED = "101", WIDENED = "111";
 
 function table(name, rows, main?) {
-  scratchTest(name, (s) => {
-    for (const [before, after, ...expected] of rows) {
-      const { exits, changes } = outcome(s, before, after, main), found = [exits, ...changes];
-      deepEqual(found, expected, JSON.stringify({ before, after, found }));
-    }
-  });
+  scratchTest(name, (s) =>
+    eachRow(rows, ([before, after, ...expected]) => {
+      const { exits, changes } = outcome(s, before, after, main);
+      deepEqual([exits, ...changes], expected);
+    }));
 }
 
 const allow = (rules) => skill(`allowed-tools: ${rules}`);
