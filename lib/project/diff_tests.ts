@@ -25,17 +25,39 @@ export function compareTests(older?: StoredTests, newer?: StoredTests): TestChan
     names.filter((name) =>
       holds(before.outcomes.get(name) ?? NONE, after.outcomes.get(name) ?? NONE)
     );
+  const hasStarted = startedBy(where((was, now) => was.all === 0 && now.all > now.skipped));
+  const standIns = new Set(
+    where((was) => was.failed > 0 && was.failed === was.all).filter(hasStarted),
+  );
+  const gone = where((was, now) => now.all < was.all).filter((name) => !standIns.has(name));
   return {
     tests: {
       newly_failed: where((was, now) => now.failed > was.failed),
       newly_skipped: where((was, now) => was.all > was.skipped && now.skipped > was.skipped),
-      vanished: after.complete ? where((was, now) => now.all < was.all) : [],
+      vanished: after.complete ? gone : [],
     },
     other_tests: {
       newly_passed: where((was, now) => was.ok < was.all && now.ok > was.ok),
       added: before.complete ? where((was, now) => was.all === 0 && now.failed === 0) : [],
     },
   };
+}
+
+/**
+ * Whether a failure stood for tests that could not start, and that are among the new ones.
+ *
+ * pytest names the module that it could not import. For a crashed program, ament makes up a name.
+ */
+function startedBy(newTests: readonly string[]): (failure: string) => boolean {
+  const packageOf = (name: string): string => name.slice(0, name.indexOf(": "));
+  const packages = new Set(newTests.map(packageOf));
+  const modules = new Set(
+    newTests.flatMap((name) =>
+      Array.from(name.matchAll(/\./g), ({ index }) => name.slice(0, index))
+    ),
+  );
+  return (name) =>
+    name.endsWith(".missing_result") ? packages.has(packageOf(name)) : modules.has(name);
 }
 
 function byName(stored?: StoredTests): { outcomes: Map<string, Outcomes>; complete: boolean } {

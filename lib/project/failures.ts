@@ -16,6 +16,8 @@ import type { Project } from "./settings.ts";
 import type { Sieve } from "./sieve.ts";
 
 interface Failure {
+  /** As `test-3`. */
+  record: string;
   package: string;
   name: string;
   /** How many tests its package ran. */
@@ -41,22 +43,19 @@ export async function findStandingFailures(
     if (!record || record instanceof WaybillError || !ranItsFiles(record)) return undefined;
     return await sieve.hasSameFiles(record) ? record.findings.tests : undefined;
   };
-  const folders = listRecords(host, project.folder, run)
-    .filter(({ number }) => number <= chosenNumber).map(({ folder }) => folder);
-  for (const [at, folder] of folders.entries()) {
-    if (attempt(() => readOrigin(host, folder)?.failed) === 0) continue;
+  let standing: Failure[] = [];
+  for (const { folder, number } of listRecords(host, project.folder, run).reverse()) {
+    if (number > chosenNumber) break;
+    if (standing.length === 0 && attempt(() => readOrigin(host, folder)?.failed) === 0) continue;
     const tests = await testsOnTheseFiles(folder);
-    let standing = tests ? failuresOf(tests) : [];
-    for (const later of folders.slice(0, at)) {
-      if (standing.length === 0) break;
-      const retried = await testsOnTheseFiles(later);
-      if (retried) standing = leftOutBy(retried, standing);
-    }
-    if (standing.length === 0) continue;
-    const names = describeTally(tallyOf(standing.map(({ name }) => name)));
-    return `${names} failed in ${basename(folder)}, on these very files, and did not run again`;
+    if (tests) standing = leftOutBy(tests, standing).concat(failuresOf(tests, basename(folder)));
   }
-  return undefined;
+  const newest = standing.at(-1)?.record;
+  const names = standing.filter(({ record }) => record === newest).map(({ name }) => name);
+  return newest &&
+    `${
+      describeTally(tallyOf(names))
+    } failed in ${newest}, on these very files, and did not run again`;
 }
 
 /** The results of a stale build, or of files that were edited meanwhile, are of other code. */
@@ -64,14 +63,14 @@ function ranItsFiles({ findings: { follows, fingerprints } }: StoredRecord): boo
   return !(follows && staleness(follows)) && !fingerprints?.changed_between.includes("files");
 }
 
-function failuresOf(tests: StoredTests): Failure[] {
+function failuresOf(tests: StoredTests, record: string): Failure[] {
   return [...Map.groupBy(tests.files, (file) => file.package)].flatMap(([name, files]) => {
     // Beside JUnit files, a CTest entry that names one is counted only while it fails.
     const isCTest = ({ path }: ResultFile): boolean => basename(path) === "Test.xml";
     const extra = files.every(isCTest) ? 0 : sum(files.filter(isCTest), ({ failed }) => failed);
     const among = Math.max(sum(files, ranIn) - extra, 1);
     return files.flatMap(({ failures }) =>
-      failures.map((test) => ({ package: name, name: test, among }))
+      failures.map((test) => ({ record, package: name, name: test, among }))
     );
   });
 }

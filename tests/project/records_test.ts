@@ -56,6 +56,12 @@ projectTest(
       ["a a", "a", { vanished: ["a"] }],
       ["a b:failure c:skipped", "a b:failure c:skipped", {}],
       ["a b:failure", "a b c d:skipped", {}],
+      ["a b:failure", "a c", { vanished: ["b"] }],
+      ["a test.test_units:error", "a test.test_units.test_zero", {}],
+      ["a test_limit.gtest.missing_result:error", "a Limit.KeepsSlow", {}],
+      ["a test_limit.gtest.missing_result:error", "a", {
+        vanished: ["test_limit.gtest.missing_result"],
+      }],
     ], async ([before, after, changes]) => {
       const pair = `${await project.test(before)} ${await project.test(after)}`;
       const { tests } = await project.call(`evidence diff ${pair}`, Object.keys(changes).length);
