@@ -65,9 +65,8 @@ export async function beginOptionsOf(
   if (!build) return options;
   const followed = await buildInPlace(host, project, build);
   if (followed) return { ...options, follows: followed.folder };
-  const message = `The run ${quote(name)} follows ${
-    quote(build.name)
-  }, which has no finished record`;
+  const message = `The run ${quote(name)} follows ${quote(build.name)}, ` +
+    "which has no finished record";
   throw new WaybillError("not-found", message, { remedy: `First run \`${cycleOf(build)}\`` });
 }
 

@@ -52,10 +52,8 @@ export async function findStandingFailures(
   }
   const newest = standing.at(-1)?.record;
   const names = standing.filter(({ record }) => record === newest).map(({ name }) => name);
-  return newest &&
-    `${
-      describeTally(tallyOf(names))
-    } failed in ${newest}, on these very files, and did not run again`;
+  const tests = describeTally(tallyOf(names));
+  return newest && `${tests} failed in ${newest}, on these very files, and did not run again`;
 }
 
 /** The results of a stale build, or of files that were edited meanwhile, are of other code. */

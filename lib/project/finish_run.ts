@@ -2,7 +2,7 @@
 
 import { attempt, quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
-import { isOpen } from "../evidence/applies.ts";
+import { isOpen, peekRecord } from "../evidence/applies.ts";
 import { finish, type FinishOptions } from "../evidence/finish.ts";
 import { finishOptionsOf, override } from "./flags.ts";
 import { noteEnding, readOrigin } from "./origin.ts";
@@ -24,7 +24,10 @@ export async function finishRun(
     : onlyOpenRecord(host, project, name, flags.exitCode);
   const run = requireRun(project, runName), record = shownPath(host, folder);
   const options = override<FinishOptions>({ ...finishOptionsOf(project, run), record }, flags);
-  const report = await finish(host, options, { logOptional: true, only: run.only });
+  // A mistake in `only` is for `status` to report. It must not cost the result of a long run.
+  const hasOutputs = attempt(() => peekRecord(host, record).scope.produced !== undefined) === true;
+  const only = run.only?.filter((section) => section !== "produced" || hasOutputs);
+  const report = await finish(host, options, { logOptional: true, only });
   if (report.observed.finished_at !== undefined) noteEnding(host, record);
   return { run: run.name, record, ...report };
 }

@@ -60,6 +60,12 @@ projectTest("pack says when the run that it packs does not hold", async (project
   deepEqual([run.applies, run.status, run.summary], [true, "differs", "1 test failed"]);
 });
 
+projectTest("a run that judges outputs and has none is finished all the same", async (project) => {
+  project.configure({ test: { ...TEST_RUN, only: ["files", "produced"] } });
+  await project.test();
+  match((await project.call("status", 2)).runs.test.reasons[0], /no section "produced"/);
+});
+
 projectTest("a flag overrides its key", async (project) => {
   project.configure({ test: { ...TEST_RUN, log: "test.log", scope: "all" } });
   project.write("test.log", "the log\n");
