@@ -14,7 +14,12 @@ const LIST_OF_LINKS = "symlink_install_manifest.txt";
 const MAX_LINE_LENGTH = 64 * KIB;
 
 /** What colcon itself adds below a package's prefix, and so is on no list. */
-const COLCON_OWN = /^(share\/colcon-core\/|share\/[^/]+\/(hook\/|package\.\w+$)|\.catkin$)/;
+const COLCON_OWN = [
+  /^share\/colcon-core\//,
+  /^share\/[^/]+\/(hook\/|package\.\w+$)/,
+  /^share\/ament_index\/resource_index\/packages\//,
+  /^\.catkin$/,
+];
 
 /** The links in `install` that dangle, and the files there that their package no longer installs. */
 export function findOrphans(host: Host, workspace: string, scans: readonly Scan[]): string[] {
@@ -25,7 +30,7 @@ export function findOrphans(host: Host, workspace: string, scans: readonly Scan[
       if (!path.startsWith("install/")) continue;
       if (leadsTo === "nothing") orphans.push(path);
       const [, name = "", ...rest] = path.split("/"), inPrefix = rest.join("/");
-      if (kind !== "file" || !inPrefix || COLCON_OWN.test(inPrefix)) continue;
+      if (kind !== "file" || !inPrefix || COLCON_OWN.some((own) => own.test(inPrefix))) continue;
       // Entries are sorted, so each package's list is read once.
       if (current?.name !== name) {
         current = { name, installed: lastInstalled(host, workspace, name) };

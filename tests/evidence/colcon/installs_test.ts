@@ -31,6 +31,7 @@ benchTest("so does a file that its package's last install did not list", async (
     "share/arm/old.launch",
     "share/arm/package.sh",
     "share/arm/hook/path.sh",
+    "share/ament_index/resource_index/packages/arm",
   ];
   const { observed } = await bench.cycle("rec", { produced: ["install"] }, {
     ...Object.fromEntries(installed.map((path) => [`install/arm/${path}`, ""])),
