@@ -8,7 +8,7 @@ import type { Declarations } from "../declarations.ts";
 import { inert, keys, type Reader } from "../readers.ts";
 
 const otherKeys = keys({
-  "source repo url package registry path sha sha256 ref version command": inert,
+  "source repo url package registry path sha sha256 commit ref version command": inert,
 });
 const PLACE_KEYS = ["repo", "url", "package", "command"];
 
