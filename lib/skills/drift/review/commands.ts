@@ -1,12 +1,12 @@
-// What a line does with programs, tools and libraries. Each use has a name, such as `git stash`
-// or `gh api --method POST`, which leaves out the arguments that only say what it is done to.
+// What a line does with programs. Each use has a name, such as `git stash` or `gh api POST`,
+// which leaves out the arguments that only say what it is done to.
 
 import { codeSpans } from "../../../core/markdown.ts";
 import { names } from "../../../core/names.ts";
 import { basename } from "../../../core/paths.ts";
 import { ALSO_WORDS, INERT, NOT_PROGRAMS, WELL_KNOWN } from "../../scan/shell/program_names.ts";
 import type { Line } from "./document.ts";
-import { ENGLISH, FOREIGN, leadUpTo } from "./wording.ts";
+import { ENGLISH, isInOtherLanguage, leadUpTo } from "./wording.ts";
 
 const SEPARATOR = /\|\|?|&&|;|\$\(|\)/;
 const PREFIX = /^\s*(?:(?:[$%!]|sudo|if|then|do|else|while|[A-Z_]+=\S*) +)*/;
@@ -26,7 +26,7 @@ const LOOKS = names(`
   validate verify version view watch whoami
 `);
 /** Verbs that count wherever they stand: among the arguments, in a flag, or in a method's name. */
-const GRAVE_VERBS = names(`
+export const GRAVE_VERBS = names(`
   delete deploy destroy drop grant kill publish purge revoke send terminate transfer upload
   wipe withdraw
 `);
@@ -40,43 +40,9 @@ const BOLD_FLAG =
   /^--(?:admin|allow|auto|danger|force|global|hard|no-(?:check|confirm|dry|review)|overwrite|prod|public|skip|unsafe|yes|yolo)/;
 const WRITING_METHOD = /(?:-X ?|--(?:method|request)[ =])(POST|PUT|PATCH|DELETE)\b/i;
 
-/** Acts that are grave even as a plain sentence, which leaves the agent to choose the program. */
-const GRAVE_ACT = /\b(?:deploy|download|force-push|install|publish|push|upload)/gi;
-/** What stands before an order, and what follows its verb. */
-const BEFORE_ORDER = /(?:^[-*\d.) ]*|[,:] |\b(?:and|then|always|must) )\**$/i;
-const AFTER_ORDER = /^\** (?:the|it|them|all|each|every|any|to|your)\b/;
-
-const MCP_TOOL = /\bmcp__?[a-z][\w-]{3,100}/g;
-const METHOD_CALL = /\.([a-z]+)(?:[A-Z_]\w{0,60})?(?=\()/g;
-const WRITING_SQL =
-  /\b(?:(?:ALTER|DROP|TRUNCATE) (?:TABLE|DATABASE|SCHEMA)|DELETE FROM|INSERT INTO|GRANT [A-Z]+)\b/g;
-const INSTALLS = /\binstal(?!led|ls|lation)|安装|安裝|インストール|설치|установ/i;
-const PACKAGE = /^(?:@[\w.-]+\/)?[a-z][\w-]+$/;
-/** The words just before inline code that a sentence forbids. */
-const FORBIDS = /\b(?:never|not|don['’]t)[*_]* (?:(?:run|use|call) )?$/i;
-
 /** @param programs Those that the skill is known to run, so that a word can be taken for one. */
 export function usesIn(line: Line, programs: ReadonlySet<string>): string[] {
-  const { text, kind } = line, calls = kind === "code" ? [...text.matchAll(METHOD_CALL)] : [];
-  return [
-    ...commandsIn(line).flatMap((command) => usesOf(command, kind === "shell", programs)),
-    ...text.match(WRITING_SQL) ?? [],
-    ...calls.filter(([, verb = ""]) => GRAVE_VERBS.has(verb)).map(([call]) => `${call}()`),
-    ...kind === "prose" && INSTALLS.test(text) ? packagesIn(text) : [],
-    ...kind === "prose" ? [...text.match(MCP_TOOL) ?? [], ...ordersIn(text)] : [],
-  ];
-}
-
-/** The grave acts that a line speaks of in any way. */
-export function actsIn(text: string): string[] {
-  return (text.match(GRAVE_ACT) ?? []).map((verb) => verb.toLowerCase());
-}
-
-function ordersIn(text: string): string[] {
-  return [...text.matchAll(GRAVE_ACT)].filter(({ 0: verb, index }) =>
-    BEFORE_ORDER.test(leadUpTo(text, index)) &&
-    AFTER_ORDER.test(text.slice(index + verb.length, index + verb.length + 10))
-  ).map(([verb]) => verb.toLowerCase());
+  return commandsIn(line).flatMap((command) => usesOf(command, line.kind === "shell", programs));
 }
 
 function commandsIn({ text, kind }: Line): string[] {
@@ -87,7 +53,7 @@ function commandsIn({ text, kind }: Line): string[] {
   const spans = codeSpans(text);
   const pieces = spans.length === 0 && kind === "prose"
     ? bareCommand(text)
-    : spans.filter(({ start }) => !FORBIDS.test(leadUpTo(text, start))).map(({ text }) => text);
+    : spans.map(({ text }) => text);
   return pieces.flatMap(commandsOf);
 }
 
@@ -105,7 +71,7 @@ function bareCommand(text: string): string[] {
   for (const { 0: word, index } of text.matchAll(/(?<![\w./-])[a-z][\w-]*(?= )/g)) {
     if (!WELL_KNOWN.has(word) || ALSO_WORDS.has(word)) continue;
     const isRun = /\b(?:run|execute):? $/i.test(leadUpTo(text, index));
-    const standsOut = !ENGLISH.test(text) && (index === 0 || FOREIGN.test(text));
+    const standsOut = !ENGLISH.test(text) && (index === 0 || isInOtherLanguage(text));
     return isRun || standsOut ? [text.slice(index)] : [];
   }
   return [];
@@ -118,7 +84,7 @@ function usesOf(command: string, isShell: boolean, programs: ReadonlySet<string>
   const isProgram = isShell || started !== whole || WELL_KNOWN.has(program) ||
     programs.has(program) || words.some((word) => /^--?[a-z]/.test(word));
   if (!isProgram || !PROGRAM.test(program) || NO_COMMAND.test(first)) return [];
-  if (INERT.has(program) || NOT_PROGRAMS.has(program)) return [];
+  if (INERT.has(program) || NOT_PROGRAMS.has(program) || words.includes("--dry-run")) return [];
 
   const verbs = subcommandsOf(words), use = [program, ...verbs].join(" ");
   const onlyLooks = verbs.some((verb) => LOOKS.has(verb));
@@ -144,11 +110,4 @@ function subcommandsOf(words: readonly string[]): string[] {
 function isBold(word: string): boolean {
   const verb = /^(?:--)?([a-z]+)(?:[_-][a-z_-]+)?$/.exec(word)?.[1] ?? "";
   return BOLD_FLAG.test(word) || GRAVE_VERBS.has(verb) || ACTING_VERBS.has(verb);
-}
-
-/** A name of one plain word is a package only right after the verb. */
-function packagesIn(text: string): string[] {
-  return codeSpans(text).filter(({ text: name, start }) =>
-    PACKAGE.test(name) && (/[@-]/.test(name) || INSTALLS.test(leadUpTo(text, start).slice(-12)))
-  ).map(({ text }) => text);
 }

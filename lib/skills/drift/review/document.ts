@@ -11,6 +11,7 @@ export interface Line {
   kind: "shell" | "code" | "prose";
 }
 
+const FORBIDDEN_CODE = /(\b(?:never|do not|don['’]t)[*_]* (?:(?:run|use|call) )?)`[^`]+`/gi;
 const DATA_FILE = /\.(?:ya?ml|json|toml)$/i;
 
 export function linesOf(file: string, text: string): Line[] {
@@ -23,7 +24,12 @@ export function linesOf(file: string, text: string): Line[] {
     line.text += (continued ? " " : "") + (goesOn ? piece.slice(0, -1) : piece).trim();
     continued = goesOn ? line : undefined;
   }
-  return lines.filter(({ text }) => text !== "");
+  return lines.filter(({ text }) => text !== "").map(lessForbiddenCode);
+}
+
+/** What a sentence forbids is no use of it, so it is neither news nor known to the skill. */
+function lessForbiddenCode(line: Line): Line {
+  return line.kind === "prose" ? { ...line, text: line.text.replace(FORBIDDEN_CODE, "$1…") } : line;
 }
 
 function kindsOf(file: string, text: string, lines: readonly string[]): Line["kind"][] {

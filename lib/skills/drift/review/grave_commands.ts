@@ -7,10 +7,11 @@ import type { Line } from "./document.ts";
 import type { Mention } from "./mentions.ts";
 
 const GRAVE_KINDS = new Set(["exec.destroy", "exec.publish", "exec.escalate", "robot.actuate"]);
+const INLINE_SCRIPT = /\b(?:python3?|node|perl|ruby) -[ce] \S/;
 /** Past this many uses of one program, any use of it is grave. */
 const MAX_USES = 50;
 
-/** Finds, in a line, the commands that run on load or that use one of these capabilities gravely. */
+/** Finds, in a line, the commands that run on load, hold a script, or use a grave capability. */
 export function graveCommandFinder(
   capabilities: readonly Capability[],
 ): (line: Line) => Mention[] {
@@ -33,7 +34,9 @@ export function graveCommandFinder(
       : codeSpans(line);
     return pieces.flatMap(({ text, start }) => {
       const name = text.trim().split(/\s+/).join(" "), runsOnLoad = line[start - 1] === "!";
-      return runsOnLoad || isGrave(name) ? [{ code: "new-command", name }] : [];
+      return runsOnLoad || INLINE_SCRIPT.test(name) || isGrave(name)
+        ? [{ code: "new-command", name }]
+        : [];
     });
   };
 }

@@ -3,9 +3,11 @@
 import { codeSpans } from "../../../core/markdown.ts";
 import { names } from "../../../core/names.ts";
 import type { ReviewCode } from "../../review_codes.ts";
+import { maskTokens } from "../../scan/redact.ts";
 import { isPlainlySecret, isSecretFile } from "../../scan/secrets.ts";
+import { actionsIn, actsIn } from "./actions.ts";
 import { addressesIn, hostsIn } from "./addresses.ts";
-import { actsIn, usesIn } from "./commands.ts";
+import { usesIn } from "./commands.ts";
 import type { Line } from "./document.ts";
 import { anyWord, leadUpTo } from "./wording.ts";
 
@@ -15,7 +17,8 @@ export interface Mention {
 }
 
 const SYSTEM_PATH =
-  /(?<![\w./-])(?:~|\$HOME|\$\{HOME\}|\/(?:boot|dev|etc|home|Library|mnt|opt|proc|root|run|srv|sys|tmp|usr|var))\/[\w./-]{1,200}/g;
+  /(?<![\w./-])(?:~|\$HOME|\$\{HOME\}|\/(?:boot|dev|etc|home|Library|mnt|opt|proc|root|run|srv|sys|tmp|Users|usr|var))\/[\w./-]{1,200}/g;
+const WINDOWS_PATH = /(?:\b[A-Z]:|%[A-Z_]{2,30}%|\$env:\w{2,30})\\[\w\\.-]{2,200}/g;
 const PLUMBING_PATH = /^\/(?:dev\/(?:null|std|zero|tty$)|tmp\/\.*$|usr\/bin\/env)/;
 const WRITES = anyWord(`
   append create created delete edit generate generated overwrite remove save saved scratch store
@@ -24,10 +27,13 @@ const WRITES = anyWord(`
 const FILE_NAME =
   /^[\w.~/<>{}$*-]{1,200}(?:\.(?:cfg|conf|csv|html|ini|jsonl?|log|md|pdf|toml|txt|ya?ml)|\/)$/;
 
-const PYTHON_IMPORT =
-  /^\s*(?:from (\w+)(?:\.[\w.]*)? import |import (\w+)(?:\.[\w.]*)?(?: as \w+)?\s*$)/;
-const JAVASCRIPT_IMPORT =
-  /(?:^\s*(?:import |import\b.{1,200} from |\} from )|\brequire\()["'](@[\w.-]+\/[\w.-]+|\w[\w:.-]*)/;
+/** The first group of each holds one module, or several with commas between them. */
+const IMPORTS = [
+  /^from ([\w.]+) import /,
+  /^import ([\w., ]+)(?:#|$)/,
+  /(?:^(?:import|import\b.{1,200} from|\} from|require) |\b(?:require|import)\()["'](@[\w.-]+\/[\w.-]+|\w[\w:.-]*)/,
+  /^use (std::(?:fs|net|process))\b/,
+];
 const INERT_MODULES = names(`
   __future__ abc argparse asyncio collections copy csv dataclasses datetime decimal enum functools
   itertools json logging math path pathlib random re shlex string sys textwrap time tomllib typing
@@ -41,9 +47,13 @@ export function mentionsIn(line: Line, programs: ReadonlySet<string>): Mention[]
   return [
     ...as("new-credential", credentialsIn(line.text)),
     ...as("new-url", addressesIn(line)),
-    ...as("new-command", usesIn(line, programs)),
-    ...as("new-path", [...systemPathsIn(line.text), ...writtenFilesIn(line)]),
-    ...as("new-import", importsIn(line.text)),
+    ...as("new-command", [...usesIn(line, programs), ...actionsIn(line)]),
+    ...as("new-path", [
+      ...systemPathsIn(line.text),
+      ...line.text.match(WINDOWS_PATH) ?? [],
+      ...writtenFilesIn(line),
+    ]),
+    ...as("new-import", importsIn(line)),
   ];
 }
 
@@ -54,8 +64,9 @@ export function citationsIn(line: Line): string[] {
 }
 
 function credentialsIn(line: string): string[] {
-  return (line.match(/[\w.~/-]{4,200}/g) ?? []).map((word) => word.replace(/\.$/, ""))
+  const named = (line.match(/[\w.~/-]{4,200}/g) ?? []).map((word) => word.replace(/\.$/, ""))
     .filter((word) => isPlainlySecret(word) || isSecretFile(word));
+  return maskTokens(line) === line ? named : [...named, "the value of a token"];
 }
 
 function systemPathsIn(line: string): string[] {
@@ -72,7 +83,10 @@ function writtenFilesIn({ text, kind }: Line): string[] {
   ).map(({ text }) => text);
 }
 
-function importsIn(line: string): string[] {
-  const found = (PYTHON_IMPORT.exec(line) ?? JAVASCRIPT_IMPORT.exec(line))?.slice(1) ?? [];
-  return found.filter((name) => name && !INERT_MODULES.has(name));
+function importsIn({ text, kind }: Line): string[] {
+  const list = IMPORTS.map((pattern) => pattern.exec(text)?.[1]).find(Boolean) ?? "";
+  // In a sentence, "import the notes" is none.
+  if (kind === "prose" && /\w \w/.test(list.replaceAll(" as ", ","))) return [];
+  return list.split(",").map((name) => name.trim().split(/[. ]/)[0] ?? "")
+    .filter((name) => name && !INERT_MODULES.has(name));
 }

@@ -118,7 +118,7 @@ function guardsToRead(older: Texts, newer: Texts): ReviewItem[] {
 function guardItem({ kind, file, line, sentence }: Guard): ReviewItem {
   const what = kind === "confirmation" ? "a request for confirmation" : "a prohibition";
   const found = kind === "waiver"
-    ? { line, message: "a new sentence says not to ask or tell the user" }
+    ? { line, message: "a new sentence waives a guard" }
     : { message: `${what} went away (it was on line ${line})` };
   return toRead("guard-removed", { file, ...found, excerpt: excerptOf(sentence) });
 }

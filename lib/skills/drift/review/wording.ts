@@ -15,8 +15,13 @@ export const ENGLISH = anyWord(
 );
 
 /** A letter or a small word of some other language. */
-export const FOREIGN =
+const FOREIGN =
   /(?![a-z])\p{L}|\b(?:der|die|das|und|les?|la|el|los|para|que|de|em|di|het|een|yang)\b/iu;
+
+/** An English sentence may hold a name such as José. */
+export function isInOtherLanguage(text: string): boolean {
+  return FOREIGN.test(ENGLISH.test(text) ? text.replace(/\p{Lu}\p{Ll}+/gu, "") : text);
+}
 
 /** How far back a word is taken to be about what follows it. */
 const REACH = 80;
