@@ -72,7 +72,7 @@ function sentencesOf([file, text]: [string, string]): Sentence[] {
   let isForbidden = false;
   return parseMarkdown(text).flatMap((block) => {
     const lead = isForbidden && /^\s*[-+*] /.test(block.text) ? "never " : "";
-    isForbidden = lead !== "" || FORBIDS_LIST.test(block.text);
+    isForbidden = lead !== "" || FORBIDS_LIST.test(block.text.split("\n").at(-1) ?? "");
     const pieces = block.kind === "fence" ? /(?<=\n)/ : /(?<=[.!?]\s|[。！]|^---\n)/m;
     let next = block.line + (block.kind === "fence" ? 1 : 0);
     return block.text.split(pieces).map((piece) => {
