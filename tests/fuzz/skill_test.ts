@@ -9,6 +9,8 @@ import { recordSkill } from "../../lib/skills/record.ts";
 import { excerptOf } from "../../lib/skills/scan/redact.ts";
 import { JAVASCRIPT_CALLS } from "../../lib/skills/scan/code/javascript_rules.ts";
 import { OTHER_LANGUAGE_RULES } from "../../lib/skills/scan/code/other_rules.ts";
+import { CMDLET_RULES } from "../../lib/skills/scan/powershell/cmdlet_rules.ts";
+import { HAZARD_RULES } from "../../lib/skills/scan/shell/hazard_rules.ts";
 import { PROSE_RULES } from "../../lib/skills/scan/prose/instruction_rules.ts";
 import { PYTHON_CALLS } from "../../lib/skills/scan/code/python_rules.ts";
 import { PROGRAM_RULES } from "../../lib/skills/scan/shell/program_rules.ts";
@@ -29,7 +31,12 @@ const SHELL = [
   "sudo -u a env -i B=c timeout -s 9 5 xargs -I{} busybox wget {}",
 ];
 const SCANNED = {
-  shell: [...SHELL, ...casesOf(PROGRAM_RULES)],
+  shell: [...SHELL, ...casesOf(PROGRAM_RULES), ...casesOf(HAZARD_RULES)],
+  powershell: [
+    '<# a #> function F { param([string]$u) & $u "$(git log) ${b}" 2>&1 > @"\nc\n"@ }\n$h = @{ Uri = $a + "/b" }',
+    ...casesOf(CMDLET_RULES),
+  ],
+  html: ['<!-- a --><script src="//a.example/b"></script><script type=module>fetch("/c")</script>'],
   python: [
     "# /// script\n# dependencies = ['a']\n# ///\ndef f(u, m='w'):\n  '''d'''\n  open(f'{u:#x}', m)\nf('a')",
     "l = [['git', 'log']]\nl.append(l)\nfor c in l: subprocess.run(c + ['-%s' % r'\\d'])",

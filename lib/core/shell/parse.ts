@@ -78,12 +78,14 @@ class Parser extends WordReader {
 
   /** A command is held back until its here-documents are read. */
   *readScript(): Generator<Command> {
-    let held: Command[] = [];
+    const held: Command[] = [];
     for (const command of this.readCommands(false)) {
-      held.push(command);
-      if (this.pending.length > 0) continue;
-      yield* held;
-      held = [];
+      if (this.pending.length > 0) {
+        held.push(command);
+        continue;
+      }
+      if (held.length > 0) yield* held.splice(0);
+      yield command;
       this.script.pieces = 0;
     }
     yield* held;
@@ -92,7 +94,7 @@ class Parser extends WordReader {
   private *readCommands(inParentheses: boolean): Generator<Command> {
     let openCases = 0;
     while (this.skipBlankLines()) {
-      if (this.take(/\)/y)) {
+      if (this.skip(")")) {
         if (inParentheses) break;
         continue;
       }
@@ -112,15 +114,17 @@ class Parser extends WordReader {
 
   /** Moves to the next token on this line, and says whether there is one. */
   private skipSpace(): boolean {
+    if (this.text[this.at] === "\n") return false;
     while (this.take(SPACE));
-    this.take(COMMENT);
+    if (this.text[this.at] === "#") this.take(COMMENT);
     return this.at < this.text.length && this.text[this.at] !== "\n";
   }
 
   /** Moves to the next token, and says whether there is one. */
   private skipBlankLines(): boolean {
     while (!this.skipSpace()) {
-      if (!this.take(/\n/y)) return false;
+      if (!this.skip("\n")) return false;
+      if (this.pending.length === 0) continue;
       for (const redirection of this.pending.splice(0)) this.readDocument(redirection);
     }
     return true;
@@ -162,7 +166,7 @@ class Parser extends WordReader {
     } else if (words.length === 1 && this.take(EMPTY_PARENTHESES)) {
       command.defines = words.pop()?.text;
       return false;
-    } else if (this.take(/\(/y)) {
+    } else if (this.skip("(")) {
       if (words.length === 0 && !command.subshell && this.text[this.at] !== "(") {
         command.subshell = this.readParenthesised();
       } else for (const word of this.readBracketedWords()) command.operands.push(word);
@@ -194,7 +198,7 @@ class Parser extends WordReader {
   private readOperands(command: Command, end: RegExp, ignored?: RegExp): Command {
     while (this.skipSpace() && this.take(end) === undefined) {
       if (ignored && this.take(ignored)) continue;
-      if (this.take(/\(/y)) {
+      if (this.skip("(")) {
         for (const word of this.readBracketedWords()) command.operands.push(word);
         continue;
       }
@@ -207,14 +211,14 @@ class Parser extends WordReader {
 
   private skipCasePattern(): void {
     if (!this.skipBlankLines() || this.take(/(?=esac\b)/y) !== undefined) return;
-    this.take(/\(/y);
+    this.skip("(");
     do {
       this.skipSpace();
       this.readWord();
-      if (this.take(/\(/y)) this.readBracketedWords();
+      if (this.skip("(")) this.readBracketedWords();
       this.skipSpace();
-    } while (this.take(/\|/y));
-    this.take(/\)/y);
+    } while (this.skip("|"));
+    this.skip(")");
   }
 
   private readRedirection(written: string): Redirection {

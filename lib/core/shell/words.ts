@@ -72,6 +72,13 @@ export abstract class WordReader {
     return this.text.slice(this.at, this.at = pattern.lastIndex);
   }
 
+  /** Consumes one character, if it is the next. */
+  protected skip(char: string): boolean {
+    if (this.text[this.at] !== char) return false;
+    this.at++;
+    return true;
+  }
+
   protected countPiece(): void {
     if (++this.script.pieces <= MAX_PIECES) return;
     const subject = `The shell command in ${quote(this.script.name)}, line ${this.line()},`;
@@ -95,14 +102,16 @@ export abstract class WordReader {
       const run = this.take(ORDINARY[context]), char = this.text[this.at];
       if (run || char === "$" || char === "`") this.countPiece();
       if (run) {
-        word.glob ||= context === "bare" && /[*?]/.test(run) ||
-          context === "bare" && run.includes("[") && run.includes("]");
+        word.glob ||= context === "bare" &&
+          (/[*?]/.test(run) || (run.includes("[") && run.includes("]")));
         add(run);
       } else if (char === "\\") add(this.readEscape(context, word));
       else if (char === "$") this.readDollar(context, word);
       else if (char === '"' && context === "double") break;
       else if (char === "'" || char === '"' || char === "`") this.readQuoted(char, word);
-      else if (context === "bare" && /^[<>]\($/.test(this.text.slice(this.at, this.at + 2))) {
+      else if (
+        context === "bare" && (char === "<" || char === ">") && this.text[this.at + 1] === "("
+      ) {
         this.readSubstitution(word);
       } else break;
     }
@@ -175,7 +184,7 @@ export abstract class WordReader {
     const name = this.take(BRACED_VARIABLE)?.replace(/^[#!](?=.)/, "") ?? "";
     const operator = this.take(VARIABLE_OPERATOR);
     const operand = this.nested(() => this.readWord("braces"));
-    this.take(/\}/y);
+    this.skip("}");
     const text = this.text.slice(start, this.at);
     const rest = operator || operand.text ? { operator: operator ?? "", operand } : {};
     appendPart(word, { kind: "variable", text, name, ...rest });

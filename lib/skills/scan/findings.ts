@@ -47,7 +47,9 @@ export class Findings {
 
   add(found: Finding): void {
     if (isNoInstruction(found)) return;
-    const finding = { ...found, detail: shownDetail(found) }, entry = this.entryFor(finding);
+    const detail = shownDetail(found);
+    const finding = detail === found.detail ? found : { ...found, detail },
+      entry = this.entryFor(finding);
     const known = entry.places.get(finding.file);
     if (!known || outranks(finding, known)) entry.places.set(finding.file, finding);
     if (finding.strength !== "prose") entry.isPinned = entry.isPinned !== false && !!finding.pinned;
@@ -58,7 +60,9 @@ export class Findings {
   }
 
   private entryFor({ tool, detail = "" }: Finding): Entry {
-    const key = `${tool}\0${detail}`, entry = this.entries.get(key) ?? { places: new Map() };
+    const key = `${tool}\0${detail}`, known = this.entries.get(key);
+    if (known) return known;
+    const entry = { places: new Map() };
     if (this.entries.set(key, entry).size <= MAX_CAPABILITIES) return entry;
     const subject = `The number of capabilities in ${quote(this.path)}`;
     throw pastLimit(subject, formatCount(MAX_CAPABILITIES), "Split the skill");

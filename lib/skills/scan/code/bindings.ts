@@ -13,6 +13,7 @@ import {
   MAX_ITEMS,
   namedValue,
   oneOf,
+  sizeOf,
   UNKNOWN,
   type Value,
 } from "./value.ts";
@@ -100,7 +101,7 @@ export function assign(
     }
   } else {
     const isLocal = pass.dialect === "python" ? /^[a-z_]\w*$/.test(name) : declares;
-    scopes.assign(name, value, isLocal);
+    scopes.assign(name, pass.budget.allows(sizeOf(value)) ? value : UNKNOWN, isLocal);
   }
   pass.observer.bind?.(name, value, first.line);
 }

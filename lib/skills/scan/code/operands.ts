@@ -6,6 +6,7 @@ import { typeSyntaxLength } from "./declarations.ts";
 import type { Pass } from "./pass.ts";
 import type { StringPart, Token } from "./tokens.ts";
 import {
+  asPart,
   type Call,
   choicesOf,
   concatenate,
@@ -154,7 +155,7 @@ function template(pass: Pass, parts: readonly StringPart[], line: number): Value
     if (typeof part === "string") return part;
     const value = evaluate(pass, part);
     if (value.origin && value.origin === part[0]?.text) pass.observer.free?.(value.origin, line);
-    return value;
+    return value.choices ? value : asPart(value);
   });
   return concatenate(values, line);
 }

@@ -151,7 +151,8 @@ export function concatenate(parts: readonly (Value | string)[], line?: number): 
     .reduce((left, right) => combine(left, "+", right), textValue("", line));
 }
 
-function asPart({ text }: Value): string {
+/** A value as it is put into other text. */
+export function asPart({ text }: Value): string {
   return text.length > MAX_PART_LENGTH ? HOLE : text;
 }
 

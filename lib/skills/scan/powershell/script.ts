@@ -4,7 +4,7 @@ import { quote } from "../../../core/errors.ts";
 import { pastLimit } from "../../../core/limits.ts";
 import { matchesOf } from "../../../core/markdown.ts";
 import { names } from "../../../core/names.ts";
-import { HOLE, isUrl, MAX_PART_LENGTH } from "../../details.ts";
+import { HOLE, isUrl, MAX_PART_LENGTH, MAX_VALUE_LENGTH } from "../../details.ts";
 import { MAX_CODE_NESTING } from "../../limits.ts";
 import { Budget, MAX_VARIABLES } from "../budget.ts";
 import { reportIfEndpoint, reportIfSecretName, reportInstaller, reportUse } from "../report.ts";
@@ -111,15 +111,22 @@ class PowerShellScanner {
     return { value: inside.value, download, line };
   }
 
-  private expand(text: string, line: number): string {
-    return text.replaceAll("\\", "/").replace(VARIABLE, (_, ...groups: (string | undefined)[]) => {
-      const written = groups[0] ?? groups[1] ?? groups[2] ?? "", name = variableName(written);
-      if (name.startsWith("env:")) {
-        reportIfSecretName(this.scan, written.slice("env:".length), line);
-      }
-      const value = this.variables.get(name)?.value ?? (HOME.test(name) ? "~" : HOLE);
-      return this.asPart(value);
-    });
+  /** Puts variables in. The value of a very long string ends in a hole. */
+  private expand(written: string, line: number): string {
+    const text = written.replaceAll("\\", "/");
+    let value = "", at = 0;
+    for (const match of text.includes("$") ? text.matchAll(VARIABLE) : []) {
+      const part = this.variable(match[1] ?? match[2] ?? match[3] ?? "", line);
+      if (value.length <= MAX_VALUE_LENGTH) value += text.slice(at, match.index) + part;
+      at = match.index + match[0].length;
+    }
+    return value + (value.length > MAX_VALUE_LENGTH ? HOLE : text.slice(at));
+  }
+
+  private variable(written: string, line: number): string {
+    const name = variableName(written);
+    if (name.startsWith("env:")) reportIfSecretName(this.scan, written.slice("env:".length), line);
+    return this.asPart(this.variables.get(name)?.value ?? (HOME.test(name) ? "~" : HOLE));
   }
 
   private asPart(value: string): string {

@@ -25,7 +25,8 @@ export function scanEffects(family: string, parsed: Arguments, line: number, sca
   for (const rule of RULES.get(family) ?? []) {
     const skipped = subcommandLength(parsed, rule.after);
     if (skipped === undefined || !fits(rule, parsed)) continue;
-    const targets = targetsOf(rule, parsed, parsed.operands.slice(skipped));
+    const targets = targetsOf(rule, parsed, parsed.operands.slice(skipped))
+      .filter((target) => target !== "" || !rule.optional);
     const { tool } = rule, inner = scan.since(rule.since);
     for (const target of targets) {
       const registry = tool === "package.install" && /^(?:docker|podman)$/.test(family) &&

@@ -102,6 +102,10 @@ export function scanProgram(call: Invocation, scan: Scan): readonly string[] {
     reportProgram(basename(script), line, scan);
   }
   if (args.length === 1 && /^(?:--version|--help|-V|-h)$/.test(args[0] ?? "")) return call.argv;
+  if (args.length === 0 && !call.input) {
+    if (!isLocal(name, scan)) scanEffects(family, parsed, line, scan);
+    return call.argv;
+  }
 
   const wrapped = scanWrapped(family, parsed, call, scan);
   if (wrapped) return wrapped;
