@@ -4,7 +4,6 @@ import { AGENT_HOSTS, AGENTS } from "../agents/registry.ts";
 import { attempt, explain, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { join, relative } from "../core/paths.ts";
-import { audit } from "../handoff/audit.ts";
 import type { Live } from "../project/status.ts";
 import { type HandoffItem, handoffItem } from "../verify/report.ts";
 import { delegationFolder, delegationNames } from "./delegations/folders.ts";
@@ -33,14 +32,16 @@ export async function gatherLive(host: Host, root: string): Promise<Live> {
       failures: health.failures(),
     });
   }
-  return { delegations: recentDelegations(host, root), hooks, reasons };
+  return { delegations: await recentDelegations(host, root), hooks, reasons };
 }
 
-function recentDelegations(host: Host, root: string): HandoffItem[] {
+async function recentDelegations(host: Host, root: string): Promise<HandoffItem[]> {
   const since = host.now().getTime() - RECENT_MS;
-  return delegationNames(host, root).slice(0, MAX_RECENT_DELEGATIONS)
+  const dirs = delegationNames(host, root).slice(0, MAX_RECENT_DELEGATIONS)
     .map((name) => delegationFolder(root, name))
     .filter((folder) => (host.lstat(folder)?.mtime ?? 0) >= since)
-    .map((folder) => relative(host.cwd(), folder))
-    .map((dir) => handoffItem(dir, audit(host, { dir })));
+    .map((folder) => relative(host.cwd(), folder));
+  if (dirs.length === 0) return [];
+  const { audit } = await import("../handoff/audit.ts");
+  return dirs.map((dir) => handoffItem(dir, audit(host, { dir })));
 }
