@@ -3,9 +3,11 @@
 import { resolve } from "../core/paths.ts";
 import { concatBytes } from "../core/read.ts";
 import { utf8 } from "../core/text.ts";
-import { MAX_PATH_LENGTH } from "../handoff/tree.ts";
 import type { Action, Adapter, Call, TranscriptReader, TranscriptRecord } from "./calls.ts";
 import { Window } from "./window.ts";
+
+/** Linux's PATH_MAX. It stops a chain of relative `chdir` calls from growing without end. */
+const MAX_FOLDER_LENGTH = 4096;
 
 /** The process, then the time of day or since the epoch. All are optional. */
 const PREFIX =
@@ -90,7 +92,7 @@ class Trace implements TranscriptReader {
     if (name === "chdir" || name === "fchdir") {
       const target = name === "chdir" ? unquote(args[0]) : this.pathOf(pid, args[0] ?? "");
       const folder = resolve(this.folderOf(pid), target ?? ".");
-      if (folder.length <= MAX_PATH_LENGTH) this.folders.put(pid, folder, folder.length);
+      if (folder.length <= MAX_FOLDER_LENGTH) this.folders.put(pid, folder, folder.length);
     } else if (FORKS.test(`${name}(`)) {
       const child = String(parseInt(result));
       if (!this.folders.get(child)) this.folders.put(child, this.folderOf(pid));
