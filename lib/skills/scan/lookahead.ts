@@ -7,7 +7,7 @@ export const MAX_IMPORTED_CONSTANTS = 200;
 /**
  * Repeats a pass while it still learns. Each one follows a value one call further.
  *
- * @param enough The first pass is the last if it learns no more than this.
+ * @param enough The first pass is the last if it learns exactly this much.
  */
 export function lookAhead<Known>(
   pass: (earlier?: Known) => Known,
@@ -15,8 +15,10 @@ export function lookAhead<Known>(
   enough: number,
 ): Known {
   let known = pass(), before = enough;
-  for (let count = 1; count < MAX_PASSES && learnt(known) > before; count++) {
-    before = learnt(known);
+  for (let count = 1; count < MAX_PASSES; count++) {
+    const now = learnt(known);
+    if (now === before) break;
+    before = now;
     known = pass(known);
   }
   return known;

@@ -28,14 +28,24 @@ interface Parameter {
   fallback?: Value;
 }
 
+/** How much is known of a value and of its items, in characters. A later pass may add to that. */
+function knownIn(value: Value): number {
+  let count = 0;
+  for (const choice of choicesOf(value)) {
+    for (const one of [choice, ...choice.items ?? []]) count += isKnown(one) ? one.text.length : 0;
+  }
+  return count;
+}
+
 export class Flow {
-  /** How many values the code's own functions take and give. It grows while passes still learn. */
-  learnt = 0;
   readonly classes: Set<string>;
   private readonly results = new Map<string, Value>();
   /** The arguments of each call, by the function's name. */
   private readonly calls = new Map<string, Value[]>();
   private remembered = 0;
+  /** The functions that have parameters, and how many known values all functions have returned. */
+  private readonly takers = new Set<string>();
+  private returned = 0;
   private readonly defaults: Map<string, Value>;
 
   /** @param earlier What the last pass saw, which includes the calls below each function. */
@@ -101,7 +111,7 @@ export class Flow {
     if (!callee || !isKnown(value)) return;
     if (this.results.size >= MAX_CALLS && !this.results.has(callee)) return;
     this.results.set(callee, oneOf([this.results.get(callee) ?? value, value]) ?? value);
-    this.count(value);
+    this.returned += knownIn(value);
   }
 
   /** What the last pass saw a function's callers give one parameter. */
@@ -109,18 +119,24 @@ export class Flow {
     callee: string,
     { position, keyword, takesRest, fallback }: Parameter,
   ): Value | undefined {
+    this.takers.add(callee);
     const given = this.earlier?.calls.get(callee)?.map(({ items = [], fields }) =>
       takesRest
         ? listValue(items.slice(position))
         : fields?.get(keyword) ?? items[position] ?? fallback ?? UNKNOWN
     );
-    const value = given && oneOf(given);
-    if (value) this.count(value);
-    return value;
+    return given && oneOf(given);
   }
 
-  private count(value: Value): void {
-    for (const choice of choicesOf(value)) if (isKnown(choice)) this.learnt++;
+  /** How much the code's own functions are known to take and give. It grows while passes learn. */
+  get learnt(): number {
+    let count = this.returned;
+    for (const name of this.takers) {
+      for (const { items = [], fields } of this.calls.get(name) ?? []) {
+        for (const value of [...items, ...fields?.values() ?? []]) count += knownIn(value);
+      }
+    }
+    return count;
   }
 
   /** The default of a command-line option, read as in `args.topic`. */

@@ -43,7 +43,7 @@ function scanCode(dialect: Dialect, text: string, line: number, scan: Scan): voi
     ? undefined
     : siblingsOf(scan, dialect, (text) =>
       constantsOf(silentPass(dialect, tokenise(text, dialect, scan.path, 1))));
-  // Arguments are counted when a function takes them, which is in the second pass.
+  // Even if the first pass learns nothing, a function may hand on a constant that is set below it.
   const definitions = siblings && lookAhead<Definitions>(
     (earlier) => silentPass(dialect, code, siblings, earlier),
     ({ flow }) => flow.learnt,

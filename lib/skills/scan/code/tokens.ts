@@ -100,6 +100,7 @@ interface Source {
 
 class Tokeniser {
   private at = 0;
+  private readonly end: number;
   private nextBreak: number;
 
   constructor(
@@ -108,6 +109,7 @@ class Tokeniser {
     private readonly file: Source,
     private lineNumber: number,
   ) {
+    this.end = text.length;
     this.nextBreak = text.indexOf("\n");
   }
 
@@ -128,7 +130,7 @@ class Tokeniser {
   }
 
   *readSections(): Generator<readonly Token[]> {
-    while (this.at < this.text.length) {
+    while (this.at < this.end) {
       yield this.readUntil("", 0);
       this.file.groups = 0;
     }
@@ -139,7 +141,7 @@ class Tokeniser {
     this.requireRoom(depth);
     const tokens: Token[] = [];
     const hasStatements = closer === "" || (closer === "}" && this.dialect === "javascript");
-    while (this.at < this.text.length) {
+    while (this.at < this.end) {
       const previous = before(tokens, tokens.length), token = this.readToken(previous, depth);
       if (!token || (token.kind === "end" && !hasStatements)) continue;
       if (closer && (token.text === ")" || token.text === "]" || token.text === "}")) break;

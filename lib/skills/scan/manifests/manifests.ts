@@ -54,6 +54,7 @@ export function scanToml(text: string, firstLine: number, scan: Scan): void {
 
 /** The `# /// script` block, whose dependencies `uv run` and `pipx run` install. */
 export function scanInlineMetadata(text: string, firstLine: number, scan: Scan): void {
+  if (!text.includes("# ///")) return;
   const start = text.search(/^# \/\/\/ script$/m), end = text.indexOf("\n# ///", start);
   if (start < 0 || end < 0) return;
   scanToml(text.slice(start, end).replace(/^# ?/gm, ""), lineFinder(text, firstLine)(start), scan);

@@ -1,6 +1,7 @@
 // English as clauses, with inline code and addresses set aside and prohibitions cut out.
 
 import { codeSpans, lineFinder, links, matchesOf } from "../../../core/markdown.ts";
+import { hasVerb } from "./verbs.ts";
 import { BANNED, NEGATIONS } from "./prohibition_rules.ts";
 
 /** Inline code or an address. */
@@ -39,17 +40,21 @@ const CONDITION =
 const MAX_PARAGRAPH = 50_000;
 const PART = new RegExp(`[^]{1,${MAX_PARAGRAPH}}(?:$|\\n|\\. )|[^]{${MAX_PARAGRAPH}}`, "g");
 
+/** The full stop of an abbreviation, and the brackets around an address. */
+const IDLE_MARK = /\.(?<=\b(?:e\.g|i\.e|etc|vs)\.)|<(?=URL\d+>)|>(?<=<URL\d+>)/g;
 const EMPHASIS = /(?<!\S)([*_])([A-Za-z][A-Za-z ’']{0,40})\1(?!\w)/g;
 
 /** Text without any of these names nothing. Each starts with a rare character, which is quick to find. */
 const MAY_NAME =
   /[`/]|_[A-Z](?<=[A-Z]..)|\.\w(?<=\w..)|nstall|CLI|-g |[Rr]un |curl|wget|(?:CODE|URL|LINK)\d/;
 
+const HAS_PIECE = /(?:CODE|URL)\d/;
+
 export function mayName(text: string): boolean {
   return MAY_NAME.test(text);
 }
 
-/** The clauses of a paragraph that may name something. */
+/** The clauses of a paragraph that may name something, and that hold a piece or a verb. */
 export function* clausesOf(paragraph: string, firstLine: number): Generator<Clause> {
   if (paragraph.length <= MAX_PARAGRAPH) return yield* clausesOfPart(paragraph, firstLine);
   const lineOf = lineFinder(paragraph, firstLine);
@@ -65,7 +70,13 @@ function* clausesOfPart(paragraph: string, firstLine: number): Generator<Clause>
   let start = 0;
   for (const end of [...ends, flat.length]) {
     const from = start, text = flat.slice(from, start = end);
-    if (mayName(text)) yield { text: affirmed(text), pieces, lineOf: (at) => lineOf(from + at) };
+    if (mayName(text) && (HAS_PIECE.test(text) || hasVerb(text))) {
+      yield {
+        text: affirmed(text),
+        pieces,
+        lineOf: (at) => lineOf(from + at),
+      };
+    }
   }
 }
 
@@ -87,8 +98,8 @@ function mask(text: string, firstLine: number): { masked: string; pieces: Piece[
     pieces.push({ text: content.trim(), line: lineOf(start) });
     at = end;
   }
-  const plain = withoutEmphasis(masked + text.slice(at)).replace(/\b(e\.g|i\.e|etc|vs)\./g, "$1");
-  return { masked: plain.replace(/<(URL\d+)>/g, "$1"), pieces };
+  const plain = withoutEmphasis(masked + text.slice(at));
+  return { masked: plain.replace(IDLE_MARK, ""), pieces };
 }
 
 /** The part of a clause that no prohibition governs. A condition's "not" forbids nothing. */

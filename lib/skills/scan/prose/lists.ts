@@ -17,9 +17,9 @@ export function purposeOf(paragraph: string): Purpose | undefined {
   const bare = withoutEmphasis(paragraph.replace(ITEM_MARK, "").slice(-MAX_LEAD_IN_LENGTH))
     .replace(/^#+/, "").trim();
   if (!bare.endsWith(":") && bare.length > MAX_HEADING_LENGTH) return undefined;
-  const sentence = bare.split(/[.!?]\s/).at(-1) ?? "", asked = affirmed(sentence);
+  const sentence = bare.split(/[.!?]\s/).at(-1) ?? "";
   return LEAD_INS.find(({ purpose, pattern }) =>
-    pattern.test(purpose === "forbid" ? sentence : asked)
+    pattern.test(sentence) && (purpose === "forbid" || pattern.test(affirmed(sentence)))
   )?.purpose;
 }
 

@@ -49,6 +49,10 @@ for (const rule of PROSE_RULES) {
 }
 const VERB = new RegExp(`\\b(?<!\\w-)(?:${[...FORMS.keys()].join("|")})(?=[ :])`, "gi");
 
+export function hasVerb(clause: string): boolean {
+  return clause.search(VERB) >= 0;
+}
+
 export function verbsIn(clause: string): FoundVerb[] {
   return matchesOf(VERB, clause).flatMap(({ 0: word, index }) => {
     const before = clause.slice(Math.max(index - MAX_LEAD_LENGTH, 0), index).trim()
