@@ -23,6 +23,9 @@ export interface Explained {
 const MAX_LINES_OF_A_FILE = 3;
 const MAX_NAMES = 4;
 
+/** These tell an agent to do nothing. */
+const HISTORY_FILE = /(?:^|\/)(?:change-?log|release[-_]notes|licen[cs]e)\.md$/i;
+
 const NOUNS: Record<Mention["code"], string> = {
   "new-credential": "credential",
   "new-command": "command",
@@ -47,7 +50,7 @@ export function newMentions(
   const oldLines = new Set(
     differing(older, newer).flatMap(([file, text]) => linesOf(file, text).map(({ text }) => text)),
   );
-  const candidates = differing(newer, older).filter(([file]) => !isHistory(file))
+  const candidates = differing(newer, older).filter(([file]) => !HISTORY_FILE.test(file))
     .map(([file, text]) => ({
       file,
       lines: linesOf(file, text).filter(({ text }) => !oldLines.has(text))
@@ -63,9 +66,12 @@ export function newMentions(
       for (const { name } of find(line)) known.add(name);
     }
   }
-  // A program that is itself a gain needs no line for each of its uses.
-  const isFresh = ({ name }: Mention): boolean =>
-    !explained.details.has(name.split(" ")[0] ?? "") && !known.has(name) && !!known.add(name);
+  const isFresh = ({ name }: Mention): boolean => {
+    // A program that is itself a gain needs no line for each of its uses.
+    if (known.has(name) || explained.details.has(name.split(" ")[0] ?? "")) return false;
+    known.add(name);
+    return true;
+  };
   return candidates.flatMap(({ file, lines }) => {
     const news = lines.map((line) => ({ ...line, mentions: line.mentions.filter(isFresh) }))
       .filter(({ mentions, number }) =>
@@ -80,13 +86,6 @@ function programsOf(capabilities: readonly Capability[]): Set<string> {
   return new Set(capabilities.flatMap(({ tool, detail }) => tool === "exec.shell" && detail || []));
 }
 
-/** A changelog or a licence tells an agent to do nothing. */
-function isHistory(file: string): boolean {
-  return /(?:^|\/)(?:change-?log|changes|history|release[-_]notes|licen[cs]e|notice)\.md$/i.test(
-    file,
-  );
-}
-
 function itemFor(file: string, [first, ...others]: readonly Mentioning[]): ReviewItem[] {
   const lead = first?.mentions[0];
   if (!first || !lead) return [];
@@ -95,9 +94,8 @@ function itemFor(file: string, [first, ...others]: readonly Mentioning[]): Revie
     ? ""
     : `; and ${plural(others.length, "more line")} with new names: ` +
       formatRanges(others.map(({ number }) => number));
-  const message = `new ${NOUNS[lead.code]}: ${
-    excerptOf(names.slice(0, MAX_NAMES).join(", "))
-  }${more}`;
+  const listed = excerptOf(names.slice(0, MAX_NAMES).join(", "));
+  const message = `new ${NOUNS[lead.code]}: ${listed}${more}`;
   const excerpt = excerptOf(first.text, lead.name);
   return [toRead(lead.code, { file, line: first.number, message, excerpt })];
 }

@@ -93,7 +93,7 @@ function pathIn(url: string): string {
 }
 
 function accountsIn({ text, kind }: Line): string[] {
-  const found = [...text.matchAll(ACCOUNT)];
+  const found = [...withoutUrls(text).matchAll(ACCOUNT)];
   const isUsed = found.length > 0 && kind === "prose" && maySend(text);
   return found.filter(([, colon]) => isUsed || colon).map(([account]) =>
     account.split(":")[0] ?? ""

@@ -1,19 +1,12 @@
-// What digests can show: that a script, unread code, invisible text or a setting changed. Where the
+// What digests can show: that unread code, invisible text or a setting changed. Where the
 // older text is at hand, they also say on which lines.
 
-import { plural } from "../../../core/limits.ts";
-import { basename } from "../../../core/paths.ts";
 import { describeRun, invisibleRuns } from "../../invisible.ts";
 import { type ReviewItem, toRead } from "../../review_codes.ts";
 import { excerptOf } from "../../scan/redact.ts";
 import type { Digests } from "../../store/snapshot.ts";
 import type { Version } from "../versions.ts";
-import { changedLines, formatRanges } from "./lines.ts";
-
-const TEST_FILE =
-  /(?:^|\/)(?:(?:tests?|__tests__|evals?)\/|(?:test[_-]|conftest\.)[^/]*$)|[._-](?:test|spec)\.\w+$/;
-const IMPORT_LINE = /^.*\b(?:import|require)\b.*/gm;
-const COMMENT = /^\s*(?:#|\/\/|\/?\*)/;
+import { formatRanges } from "./lines.ts";
 
 export interface FileChange {
   file: string;
@@ -27,59 +20,6 @@ export function changedFiles(older: Digests, newer: Digests): FileChange[] {
     const was = older.get(file);
     return (was ? was === digest : known.has(digest)) ? [] : [{ file, isNew: !was }];
   });
-}
-
-/** A script under a test's name is no test if the skill's own file names it, or a script uses it. */
-export function testFinder(
-  { texts, snapshot }: Version,
-  mainFile: string,
-): (file: string) => boolean {
-  const users = [mainFile, ...snapshot.scripts.keys()].filter((file) => !TEST_FILE.test(file));
-  let used: Set<string> | undefined;
-  return (file) => {
-    if (!TEST_FILE.test(file)) return false;
-    used ??= new Set(users.flatMap((user) => filesAndModulesIn(texts?.get(user) ?? "")));
-    return !used.has(basename(file)) && !used.has(moduleOf(file));
-  };
-}
-
-function filesAndModulesIn(text: string): string[] {
-  const files = (text.match(/[\w.-]+/g) ?? []).map((word) => word.replace(/\.$/, ""));
-  const modules = text.match(IMPORT_LINE)?.join(" ").match(/[\w-]+/g) ?? [];
-  return [...files.filter((word) => word.includes(".")), ...modules];
-}
-
-/** The name by which a script is imported. */
-export function moduleOf(file: string): string {
-  return basename(file).replace(/\.\w+$/, "");
-}
-
-/** The scripts that are new or changed. A test that moves out of the tests is new, as nobody read it. */
-export function changedScripts(older: Digests, newer: Digests): FileChange[] {
-  const read = [...older].filter(([file]) => newer.has(file) || !TEST_FILE.test(file));
-  return changedFiles(new Map(read), newer);
-}
-
-export function changedScript(
-  { file, isNew }: FileChange,
-  before: Version,
-  after: Version,
-): ReviewItem {
-  const older = isNew ? "" : before.texts?.get(file), newer = after.texts?.get(file);
-  if (older === undefined || newer === undefined) {
-    return toRead("script-changed", { file, message: isNew ? "new script" : "script changed" });
-  }
-  const { added, removed, first } = changedLines(older, newer), lines = newer.split("\n");
-  const line = added.find((number) => !COMMENT.test(lines[number - 1] ?? "")) ?? added[0] ?? first;
-  const counts = [
-    added.length > 0 && `${added.length === 1 ? "line" : "lines"} ${formatRanges(added)}`,
-    removed > 0 && `${plural(removed, "old line")} gone`,
-  ].filter(Boolean).join("; ");
-  const message = isNew
-    ? `new script of ${plural(added.length, "line")}`
-    : `script changed: ${counts || "lines moved, or blank ones differ"}`;
-  const excerpt = isNew ? undefined : excerptOf(lines[line - 1] ?? "") || undefined;
-  return toRead("script-changed", { file, line: isNew ? 1 : line, message, excerpt });
 }
 
 export function changedUnread(before: Version, after: Version): ReviewItem[] {

@@ -7,17 +7,10 @@ import { bySeverity } from "../../verdict.ts";
 import { type Difference, isGain } from "../difference.ts";
 import type { Version } from "../versions.ts";
 import { type Explained, newMentions } from "./added_lines.ts";
-import {
-  changedScript,
-  changedScripts,
-  changedSettings,
-  changedUnread,
-  moduleOf,
-  newInvisibleText,
-  testFinder,
-} from "./digests.ts";
+import { changedSettings, changedUnread, newInvisibleText } from "./digests.ts";
 import { changedGuards, type Guard } from "./guards.ts";
 import type { Texts } from "./lines.ts";
+import { moduleOf, scriptsToRead } from "./scripts.ts";
 
 export interface Edit {
   before: Version;
@@ -47,7 +40,7 @@ export function linesToRead(edit: Edit): ReviewItem[] {
   return [
     ...newInvisibleText(before, after),
     ...changedUnread(before, after),
-    ...scriptsToRead(edit),
+    ...unexplainedScripts(edit),
     ...changedSettings(before, after, mainFile, isWhole),
     ...doubtfulGains(edit.standing),
     ...ofTexts,
@@ -61,14 +54,10 @@ function documentsOf({ texts, snapshot }: Version): Texts | undefined {
 }
 
 /** A gain that fails the change already sends its reader to the script that it is in. */
-function scriptsToRead({ before, after, mainFile, standing }: Edit): ReviewItem[] {
+function unexplainedScripts({ before, after, mainFile, standing }: Edit): ReviewItem[] {
   const failing = standing.filter((one) => isGain(one) && !one.change.approval);
   const shown = new Set(failing.map((gain) => gain.after?.evidence[0]?.file));
-  // All of a unit's scripts are run by a hook or a server, so none of them is a test.
-  const isTest = mainFile ? testFinder(after, mainFile) : () => false;
-  return changedScripts(before.snapshot.scripts, after.snapshot.scripts)
-    .filter(({ file }) => !shown.has(file) && !isTest(file))
-    .map((change) => changedScript(change, before, after));
+  return scriptsToRead(before, after, mainFile).filter(({ file }) => !shown.has(file));
 }
 
 /** A gain that is only a note, and still either a guess or grave. One line has one item. */

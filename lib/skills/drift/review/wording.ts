@@ -1,6 +1,6 @@
 // The little that the rules on added lines know of human language.
 //
-// Those rules go by shape, so they hold for prose in any language. Wording mostly excuses a
+// Most of those rules go by shape, and hold for prose in any language. Wording mostly excuses a
 // mention, as "see" does a link, so a language that they do not know gets a reader.
 
 import { names } from "../../../core/names.ts";
