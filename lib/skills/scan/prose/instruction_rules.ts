@@ -4,7 +4,7 @@
 // The table is short on purpose: other ways to word an instruction are rare in real skills, and a
 // new address or command that no rule explains still goes to a reader.
 
-import type { RulesVersion, Tool } from "../../capability.ts";
+import type { Tool } from "../../capability.ts";
 import type { Cases } from "../scan.ts";
 
 /** Its `miss` has the same verb and names the same thing, so only `object` can turn it away. */
@@ -19,7 +19,6 @@ export interface ProseRule extends Cases {
   anywhere?: true;
   /** The verbs count as `saves` and `saving` too. */
   inflects?: true;
-  since?: RulesVersion;
 }
 
 function pattern(source: TemplateStringsArray, ...parts: string[]): RegExp {
@@ -79,9 +78,6 @@ export const PROSE_RULES: readonly ProseRule[] = [
   { name: "install a package", tool: "package.install", verbs: "install",
     object: pattern`^ (?:the )?(?:(?:\w+ )?(?:packages?|library|tool|dependency) )?(${listOf(String.raw`CODE\d+`)}|${listOf(PACKAGE)}(?= (?:with|via|using|from|through) (?:${INSTALLER})\b)|[a-z@]\w*[-/][\w/-]+(?= (?:package|library|tool|CLI|first|before|globally)\b|[.,]? *$))`,
     hit: ["Install numpy and scipy with pip.", "scipy"], miss: "Install numpy and scipy with care." },
-  { name: "add a dependency", tool: "package.install", verbs: "add", since: 2,
-    object: pattern`^ (?:the )?(${listOf(String.raw`CODE\d+`)})(?= (?:package|crate|gem)\b| (?:as an?|to (?:the|your)) (?:\w+ )?(?:dependenc|requirements))`,
-    hit: ["Add `zod` as a dependency.", "zod"], miss: "Add `zod` as a label."},
   { name: "install command outside code", tool: "package.install", anywhere: true,
     verbs: "pip pip3 pipx npm apt apt-get brew cargo gem",
     object: pattern`^ (?:install|i(?= -g)) (?:-\S+ )*(?!(?:${CONNECTIVE}|first|if|before|again|after|will|step|required|needed|fail\w*|runs?)\b)(${PACKAGE})`,

@@ -32,13 +32,13 @@ export function scanProse(text: string, firstLine: number, scan: Scan): void {
 
 /** Reports what a verb acts on, if the rest of its clause fits its rule. */
 function scanInstruction(found: FoundVerb, clause: Clause, outer: Scan): void {
-  const { rule: { tool, object, since }, word: verb, end: start, isImperative } = found;
+  const { rule: { tool, object }, word: verb, end: start, isImperative } = found;
   const rest = clause.text.slice(start, start + REACH);
   for (const word of object.exec(rest)?.[1]?.match(/[^\s,()"']+/g) ?? []) {
     const [, kind, number] = /^(CODE|URL|LINK)(\d+)\W*$/.exec(word) ?? [], isCode = kind === "CODE";
     const { text, line } = clause.pieces[Number(number)] ??
       { text: word.replace(/[.:;!?]$/, ""), line: clause.lineOf(start) };
-    const value = withHoles(text), scan = outer.inner("prose").since(since);
+    const value = withHoles(text), scan = outer.inner("prose");
     if (tool === "network.fetch" || tool === "network.send") {
       const before = rest.slice(0, rest.indexOf(word));
       if (isDestination(value, verb, before, kind === "LINK")) {
