@@ -3,7 +3,7 @@
 import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { dirname, isWithin, normalize, resolve } from "../core/paths.ts";
-import { compareFolders, type Locks } from "./drift/folder.ts";
+import { compareFolders, type Locks, type Terms } from "./drift/folder.ts";
 import { judge, judgeFolder, type Judging } from "./drift/judge.ts";
 import type { Policy } from "./drift/policy.ts";
 import { ABSENT, compareVersions } from "./drift/subject.ts";
@@ -51,6 +51,7 @@ export interface Ground {
   exclude?: readonly string[];
   /** The locks that lie in the two folders. */
   locks?: Locks;
+  isUntouched?: Terms["isUntouched"];
   /** What is already known to need a reader. */
   review?: readonly ReviewItem[];
 }
@@ -159,6 +160,7 @@ function diffFolders(
     policy: ground.policy,
     today: dayOf(judging.now),
     locks: ground.locks ?? { before: oldLock, after: newLock },
+    isUntouched: ground.isUntouched,
     progress: host.progress,
   });
   return judgeFolder(comparison, judging, exclude, ground.review);

@@ -5,6 +5,7 @@ import type { Host } from "../core/host.ts";
 import { dirname, isWithin, join, normalize, relative } from "../core/paths.ts";
 import { readProjectFile } from "../core/project_file.ts";
 import { type DiffFlags, diffPlaces, diffSkill, type Place } from "./diff.ts";
+import { POLICY_KEYS } from "./drift/policy.ts";
 import { type ReviewItem, toRead } from "./review_codes.ts";
 import { projectFilesFor, readPolicy } from "./project_policy.ts";
 import type { Source } from "./sources/bundle.ts";
@@ -12,7 +13,7 @@ import { LOCK_NAME } from "./store/files.ts";
 import { type Lock, readLockIfAny } from "./store/lock.ts";
 import { openIfArchive, openRevisions } from "./trees.ts";
 import type { SkillFolderReport, SkillReport } from "./types.ts";
-import { POLICY_KEYS } from "./drift/policy.ts";
+import { isUntouched } from "./untouched.ts";
 
 export interface DiffSkillOptions extends DiffFlags {
   /** The file, folder, lock or archive before the edit. */
@@ -91,9 +92,13 @@ async function diffCommits(
     ...policyChange([base, oldFile], [head, newFile], shownFile),
     ...exclusionChange(oldLock, newLock, join(shownAs, LOCK_NAME)),
   ];
-  const locks = { before: oldLock, after: newLock };
-  const ground = { policy, exclude: oldLock?.exclude, locks, review };
-  return diffPlaces(host, older, newer, options, ground);
+  return diffPlaces(host, older, newer, options, {
+    policy,
+    exclude: oldLock?.exclude,
+    locks: { before: oldLock, after: newLock },
+    isUntouched: (skill) => isUntouched(base, head, join(path, skill)),
+    review,
+  });
 }
 
 function lockOf({ source, path }: Place): Lock | undefined {

@@ -96,6 +96,24 @@ gitTest("recording again hides nothing, and an approval stands beside its gain",
   deepEqual(gist(await diff("--allow-approved")), ["drift 0", GAIN]);
 });
 
+gitTest("a skill that cannot be read fails only a change that touches it", async (s) => {
+  const diff = await start(s);
+  tree(s, "r", { "b/SKILL.md": skill("network: maybe"), "b/x.py": "A = 1", "c/SKILL.md": skill() });
+  await s.git("ln -s ../../elsewhere c/link; commit; git tag -f v1", "r");
+  for (const flags of [[], ["--head", "main"]]) {
+    const report = await diff(...flags);
+    deepEqual(gist(report), ["pass 0"]);
+    match(report.skills[0].notes[0], /not scanned.*network/);
+  }
+  tree(s, "r", { "b/x.py": "A = 2" });
+  equal((await diff()).exitCode, 2);
+  tree(s, "r", { "b/x.py": "A = 1", "b/y.py": "" });
+  equal((await diff()).exitCode, 2);
+  tree(s, "r", { "waybill.json": { version: 1, skills: { deny: ["exec.shell:sudo"] } } });
+  await s.git("commit; git tag -f v1", "r");
+  equal((await diff()).exitCode, 2);
+});
+
 gitTest("an approval does not stretch to a later gain of the same entry", async (s) => {
   const diff = await start(s),
     approved = async () =>

@@ -44,6 +44,8 @@ export interface Terms {
   /** As `YYYY-MM-DD`. */
   today: string;
   locks: Locks;
+  /** Whether the skill at a path has the same bytes on both sides, where that can be told. */
+  isUntouched?(path: string): boolean;
   /** The snapshots are all that is wanted, so nothing is compared. */
   onlyScans?: boolean;
   progress(describe: () => string): void;
@@ -76,10 +78,7 @@ export function compareFolders(
     const twin = earlier.get(subjectKey(member));
     earlier.delete(subjectKey(member));
     if (!twin) added.push(member);
-    else {
-      const before = pairing.open(older, twin), after = pairing.open(newer, member);
-      if (before && after) pairing.compare(before, after);
-    }
+    else pairing.compareTwins(twin, member);
   }
 
   const unpaired = (members: Member[], side: FolderVersion, other: FolderVersion): Member[] =>
@@ -125,10 +124,34 @@ class Pairing {
     }
   }
 
-  open(side: FolderVersion, member: Member): Opened | undefined {
-    const reading = this.attempt(side, member, member.read);
+  open(side: FolderVersion, member: Member, read = attempt(member.read)): Opened | undefined {
+    const reading = this.unlessFailed(side, member, read);
     for (const failure of reading?.failures ?? []) this.fail(side, failure, member.since);
     return reading && { ...member, reading };
+  }
+
+  /** Compares a member with the one that had its path. A broken skill fails only a change to it. */
+  compareTwins(twin: Member, member: Member): void {
+    const { kind, path } = member, { policy, isUntouched } = this.terms;
+    const read = attempt(member.read);
+    const mayBeSkipped = read instanceof WaybillError && kind === "skill" &&
+      policy.deny.length === 0;
+    if (mayBeSkipped && attempt(twin.read) instanceof WaybillError && isUntouched?.(path)) {
+      const message = `its files did not change, so it was not scanned. ${read.message}`;
+      const findings = [{ code: "not-scanned", message }];
+      this.result.subjects.push({
+        kind,
+        path,
+        name: path,
+        remarks: [],
+        findings,
+        differences: [],
+        review: [],
+      });
+      return;
+    }
+    const before = this.open(this.older, twin), after = this.open(this.newer, member, read);
+    if (before && after) this.compare(before, after);
   }
 
   compare(before: Opened | undefined, after: Opened | undefined): void {
@@ -158,8 +181,10 @@ class Pairing {
       this.result.subjects.push(unchanged);
       return;
     }
-    const was = before ? this.attempt(this.older, before, before.reading.scan) : ABSENT;
-    const is = after ? this.attempt(this.newer, after, after.reading.scan) : ABSENT;
+    const was = before
+      ? this.unlessFailed(this.older, before, attempt(before.reading.scan))
+      : ABSENT;
+    const is = after ? this.unlessFailed(this.newer, after, attempt(after.reading.scan)) : ABSENT;
     if (!was || !is) return;
     if (this.terms.onlyScans) {
       this.result.subjects.push({ ...unchanged, snapshot: is.snapshot });
@@ -195,12 +220,11 @@ class Pairing {
     return this.result;
   }
 
-  private attempt<T>(
+  private unlessFailed<T>(
     side: FolderVersion,
     member: Omit<Member, "read">,
-    work: () => T,
+    done: T | WaybillError,
   ): T | undefined {
-    const done = attempt(work);
     if (!(done instanceof WaybillError)) return done;
     this.fail(side, { path: member.path, error: done.toJSON() }, member.since);
   }
