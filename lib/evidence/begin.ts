@@ -1,6 +1,7 @@
 import { WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { isWithin, resolve } from "../core/paths.ts";
+import { pause } from "../core/pause.ts";
 import { createFolder, requireAbsent } from "../core/write.ts";
 import { type EvidenceReport, incomplete, judge, type Known } from "./judge/report.ts";
 import { settleTerms } from "./judge/terms.ts";
@@ -127,7 +128,7 @@ export async function openRecord(
 
   // Whatever the caller writes next must look newer than the record.
   const wait = Math.min(started.getTime() - host.now().getTime(), 0) + CLOCK_TICK_MS + 2;
-  if (wait > 0) await new Promise((resume) => setTimeout(resume, wait));
+  if (wait > 0) await pause(wait);
   return judge({
     record,
     digest: layout.digest(),

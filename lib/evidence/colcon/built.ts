@@ -15,6 +15,8 @@ export interface Period {
 export interface BuiltPackage {
   /** The absolute path of its build folder, which may be gone. */
   folder: string;
+  /** The file that colcon wrote when it last built the package, and that file's date. */
+  witness: string;
   builtAt: number;
   succeeded: boolean;
   byFollowedBuild: boolean;
@@ -33,7 +35,7 @@ export function builtPackages(host: Host, workspace: string, followed: Period): 
     const builtAt = host.stat(witness)?.mtime;
     if (builtAt === undefined) return [];
     const byFollowedBuild = builtAt >= followed.start && builtAt <= followed.end;
-    return [{ folder, builtAt, succeeded, byFollowedBuild }];
+    return [{ folder, witness, builtAt, succeeded, byFollowedBuild }];
   };
   const withResult = usualResultFolders(host, workspace).flatMap((base) => pathsIn(host, base))
     .flatMap((folder) => {

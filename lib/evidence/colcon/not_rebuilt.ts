@@ -2,7 +2,7 @@
 //
 // colcon's own files tell when each package was last built. If a record was open at that moment,
 // it shows by content which sources the package was built from. Otherwise they are known only by
-// their dates, as they are to make.
+// their dates.
 
 import type { Host } from "../../core/host.ts";
 import { sortedUnique } from "../../core/order.ts";
@@ -62,13 +62,27 @@ function behindByDate(
       if (changedAt > owner.builtAt && !isCovered) behind.add(owner);
     }
   };
+  // `rsync -a`, `cp -p` and `mv` bring a file with its old date. Only its ctime shows when it came.
+  const ctimeOf = (path: string): number => host.stamp(path)?.ctime ?? NaN;
+  const leftOut = new Map(
+    [...owners.values()].flat().filter(({ byFollowedBuild }) => !byFollowedBuild)
+      .map((built) => [built, ctimeOf(built.witness)]),
+  );
+  const noteArrival = (path: string): void => {
+    for (const owner of nearest(owners, path) ?? []) {
+      const builtAt = leftOut.get(owner);
+      if (builtAt !== undefined && ctimeOf(join(workspace, path)) > builtAt) behind.add(owner);
+    }
+  };
   for (const { path, kind, stamp } of sources.entries()) {
     watched.add(path);
-    if (stamp) noteChange(path, parseInt(stamp));
-    else if (kind === "directory") folders.push(path);
+    if (stamp) {
+      noteChange(path, parseInt(stamp));
+      noteArrival(path);
+    } else if (kind === "directory") folders.push(path);
   }
   for (const path of folders) {
-    if (!nearest(owners, path)?.some(({ byFollowedBuild }) => !byFollowedBuild)) continue;
+    if (!nearest(owners, path)?.some((owner) => leftOut.has(owner))) continue;
     const isWatched = (name: string): boolean => watched.has(join(path, name));
     noteChange(path, lastRearranged(host, join(workspace, path), isWatched));
   }

@@ -55,7 +55,7 @@ export function* ctestCases(events: Iterable<XmlEvent>): Generator<TestCase> {
 function judgeTest({ status, fields }: Test): TestCase {
   const text = (field: string): string => fields.get(field)?.trim() ?? "";
   const name = text("Name"), completion = text("Completion Status");
-  const test = { name, commandLine: text("FullCommandLine") };
+  const test = { name, ctestName: name, commandLine: text("FullCommandLine") };
   if (status === "passed") return { ...test, state: "ok" };
   if (status === "notrun" && isCTestSkip(completion)) return { ...test, state: "skipped" };
   if (status !== "notrun" && status !== "failed") {

@@ -8,7 +8,7 @@ import { isWithin, resolve } from "../../core/paths.ts";
 import { storedPath } from "../snapshot/workspace.ts";
 import type { ResultListing } from "./model.ts";
 
-const DAY_MS = 24 * 60 * 60 * 1000;
+const DAY_MS = 24 * 60 * 60 * 1000, YEAR_MS = 365 * DAY_MS;
 /** How far ahead a file server's clock may be. */
 const CLOCK_SKEW_MS = 5000;
 
@@ -28,8 +28,8 @@ export interface RunStart {
  * - `old`: left by an earlier one.
  * - `backdated`: it changed during the run, but is dated before it. Either the clock went back, or
  *   an old file was copied in. It is no evidence of success, and a failure in it counts.
- * - `probably-old`: not listed, and dated so shortly before the run that a step of the clock could
- *   explain it. A failure in it leaves the run in doubt.
+ * - `probably-old`: not listed, and a step of the clock could explain its date, which is shortly
+ *   before the run or in 1970. A failure in it leaves the run in doubt.
  * - `undatable`: not listed, and the clock is plainly not to be trusted.
  */
 export type Age = "new" | "old" | "backdated" | "probably-old" | "undatable";
@@ -62,10 +62,10 @@ export function ageOf(run: RunStart, path: string, file: Stamped, now: number): 
     const isDatedInRun = mtime > started || mtime >= recordWritten;
     return isDatedInRun || (clockWentBack && mtime <= now + CLOCK_SKEW_MS) ? "new" : "backdated";
   }
-  const clockLeapt = now - started > 365 * DAY_MS;
   if (clockWentBack || mtime > now + CLOCK_SKEW_MS) return "undatable";
   if (mtime > started && mtime >= recordWritten) {
-    return clockLeapt && now - mtime > DAY_MS ? "undatable" : "new";
+    // Once a clock has leapt from 1970 to today, every earlier result is dated in the run.
+    return mtime - recordWritten > YEAR_MS ? "undatable" : "new";
   }
-  return started - mtime < DAY_MS ? "probably-old" : "old";
+  return started - mtime < DAY_MS || mtime < YEAR_MS ? "probably-old" : "old";
 }

@@ -82,7 +82,7 @@ export function* junitCases(events: Iterable<XmlEvent>): Generator<TestCase> {
       if (parent?.kind === "test") {
         const test = judgeTest(parent, suites.at(-1));
         if (test.state === "failed") account(Math.max(parent.problems.length, 1));
-        yield test;
+        yield { ...test, ctestName: ctestNameOf(parent.attributes) };
       } else if (parent?.kind === "suite") {
         suites.pop();
         const failure = suiteFailure(parent);
@@ -145,6 +145,12 @@ function judgeTest({ attributes, problems, skipReason, output }: Test, suite?: S
   // gtest counts a test as disabled even where it was told to run it, and then says `completed`.
   const ran = words.includes("completed") || !(suite?.ranNone || isOnlyListed(attributes));
   return { name, state: ran ? "ok" : "skipped" };
+}
+
+/** `ctest --output-junit` repeats a test's name as its class, and gives it a status. */
+function ctestNameOf(test: Attributes): string | undefined {
+  const name = test.get("name");
+  return test.has("status") && test.get("classname") === name ? name : undefined;
 }
 
 /** `pytest --setup-plan` names each test that it would run, and counts none. */

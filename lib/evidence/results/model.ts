@@ -69,6 +69,8 @@ export interface TestCase {
   count?: number;
   /** What CTest ran, which may name a JUnit file. */
   commandLine?: string;
+  /** Its name in CTest, if CTest itself wrote the entry, in either of its formats. */
+  ctestName?: string;
 }
 
 export const MAX_MESSAGE_LENGTH = 1000;

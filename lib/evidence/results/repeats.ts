@@ -1,4 +1,4 @@
-// Counts each test once, although ament reports it to both JUnit and CTest.
+// Counts each test once, although ament and `ctest -T Test --output-junit` report it twice.
 
 import { join, relative } from "../../core/paths.ts";
 import type { Candidate } from "./discover.ts";
@@ -14,12 +14,17 @@ export class RepeatFilter {
   /** The same, by the path below its results folder. */
   readonly #junitFailedByTail = new Map<string, boolean>();
 
+  /** The tests in CTest's own JUnit files, as {@linkcode ctestKey} names them. */
+  readonly #toldByCTest = new Set<string>();
+
   /** A file's tests, without those that an earlier file has told. */
   *withoutRepeats(file: Candidate, cases: Iterable<TestCase>): Generator<TestCase> {
     let failed = false;
     for (const test of cases) {
       failed ||= test.state === "failed";
-      if (!this.#isRepeat(file, test)) yield test;
+      if (file.format === "ctest" && this.#isRepeat(file, test)) continue;
+      if (file.format === "junit" && test.ctestName) this.#toldByCTest.add(ctestKey(file, test));
+      yield test;
     }
     if (file.format !== "junit") return;
     this.#junitFailed.set(file.path, failed);
@@ -28,8 +33,13 @@ export class RepeatFilter {
     }
   }
 
-  /** A CTest entry repeats the JUnit file that it names, unless only the entry shows a failure. */
-  #isRepeat(file: Candidate, { commandLine, state }: TestCase): boolean {
+  /**
+   * A CTest entry repeats its twin in CTest's JUnit file. It also repeats the JUnit file that it
+   * names, unless only the entry shows a failure.
+   */
+  #isRepeat(file: Candidate, test: TestCase): boolean {
+    if (this.#toldByCTest.has(ctestKey(file, test))) return true;
+    const { commandLine, state } = test;
     let named = false, showsFailure = false;
     for (const tail of xmlTails(commandLine ?? "")) {
       const failed = this.#junitFailed.get(join(file.packageFolder, tail)) ??
@@ -39,6 +49,11 @@ export class RepeatFilter {
     }
     return named && (state !== "failed" || showsFailure);
   }
+}
+
+/** With the state, so that an entry is never taken for one that went another way. */
+function ctestKey({ packageFolder }: Candidate, { ctestName, state }: TestCase): string {
+  return JSON.stringify([packageFolder, ctestName, state]);
 }
 
 /** Every tail of each `.xml` path in a command line. Only tails, as the workspace may have moved. */

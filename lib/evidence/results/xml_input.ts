@@ -4,6 +4,9 @@ import { WaybillError } from "../../core/errors.ts";
 import { decodeChunks } from "../../core/read.ts";
 import { encodingOf } from "../../core/text.ts";
 
+/** gtest declares UTF-8, and yet copies the bytes of a test's message as they are. */
+const GTEST_ROOT = /<testsuites [^>]*name="AllTests"/;
+
 export function xmlError(problem: string): WaybillError {
   return new WaybillError("malformed", problem, {
     remedy: "Find out what cut or damaged the file, such as a crashed test",
@@ -19,12 +22,13 @@ export function* decodeXml(bytes: Iterable<Uint8Array>, strict: boolean): Genera
   const choose = (start: Uint8Array): TextDecoder => {
     // XML itself allows UTF-16 without a BOM, which its opening `<` gives away.
     const sniffed = start[1] === 0 ? "utf-16le" : start[0] === 0 ? "utf-16be" : encodingOf(start);
-    const head = new TextDecoder("latin1").decode(start.subarray(0, 200));
+    const head = new TextDecoder("latin1").decode(start.subarray(0, 400));
     const declared = /^<\?xml[^>]*\sencoding\s*=\s*["']([\w.:-]+)/.exec(head)?.[1] ?? "utf-8";
     // A declaration that could be read byte by byte is not in UTF-16, whatever it says.
     const label = sniffed !== "utf-8" || /^utf-?16/i.test(declared) ? sniffed : declared;
+    const fatal = strict && !GTEST_ROOT.test(head);
     try {
-      return new TextDecoder(label.replace(/^latin[-_]1$/i, "latin1"), { fatal: strict });
+      return new TextDecoder(label.replace(/^latin[-_]1$/i, "latin1"), { fatal });
     } catch {
       if (strict) throw xmlError(`its encoding ${label} is not known`);
       return new TextDecoder();

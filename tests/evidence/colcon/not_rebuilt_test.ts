@@ -1,9 +1,17 @@
 // A partial build. The package `arm` was built an hour ago, and the followed build builds `nav`.
 
+import { pause } from "../../../lib/core/pause.ts";
 import { deepEqual } from "../../support/assert.ts";
 import { benchTable } from "../../support/evidence.ts";
 
 const edit = (bench) => bench.write("ws/src/arm/node.py", "RATE = 20\n");
+
+/** A ctime counts whole seconds, and cannot be set. */
+async function editAsRsyncDoes(bench) {
+  await pause(1020 - Date.now() % 1000);
+  edit(bench);
+  bench.date("ws/src/arm/node.py", -7200);
+}
 
 /** How `arm` is known, by the name of its build folder and the files that tell. */
 const KNOWN_BY = {
@@ -40,6 +48,7 @@ const CASES = [
     [way, "nothing", () => {}, false],
     [way, "an edit", edit, true],
   ]),
+  ["manifest", "an edit that keeps an old date", editAsRsyncDoes, true],
   ["manifest", "a new file", (bench) => bench.write("ws/src/arm/new.py", ""), true],
   ["manifest", "a deleted file", (bench) => bench.remove("ws/src/arm/node.py"), true],
   ["manifest", "a cache", (bench) => bench.write("ws/src/arm/__pycache__/node.pyc", ""), false],
@@ -78,7 +87,7 @@ benchTable(
     }
     bench.write(`ws/build/${name}/colcon_build.rc`, "0\n");
     bench.date(`ws/build/${name}/colcon_build.rc`, -3600);
-    change(bench);
+    await change(bench);
 
     await bench.cycle("built", {}, { "build/nav/colcon_build.rc": "0\n" });
     // The record vouches for the content of what it built, so a later date there means nothing.

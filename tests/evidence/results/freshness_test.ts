@@ -56,6 +56,10 @@ const CASES = [
     folder: "out",
     during: [result("a", OK), result("b", BAD, -20)],
   }, OPEN],
+  ["not told, and a failure dated to 1970", {
+    folder: "out",
+    during: [result("a", OK), result("b", BAD, BOOTED_IN_1970 / 1000)],
+  }, OPEN],
   ["not told, and 1970 at begin", {
     folder: "out",
     before: [result("a", OK, -HOUR)],
@@ -93,6 +97,17 @@ benchTest("an old result stays old by whichever link it is reached", async (benc
   bench.clockError = 0;
   await bench.close("rec", { testResults: ["reports"] });
   deepEqual((await bench.judge()).observed.tests.stale, ["reports/a/r.xml"]);
+});
+
+benchTest("a record that was written in 1970 cannot date a recent result", async (bench) => {
+  bench.write("ws/out/a/r.xml", suite(OK));
+  bench.date("ws/out/a/r.xml", -HOUR);
+  bench.clockError = BOOTED_IN_1970;
+  await bench.open();
+  bench.date("rec/COLCON_IGNORE", BOOTED_IN_1970 / 1000);
+  bench.clockError = 0;
+  await bench.close("rec", { testResults: ["out"] });
+  equal((await bench.judge()).tests_status, OPEN);
 });
 
 benchTest("a record that another tool began goes by dates, and says so", async (bench) => {

@@ -37,6 +37,14 @@ const ctest = (...entries) => ({
     entries.join("")
   }</Testing></Site>`,
 });
+const ctestJunit = (status) => junit("", `<testcase name="t" classname="t" status="${status}"/>`);
+const gtestSkip = (message) => ({
+  "a/r.xml": Uint8Array.from(
+    `<testsuites tests="2" name="AllTests"><testsuite>${OK}<testcase name="t" result="skipped">
+     <skipped message="${message}"/></testcase></testsuite></testsuites>`,
+    (letter) => letter.charCodeAt(0),
+  ),
+});
 const RUNNER = 'run_test.py "/moved/build/a/test_results/a/t.xml" "--package-name" "a"';
 const ament = (status, ...cases) => ({
   ...ctest(entry(status, "Completed", RUNNER)),
@@ -83,6 +91,9 @@ const CASES = [
     GOOD,
     "1 0 0",
   ],
+  ["gtest, a message that is not UTF-8", gtestSkip("caf\xe9"), GOOD, "2 0 1"],
+  ["CTest in both formats", { ...ctest(entry("passed")), ...ctestJunit("run") }, GOOD, "1 0 0"],
+  ["CTest, two runs", { ...ctest(entry("failed")), ...ctestJunit("run") }, FAILED, "2 1 0"],
   [
     "gtest, a listing",
     junit('tests="1"', '<testcase name="t" file="t.cpp" line="2"/>'),
