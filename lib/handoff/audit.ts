@@ -84,6 +84,7 @@ function judge(facts: Facts, strict: boolean): HandoffReport {
     ...agents.length > 0 && { agents },
     findings,
     limits: [...LIMITS, ...globs ? [`Reads and citations were not checked under ${globs}.`] : []],
+    ...judged.some(({ isProvisional }) => isProvisional) && { provisional: true },
     ...isPromptHidden && { prompt_hidden: true },
     ...reasons.length > 0 && { reasons },
   };

@@ -1,20 +1,15 @@
 // Doubt excuses only the lines that it could concern, and what a host cut or dropped earns nothing.
 
-import { HostError } from "../../lib/core/errors.ts";
-import { recordHookFailure } from "../../lib/handoff/hook.ts";
-import { deepEqual, equal } from "../support/assert.ts";
-import { around, executed, wrapped } from "./samples.ts";
+import { equal } from "../support/assert.ts";
+import { around, executed } from "./samples.ts";
 import {
   claude,
-  claudeHook,
   claudeRead,
   codex,
   codexShell,
   delegationTable,
   delegationTest,
-  DIR,
   gemini,
-  LOG,
   numbered,
   text,
 } from "./support.ts";
@@ -160,60 +155,4 @@ delegationTable("what the model was not sent is missing", {
   d.dispatch(["a.md"]);
   await d.observe(records);
   equal(verdict(d), expected);
-});
-
-delegationTable("a hook credits no more than Gemini CLI will leave of a result", {
-  "of a read": ["read_file", A, (whole) => whole, "1-65"],
-  "of a command": ["run_shell_command", { command: "cat a.md" }, wrapped, "1-7,70-100"],
-}, async (d, tool_name, tool_input, frame, expected) => {
-  const whole = text("a").replace(/.+/g, (line) => line.padEnd(999, "."));
-  d.write("a.md", whole);
-  d.dispatch(["a.md"]);
-  await d.hook("gemini", { tool_name, tool_input, tool_response: { llmContent: frame(whole) } });
-  equal(d.credited(), expected);
-});
-
-delegationTable("a transcript overrides a hook's calls under other ids", {
-  "of its agent": [{}, claudeRead(1, 10, { id: "t9" }), "1-10"],
-  "even if it shows no read": [{}, claude("Glob", {}, "", { id: "t9" }), ""],
-  "even if it shows them masked": [{}, claude("Read", A, numbered(text("b")), { id: "t9" }), "?"],
-  "but not those that it has yet to record": [
-    { tool_use_id: "t2" },
-    claudeRead(1, 1, { id: "t0" }),
-    "1-100",
-  ],
-}, async (d, more, records, expected) => {
-  d.dispatch(["a.md"]);
-  await d.hook("claude-code", claudeHook(1, 1, { tool_use_id: "t0" }));
-  await d.hook("claude-code", claudeHook(1, 100, more));
-  await d.observe(records);
-  equal(d.credited(), expected);
-});
-
-delegationTest("a hook's account stands where only it saw the file unchanged", async (d) => {
-  d.dispatch(["a.md"]);
-  const tool_input = { command: "cat a.md" }, llmContent = wrapped(text("a"));
-  await d.hook("gemini", {
-    session_id: "s",
-    tool_name: "run_shell_command",
-    tool_input,
-    tool_response: { llmContent },
-  });
-  d.write("a.md", "Edited\n");
-  await d.observe([
-    { sessionId: "s", projectHash: "p" },
-    gemini("run_shell_command", tool_input, llmContent),
-  ]);
-  equal(verdict(d), "clean");
-});
-
-delegationTest("a hook that cannot write the log still leaves the telemetry partial", async (d) => {
-  d.dispatch(["a.md"]);
-  await d.hook("claude-code", claudeHook(1, 100));
-  const append = (path) => {
-    if (!path.endsWith(LOG)) return d.host.append(path);
-    throw new HostError("Full", { errno: "ENOSPC", reason: "full", remedy: "Free space" });
-  };
-  recordHookFailure({ ...d.host, append }, DIR);
-  deepEqual([d.events().length, d.audit().telemetry_status], [1, "partial"]);
 });

@@ -49,6 +49,17 @@ delegationTest("required lines need no claim, and no claim meets them", async (d
   deepEqual([d.audit().status, d.findings()], ["clean", []]);
 });
 
+delegationTest("no response is needed while every input is required", async (d) => {
+  d.dispatch([], { mustRead: ["a.md:1-20"] });
+  equal(d.audit().status, "incomplete");
+  await d.observe(claudeRead(1, 10));
+  equal(d.audit().status, "gaps");
+  await d.observe(claudeRead(11, 20, { id: "t2" }));
+  equal(d.audit().status, "clean");
+  d.dispatch(["b.md"]);
+  match(d.audit().reasons.join(), /no response yet/);
+});
+
 function delegate(d, more) {
   const options = { dir: DIR, root: ".", task: "t", prompt: "Go.", input: [], mustRead: [] };
   return dispatchAutomatic(d.host, { ...options, ...more });

@@ -76,7 +76,8 @@ export class ReadingProject extends Scratch {
 
   /** For each file, how the lines credited in a folder compare with those in what a model was told. */
   async compare(folder: string, told: string) {
-    const { inputs, findings } = await this.handoff("audit", folder);
+    const { inputs, findings, provisional } = await this.handoff("audit", folder);
+    equal(provisional, undefined, "Once an agent has stopped, its transcript has settled all");
     return inputs.map(({ ref, observed }) => {
       const lines = this.files.get(ref), sent = lines.map(({ text }) => told.includes(text));
       const credited = lines.map(({ number }) =>

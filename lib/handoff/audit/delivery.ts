@@ -18,6 +18,8 @@ export interface Delivery {
   lines: LineRange[];
   /** Those of them that a command printed, and that no record shows sent. */
   assumed: LineRange[];
+  /** Some of them rest on a hook alone, which runs before the host cuts or drops a result. */
+  isProvisional: boolean;
   /** The lines that say nothing, as far as they are known. */
   blank: LineRange[];
   /** The other lines that may have reached it. */
@@ -48,12 +50,15 @@ export function deliveryOf(supply: Supply, facts: Facts, activity: Activity): De
     ? ALL_LINES
     : [...own, ...rivals].flatMap(doubtOf).concat(linesOf(rivals));
   const lines = linesOf(own), blanks = facts.blanks.get(supply.file);
+  const onlyFrom = (mark: "assumed" | "provisional"): LineRange[] =>
+    subtractRanges(lines, linesOf(own.filter((event) => !event[mark])));
   return {
     events: own.length,
     wasRead: own.some((event) => count === 0 ? event.access === "read" : showsRead(event)),
     wasSearched: own.some(({ access }) => access === "search"),
     lines,
-    assumed: subtractRanges(lines, linesOf(own.filter(({ assumed }) => !assumed))),
+    assumed: onlyFrom("assumed"),
+    isProvisional: onlyFrom("provisional").length > 0,
     blank: blanks && blanks.version === supply.digest ? blanks.lines : [],
     doubted: subtractRanges(clampRanges(possible, Math.max(count, 1)), lines),
     isObscured: own.some(isDoubtful),

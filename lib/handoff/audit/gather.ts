@@ -67,7 +67,7 @@ export function gatherFacts(host: Host, dir: string, root?: string): Facts {
     reasons.push(`There is no handoff: ${quote(dir)} has no record in ${HANDOFFS}/.`);
   }
   const responses = tolerate(() => readResponses(host, directory, isAutomatic(handoffs)));
-  if (responses?.length === 0) {
+  if (responses?.length === 0 && needsResponse(handoffs)) {
     reasons.push(`There is no response yet: ${quote(dir)} has no file named ID${RESPONSE_SUFFIX}.`);
   }
   for (const problem of handoffs.flatMap(({ notes }) => notes?.unrecorded_requirements ?? [])) {
@@ -105,6 +105,12 @@ export function gatherFacts(host: Host, dir: string, root?: string): Facts {
     places,
     reasons,
   };
+}
+
+/** Required inputs need no claim. A subagent that has left no last message is still at work. */
+function needsResponse(handoffs: readonly Handoff[]): boolean {
+  const inputs = handoffs.flatMap((handoff) => handoff.inputs);
+  return isAutomatic(handoffs) || inputs.length === 0 || inputs.some(({ required }) => !required);
 }
 
 function blanksOf(files: Iterable<string>, library: Library): Facts["blanks"] {

@@ -18,7 +18,7 @@ export function judgeInput(
   claims: readonly Claim[],
   facts: Facts,
   activity: Activity,
-): { input: AuditedInput; findings: HandoffFinding[] } {
+): { input: AuditedInput; findings: HandoffFinding[]; isProvisional: boolean } {
   const claim = latestClaim(claims), supply = versionAt(versions, claim ?? {});
   const required = requirementOf(versions), delivery = deliveryOf(supply, facts, activity);
   const { events, lines, doubted, byAgent } = delivery;
@@ -45,7 +45,7 @@ export function judgeInput(
   const findings = verdicts.flatMap((found) =>
     found ? finding(found[0], supply.ref, found[1], found[2]) : []
   );
-  return { input, findings };
+  return { input, findings, isProvisional: delivery.isProvisional };
 }
 
 /** The newest version that had to be read, with all the lines that any handoff required of it. */

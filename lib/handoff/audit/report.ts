@@ -87,6 +87,8 @@ export interface HandoffReport {
   findings: HandoffFinding[];
   /** What no audit can show. */
   limits: string[];
+  /** Some lines were seen by a hook alone. No transcript shows yet that the model was sent them. */
+  provisional?: true;
   /** The host hid a prompt, so the files that it named or required are not known. */
   prompt_hidden?: true;
   /** Why the status is `incomplete`. Absent otherwise. */
@@ -111,7 +113,7 @@ export function finding(
 
 /** Why a report without a gap still does not show that all is well. Empty where it does. */
 export function uncheckedIn(
-  { telemetry_status, inputs, findings, prompt_hidden }: HandoffReport,
+  { telemetry_status, inputs, findings, provisional, prompt_hidden }: HandoffReport,
 ): string[] {
   const refsOf = (wanted: HandoffFinding["code"]): (string | undefined)[] =>
     findings.filter(({ code }) => code === wanted).map(({ ref }) => ref);
@@ -120,6 +122,7 @@ export function uncheckedIn(
   return [
     telemetry_status === "unknown" && "claims were not checked, as telemetry is unknown",
     unconfirmed > 0 && `the reading of ${plural(unconfirmed, "input")} was not checked in full`,
+    provisional === true && "some lines were seen by a hook alone, and may never have been sent",
     refsOf("unknown-worker").length > 0 && "it is not known which agent was the worker",
     prompt_hidden === true && "the host hid the prompt, so what it required is not known",
   ].filter((reason) => reason !== false);

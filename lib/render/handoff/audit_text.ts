@@ -122,7 +122,7 @@ function groups(findings: readonly HandoffFinding[], style: Style): string[][] {
   });
 }
 
-function nextStep({ status, telemetry_status: telemetry }: HandoffReport): string[] {
+function nextStep({ status, telemetry_status: telemetry, provisional }: HandoffReport): string[] {
   if (status === "incomplete") {
     return ["Next: provide or restore what is named above, then audit again."];
   }
@@ -131,7 +131,7 @@ function nextStep({ status, telemetry_status: telemetry }: HandoffReport): strin
       "Next: do not rely on the response where it has a gap. Have that work done, or the claim corrected.",
     ];
   }
-  return telemetry === "unknown"
+  return telemetry === "unknown" || provisional
     ? ["Next: import the worker's transcript with `waybill handoff observe`, then audit again."]
     : [];
 }

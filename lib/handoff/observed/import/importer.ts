@@ -9,7 +9,6 @@ import { basename, resolve } from "../../../core/paths.ts";
 import { readHandoffs } from "../../supplied/records.ts";
 import { Resolver } from "../credit/resolver.ts";
 import { TextCredit } from "../credit/text.ts";
-import type { Source } from "../log/events.ts";
 import type { HostName } from "./detect.ts";
 import type { Selected } from "./find.ts";
 import { Ledger } from "./ledger.ts";
@@ -91,15 +90,17 @@ export class Importer {
     // A file that turns out to hold several agents does not say which of them is the worker.
     const isShared = speakers.size - Number(speakers.has(undefined)) > 1;
     const role = transcript.role === "named" && isShared ? "given" : transcript.role;
-    const lines = Array.from(speakers.values(), (speaker): Source => {
-      return { kind: "source", call: { ...resolver.identify(speaker, name), id: source.id }, role };
-    });
+    const agents = Array.from(
+      speakers.values(),
+      (speaker) => ({ ...resolver.identify(speaker, name), id: source.id }),
+    );
+    const overrides = !owner?.isSummary;
     return {
       file,
       host: name,
       agent: only ?? idOf(owner ?? {}) ?? null,
       calls,
-      ...ledger.finish(source, basename(file), lines, !owner?.isSummary),
+      ...ledger.finish(source, { name: basename(file), agents, role, overrides }),
       outside_root: outside,
       damaged_lines: damaged,
       other_agents: [...others],

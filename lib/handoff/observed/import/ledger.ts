@@ -7,6 +7,7 @@ import { chunks, lines } from "../../../core/read.ts";
 import { LOG } from "../../folder.ts";
 import { appendToLog } from "../log/append.ts";
 import {
+  agentKey,
   type CallIdentity,
   callKey,
   type CallStamp,
@@ -19,6 +20,7 @@ import {
   lossLine,
   MAX_LOG_LINE,
   retractionLine,
+  type Role,
   type Source,
 } from "../log/events.ts";
 import { logTooLong, MAX_LOG_LINES, parseLogLine } from "../log/read.ts";
@@ -34,6 +36,15 @@ interface Candidate {
   lines: string[];
 }
 
+/** A transcript whose calls have all been added. */
+interface Imported {
+  name: string;
+  agents: readonly CallIdentity[];
+  role: Role;
+  /** It is the host's full account of those agents. */
+  overrides: boolean;
+}
+
 /** What became of a transcript's events. */
 export interface Tally {
   added: number;
@@ -47,8 +58,10 @@ export interface Tally {
  */
 export class Ledger {
   private readonly path: string;
-  /** The settled events and the sources that the log holds. */
+  /** The settled events that the log holds. */
   private readonly known: KeySet;
+  /** For each agent, the imports that the log notes after its last provisional event. */
+  private readonly imports = new Map<string, Set<string>>();
   private readonly provisional = new ProvisionalCalls();
   private batch: Candidate[] = [];
   private batchSize = 0;
@@ -75,22 +88,17 @@ export class Ledger {
     );
   }
 
-  /**
-   * Writes what is left of one transcript, then a line about each of its agents.
-   *
-   * @param overrides The transcript is the host's full account of those agents.
-   */
-  finish(
-    source: CallIdentity,
-    transcript: string,
-    agents: readonly Source[],
-    overrides: boolean,
-  ): Tally {
+  /** Writes what is left of one transcript, then a line about each of its agents. */
+  finish(source: CallIdentity, { name, agents, role, overrides }: Imported): Tally {
     this.flush((text) => {
-      const fresh = agents.filter((agent) => this.known.add(sourceKey(agent)));
-      const stale = overrides ? this.provisional.takeStale(agents.map(({ call }) => call)) : [];
+      const fresh = agents
+        .map((call): Source => {
+          return { kind: "source", call, role, settles: !this.provisional.isAhead(call) };
+        })
+        .filter((agent) => this.noteImport(agent));
+      const stale = overrides ? agents.flatMap((agent) => this.provisional.takeStale(agent)) : [];
       if (this.provisional.delete(source)) stale.push(source);
-      return text + fresh.map(({ call, role }) => importLine(call, transcript, role)).join("") +
+      return text + fresh.map((agent) => importLine(agent, name)).join("") +
         stale.map(retractionLine).join("");
     });
     const { tally } = this;
@@ -130,7 +138,7 @@ export class Ledger {
         : this.known.add(eventKey(call, effect))
     );
     const added = effects.filter((_, index) => isNew[index]);
-    if (call.provisional && added.length > 0) this.provisional.hold(call, added);
+    if (call.provisional && added.length > 0) this.hold(call, added);
     this.tally.added += added.length;
     this.tally.duplicates += effects.length - added.length;
     this.tally.opaque += added.filter(isDoubtful).length;
@@ -155,13 +163,23 @@ export class Ledger {
 
   private learn(entry: LogEntry): void {
     if (entry.kind === "unavailable" || entry.call.id === undefined) return;
-    if (entry.kind === "source") this.known.add(sourceKey(entry));
+    if (entry.kind === "source") this.noteImport(entry);
     else if (entry.kind === "retraction") this.provisional.delete(entry.call);
-    else if (entry.provisional) this.provisional.hold(entry.call, [entry]);
+    else if (entry.provisional) this.hold(entry.call, [entry]);
     else this.known.add(eventKey(entry.call, entry));
   }
-}
 
-function sourceKey({ call, role }: Source): string {
-  return callKey(call) + role;
+  private hold(call: CallIdentity, effects: readonly Effect[]): void {
+    this.provisional.hold(call, effects);
+    this.imports.delete(agentKey(call));
+  }
+
+  /** Says whether the log lacks a line about this import. */
+  private noteImport({ call, role, settles }: Source): boolean {
+    const noted = this.imports.get(agentKey(call)) ?? new Set();
+    const key = JSON.stringify([callKey(call), role, settles]);
+    const isNew = !noted.has(key);
+    this.imports.set(agentKey(call), noted.add(key));
+    return isNew;
+  }
 }

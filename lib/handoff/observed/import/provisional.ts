@@ -1,13 +1,21 @@
 // What hooks, or an import of a call still open, put into the log, and when a transcript replaces it.
 
-import { idOf } from "../../../agents/calls.ts";
 import { type LineRange, mergeRanges, subtractRanges } from "../../ranges.ts";
-import { type CallIdentity, callKey, doubtOf, type Effect, isDoubtful } from "../log/events.ts";
+import {
+  agentKey,
+  type CallIdentity,
+  callKey,
+  doubtOf,
+  type Effect,
+  isDoubtful,
+} from "../log/events.ts";
 
 export class ProvisionalCalls {
   private readonly calls = new Map<string, { call: CallIdentity; effects: Effect[] }>();
-  /** The calls from before this import, in order, and whether it has met their ids. */
-  private readonly earlier = new Map<string, { call: CallIdentity; isMet: boolean }>();
+  /** By agent, the calls from before this import, in order. */
+  private earlier = new Map<string, CallIdentity[]>();
+  /** The calls whose ids this import has met. */
+  private readonly met = new Set<string>();
   /** By agent and path, the lines that this import could not check, since the file had changed. */
   private readonly unchecked = new Map<string, LineRange[]>();
 
@@ -31,7 +39,7 @@ export class ProvisionalCalls {
 
   /** What hooks log from now on is newer than the transcripts. */
   startImport(): void {
-    for (const [key, { call }] of this.calls) this.earlier.set(key, { call, isMet: false });
+    this.earlier = Map.groupBy(Array.from(this.calls.values(), ({ call }) => call), agentKey);
   }
 
   /**
@@ -44,9 +52,9 @@ export class ProvisionalCalls {
       const key = fileKey(call, effect);
       this.unchecked.set(key, mergeRanges([...this.unchecked.get(key) ?? [], ...doubtOf(effect)]));
     }
-    const key = callKey(call), held = this.calls.get(key)?.effects, met = this.earlier.get(key);
-    if (met) met.isMet = true;
+    const key = callKey(call), held = this.calls.get(key)?.effects;
     if (!held) return false;
+    this.met.add(key);
     const gists = new Set(held.map(gist)), differing = later.filter((one) => !gists.has(gist(one)));
     if (differing.length === 0) return later.length === gists.size;
     const agreed = new Set(later.map(gist));
@@ -54,20 +62,30 @@ export class ProvisionalCalls {
       this.vouches(call, held.filter((one) => !agreed.has(gist(one))));
   }
 
-  /**
-   * Removes and returns the earlier calls of these agents that their transcript does not have under
-   * the same id. Where it shares ids with the hook, calls past the last shared one are yet to come.
-   */
-  takeStale(agents: readonly CallIdentity[]): CallIdentity[] {
-    const byAgent = Map.groupBy(this.earlier.values(), ({ call }) => agentKey(call));
-    return agents.flatMap((agent) => {
-      const own = byAgent.get(agentKey(agent)) ?? [],
-        last = own.findLastIndex(({ isMet }) => isMet);
-      return (last < 0 ? own : own.slice(0, last)).flatMap(({ call, isMet }) => {
-        const held = this.calls.get(callKey(call))?.effects;
-        return held && !isMet && !this.vouches(call, held) && this.delete(call) ? [call] : [];
-      });
-    });
+  /** Whether the hook has credited lines to calls that the agent's transcript has yet to record. */
+  isAhead(agent: CallIdentity): boolean {
+    return this.unmet(agent).toCome.some((call) => earnsLines(this.effectsOf(call)));
+  }
+
+  /** Removes and returns the earlier calls of an agent that its transcript has under no such id. */
+  takeStale(agent: CallIdentity): CallIdentity[] {
+    const stale = this.unmet(agent).passed
+      .filter((call) => !this.vouches(call, this.effectsOf(call)));
+    for (const call of stale) this.delete(call);
+    return stale;
+  }
+
+  private effectsOf(call: CallIdentity): readonly Effect[] {
+    return this.calls.get(callKey(call))?.effects ?? [];
+  }
+
+  /** Where a transcript shares ids with the hook, calls past the last shared one are yet to come. */
+  private unmet(agent: CallIdentity): { passed: CallIdentity[]; toCome: CallIdentity[] } {
+    const own = this.earlier.get(agentKey(agent)) ?? [];
+    const lastMet = own.findLastIndex((call) => this.met.has(callKey(call)));
+    const end = lastMet < 0 ? own.length : lastMet;
+    const isUnmet = (call: CallIdentity): boolean => this.has(call) && !this.met.has(callKey(call));
+    return { passed: own.slice(0, end).filter(isUnmet), toCome: own.slice(end).filter(isUnmet) };
   }
 
   /** Whether effects earned lines, and only such as the transcript could not check. */
@@ -75,16 +93,16 @@ export class ProvisionalCalls {
     const isOpen = (effect: Effect): boolean =>
       subtractRanges(effect.ranges ?? [], this.unchecked.get(fileKey(call, effect)) ?? [])
         .length === 0;
-    return effects.some(({ ranges }) => ranges?.length) && effects.every(isOpen);
+    return earnsLines(effects) && effects.every(isOpen);
   }
+}
+
+function earnsLines(effects: readonly Effect[]): boolean {
+  return effects.some(({ ranges }) => ranges?.length);
 }
 
 function isUnchecked({ access, version }: Effect): boolean {
   return access === "opaque" && version === undefined;
-}
-
-function agentKey(call: CallIdentity): string {
-  return JSON.stringify([call.host, idOf(call)]);
 }
 
 function fileKey(call: CallIdentity, { path = "" }: Effect): string {

@@ -1,6 +1,6 @@
 // The lines of `observed_access.jsonl`: what waybill writes, and how anyone's are read.
 
-import type { Speaker } from "../../../agents/calls.ts";
+import { idOf, type Speaker } from "../../../agents/calls.ts";
 import { type Field, isObject } from "../../../core/json.ts";
 import { MIB } from "../../../core/limits.ts";
 import { type Moment, parseMoment } from "../../../core/moment.ts";
@@ -68,6 +68,8 @@ export interface Source {
   kind: "source";
   call: CallIdentity;
   role: Role;
+  /** Its agent's transcript was imported, and has all the calls that a hook had logged by then. */
+  settles: boolean;
 }
 
 export type LogEntry =
@@ -91,6 +93,10 @@ export function isDoubtful({ access, unresolved, assumed }: Effect): boolean {
 export function doubtOf({ access, ranges, unresolved, doubted }: Effect): LineRange[] {
   const isUnbounded = access === "opaque" || unresolved || (access === "read" && !ranges);
   return doubted ?? (isUnbounded ? ALL_LINES : []);
+}
+
+export function agentKey(call: CallIdentity): string {
+  return JSON.stringify([call.host, idOf(call)]);
 }
 
 export function callKey({ host, session, agent, id }: CallIdentity): string {
@@ -139,9 +145,9 @@ export function hookLine(call: CallIdentity): string {
 }
 
 /** Says that an agent's transcript was imported, whether or not it shows a read. */
-export function importLine(call: CallIdentity, transcript: string, role: Role): string {
+export function importLine({ call, role, settles }: Source, transcript: string): string {
   const stated = role === impliedRole("import", call) ? undefined : role;
-  return logLine("import", call, { transcript, role: stated });
+  return logLine("import", call, { transcript, role: stated, behind: !settles || undefined });
 }
 
 /** In version 1, an import has an agent only where `--agent` named it. */
@@ -167,7 +173,7 @@ export function decodeEntry(entry: Field, line: number): LogEntry | undefined {
   if (isOurs && row.event === "retraction") return { kind: "retraction", call };
   if (isOurs && row.event !== "tool_call") {
     const role = entry.get("role").optional()?.oneOf(ROLES) ?? impliedRole(row.event, call);
-    return { kind: "source", call, role };
+    return { kind: "source", call, role, settles: row.event === "import" && row.behind !== true };
   }
 
   // A call that failed shows only that a host was watching.
@@ -175,7 +181,7 @@ export function decodeEntry(entry: Field, line: number): LogEntry | undefined {
     row.is_error === true || row.success === false ||
     /^(?:error|failed)$/.test(text("status") ?? "")
   ) {
-    return { kind: "source", call: {}, role: "seen" };
+    return { kind: "source", call: {}, role: "seen", settles: false };
   }
 
   const path = entry.get("path").optional()?.string() ?? text("target");

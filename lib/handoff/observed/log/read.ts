@@ -8,6 +8,7 @@ import { join } from "../../../core/paths.ts";
 import { chunks, type Line, lines } from "../../../core/read.ts";
 import { LOG, LOSS_MARK } from "../../folder.ts";
 import {
+  agentKey,
   callKey,
   decodeEntry,
   eventKey,
@@ -22,7 +23,7 @@ import { type KnownAgent, knownAgents } from "./worker.ts";
 export const MAX_LOG_LINES = 2_000_000;
 
 export interface Log {
-  /** Without duplicates, and without the provisional events that were replaced. */
+  /** Without duplicates. A provisional event that an import has since met is replaced or settled. */
   events: LoggedEvent[];
   /** Every agent that it knows of, by id. */
   agents: Map<string, KnownAgent>;
@@ -34,7 +35,8 @@ export interface Log {
 
 /** Reads the whole log. A last line that was cut short becomes an opaque event, as a lost one does. */
 export function readLog(host: Host, directory: string): Log {
-  const events: LoggedEvent[] = [], sources: Source[] = [], retractedAt = new Map<string, number>();
+  const events: LoggedEvent[] = [], sources: Source[] = [];
+  const retractedAt = new Map<string, number>(), importedAt = new Map<string, number>();
   let unavailableAt: number | undefined, lineCount = 0;
   const path = join(directory, LOG);
   using reader = host.lstat(path) && host.open(path);
@@ -46,6 +48,7 @@ export function readLog(host: Host, directory: string): Log {
     else if (entry?.kind === "unavailable") unavailableAt = line.number;
     else if (entry?.kind === "source") {
       sources.push(entry);
+      if (entry.settles) importedAt.set(agentKey(entry.call), line.number);
       unavailableAt = undefined;
     }
   }
@@ -54,7 +57,11 @@ export function readLog(host: Host, directory: string): Log {
   if (watched && unavailableAt !== undefined) events.push(loss(unavailableAt));
   if (host.lstat(join(directory, LOSS_MARK))) events.push(loss(lineCount + 1));
   const agents = knownAgents(sources, events);
-  return { events: standing(events, retractedAt), agents, watched, lineCount };
+  const settle = (event: LoggedEvent): LoggedEvent =>
+    event.provisional && event.line < (importedAt.get(agentKey(event.call)) ?? 0)
+      ? { ...event, provisional: false }
+      : event;
+  return { events: standing(events, retractedAt).map(settle), agents, watched, lineCount };
 }
 
 export function parseLogLine({ text, number }: Line, path: string): LogEntry | undefined {
