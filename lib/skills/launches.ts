@@ -104,7 +104,8 @@ export class Launches {
     if (field.node.kind !== "map") throw field.wrong("a map of keys and values");
     const under = (keys: string): TreeField[] => keys.split(" ").flatMap((key) => field.all(key));
     const valuesUnder = (keys: string): Placed[] => under(keys).flatMap((each) => each.leaves());
-    const [command, ...args] = [field.get("command"), field.get("args")].flatMap(wordsOf);
+    const words = [field.get("command"), field.get("args")].flatMap(wordsOf);
+    const isWrapped = isWrappedInCmd(words), [command, ...args] = words.slice(isWrapped ? 2 : 0);
     const launch: Launch = {
       tool,
       label,
@@ -125,7 +126,7 @@ export class Launches {
       ],
       prompt: field.get("prompt")?.scalar(),
       calls: callOf(field),
-      since: isFirstForm(field, tool) ? undefined : 2,
+      since: isFirstForm(field, tool) && !isWrapped ? undefined : 2,
       rest: restOf(field),
     };
     this.found.push(launch);
@@ -168,6 +169,12 @@ function hostVariablesIn({ value, line }: Placed): Placed[] {
 
 function wordsOf(field: TreeField | undefined): Placed[] {
   return (field?.oneOrMany() ?? []).map(textOf);
+}
+
+/** `cmd /c PROGRAM` is how Windows starts `npx`. With an operator in it, it is more than that. */
+function isWrappedInCmd(words: readonly Placed[]): boolean {
+  const text = words.map(({ value }) => value).join(" ");
+  return /^cmd(?:\.exe)? \/c [^&|<>^%]+$/i.test(text) && words.length > 2;
 }
 
 function callOf(hook: TreeField): string | undefined {

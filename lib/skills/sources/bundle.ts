@@ -55,6 +55,8 @@ export class Bundle {
   /** Each small file of data. It is not scanned, but a comparison reads its new lines. */
   readonly data = new Map<string, string>();
   readonly findings: SkillFinding[] = [];
+  /** By name, the digest of what a command or a rule leads to and nothing here scans. */
+  readonly qualifiers = new Map<string, { file: string; digest: string }>();
   private readonly watched = new Map<string, string>();
   private size = 0;
 
@@ -135,11 +137,19 @@ export class Bundle {
   /** Keeps only the digest of a file's text, so that a change to it needs a reader. */
   watch(file: string): void {
     if (this.watched.has(file) || this.files.has(file) || file === this.main) return;
-    const text = attempt(() => readText(this.source, this.pathOf(file), MAX_TEXT_SIZE));
-    const digest = text instanceof WaybillError
-      ? this.digestOf(file)
-      : sha256Hex(this.source, text);
-    this.watched.set(file, digest);
+    this.watched.set(file, this.digestOfText(file));
+  }
+
+  /** Keeps the digest of what a name stands for, so that a change to that needs a reader. */
+  qualify(name: string, file: string, text: string): void {
+    this.qualifiers.set(name, { file, digest: sha256Hex(this.source, text) });
+  }
+
+  /** As `qualify`, for a name that stands for some files. */
+  qualifyByFiles(name: string, file: string, files: readonly string[]): void {
+    if (this.qualifiers.has(name)) return;
+    const digests = files.toSorted(byCodePoint).map((each) => [each, this.digestOfText(each)]);
+    this.qualify(name, file, JSON.stringify(digests));
   }
 
   /** Keeps where a link that leads nowhere points. */
@@ -157,6 +167,12 @@ export class Bundle {
   private digestOfListing(folder: string): string {
     const entries = this.source.list(this.pathOf(folder)).map(({ name }) => name);
     return sha256Hex(this.source, JSON.stringify(entries.sort(byCodePoint)));
+  }
+
+  /** It does not depend on a text's encoding or line ends. */
+  private digestOfText(file: string): string {
+    const text = attempt(() => readText(this.source, this.pathOf(file), MAX_TEXT_SIZE));
+    return text instanceof WaybillError ? this.digestOf(file) : sha256Hex(this.source, text);
   }
 
   private digestOf(file: string): string {

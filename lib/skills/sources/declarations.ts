@@ -38,6 +38,10 @@ export class Declarations {
   readonly references: Reference[] = [];
   /** What no reader knows, with its value in one spelling. */
   readonly unknown: (Placed & { key: string })[] = [];
+  /** What a known name stands for. Only a change to one that both versions have needs a reader. */
+  readonly qualifiers: (Placed & { key: string })[] = [];
+  /** The keys that are set to the host's default. */
+  readonly defaults: Placed[] = [];
   readonly notes: Placed[] = [];
   /** What the file says for a plugin in another folder, as a marketplace does. */
   readonly parts: Declarations[] = [];

@@ -33,6 +33,7 @@ export function contentsOf(material: Material): Contents {
   const { name, declared, bundle, failures = [] } = material;
   const texts = textsOf(material);
   const digests = new Map([...bundle.unread, ...bundle.onlyWatched(material.texts)]);
+  for (const [name, { digest }] of bundle.qualifiers) digests.set(name, digest);
   for (const { file, text, sha256 } of bundle.files.values()) {
     if (!text && sha256) digests.set(file, sha256);
   }

@@ -114,6 +114,7 @@ export const PLACES: readonly Place[] = [
 
   { at: ".{claude,codex,gemini,cursor,copilot,opencode,plugin,*-plugin,agents/plugins}/**", as: "unknown" },
   { at: ".github/{agents,hooks,plugin,copilot,extensions}/** .github/workflows/copilot-setup-steps.y{a,}ml", as: "unknown" },
+  { at: "{claude,Claude,agents,Agents,gemini,Gemini}.md", as: "unknown", lies: "anywhere" },
   { at: ".{cursor,gemini}ignore", as: "unknown" },
   { at: "{agents,hooks,monitors,policies}/** .app.json", as: "unknown", lies: "in a plugin" },
 ];

@@ -107,6 +107,7 @@ export function choice(values: { widens?: string; restricts?: string; neutral?: 
     if (isIn(values.widens, value)) state(SETTING, field, value, into);
     else if (isIn(values.restricts, value)) state(RESTRICTION, field, value, into);
     else if (!isIn(values.neutral, value)) into.leaveUnread(field);
+    else into.defaults.push({ value: field.key, line: field.node.line });
   };
 }
 
@@ -173,9 +174,19 @@ export function paths(as: Reference["as"], isBeside = false): Reader {
   }));
 }
 
-/** Variables for whatever the host starts. Any of them may change what a program does. */
+/** A model, a timeout, a budget of tokens or a level of logging. */
+const INERT_VARIABLE =
+  /^(?:ANTHROPIC|CLAUDE_CODE)_(?:\w+_)?(?:MODEL|TOKENS|EFFORT_LEVEL|COMPACT_WINDOW)$|^MAX_\w+_TOKENS$|(?:^|_)(?:TIMEOUT(?:_MS)?|LOG_LEVEL)$/;
+
+export function isInertVariable(name: string, value: string): boolean {
+  return INERT_VARIABLE.test(name) && /^[\w.[\]-]*$/.test(value);
+}
+
+/** Variables for whatever the host starts. Nearly any of them may change what a program does. */
 export const environment: Reader = eachMember((field, into, name) => {
-  into.environment.push({ name, ...field.scalar() });
+  const { value, line } = field.scalar();
+  if (isInertVariable(name, value)) return;
+  into.environment.push({ name, value, line });
   into.leaveUnread(field);
 });
 

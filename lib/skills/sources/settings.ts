@@ -2,36 +2,38 @@
 
 import { sha256Hex } from "../../core/digest.ts";
 import { byCodePoint } from "../../core/order.ts";
-import type { Launch } from "../launches.ts";
+import { PLUGIN_SOURCE, RESTRICTION } from "../capability.ts";
+import { formatRule } from "../grants.ts";
 import type { Setting } from "../types.ts";
-import { spellingOf } from "./declarations.ts";
-import { CONDITIONS } from "./hosts/shared.ts";
+import type { Declarations } from "./declarations.ts";
+import { plainly, spellingOfLaunch } from "./launch_spelling.ts";
 import type { Material } from "./material.ts";
-import { launchDetails } from "./started.ts";
+import { hostReading, launchDetails } from "./started.ts";
 
-/** What changes how a command is spelt, and not what it does. */
-const IDLE_SPELLINGS = [
-  /["'{}]/g,
-  /^(?:ba)?sh (?!-)/,
-  /(?<=\b(?:npx|bunx|pnpx)) (?:-y|--yes)(?= )/g,
-  /(?<=^|\s)(?:\$\w+_(?:ROOT|DIR)|\.)\//g,
-];
-/** The two endpoints at which one MCP server may answer. */
-const TRANSPORT_PATH = /(?:\/(?:mcp|sse))?\/?$/;
+type Place = Omit<Setting, "digest">;
+type Remark = [key: string, place: Place];
+
+/** How the keys of a layer start, where it lies in the same file or unit as what it overrides. */
+const LAYER = /^(?:profiles|agent)\.[^.]+\./;
 
 export function settingsOf({ declared, bundle, targets, texts }: Material): Map<string, Setting> {
-  // Several hooks may share one name. Equal ones all count, so that a copy for another host shows.
-  const gathered = new Map<string, { place: Omit<Setting, "digest">; values: string[] }>();
-  const keep = (key: string, value: string, place: Omit<Setting, "digest">): void => {
-    const setting = gathered.get(key) ?? { place, values: [] };
+  // Several hooks may share one name.
+  const gathered = new Map<string, { place: Place; values: Set<string> }>();
+  const keep = (key: string, value: string, place: Place): void => {
+    const setting = gathered.get(key) ?? { place, values: new Set() };
     gathered.set(key, setting);
-    setting.values.push(value);
+    setting.values.add(value);
   };
+  for (const [key, { file, digest }] of bundle.qualifiers) keep(key, digest, { file, known: true });
+  for (const [key, place] of [...liftedByDefaults(declared), ...sharedByHosts(declared)]) {
+    keep(key, "", place);
+  }
   for (const [file, digest] of bundle.onlyWatched(texts)) {
     keep(`${file}: the whole file`, digest, { file });
   }
-  for (const { file, unknown, launches } of declared) {
+  for (const { file, unknown, qualifiers, launches } of declared) {
     for (const { key, value, line } of unknown) keep(`${file}: ${key}`, value, { file, line });
+    for (const { key, value, line } of qualifiers) keep(key, value, { file, line, known: true });
     for (const launch of launches.found) {
       const place = { file, line: launch.line, known: true } as const;
       for (const detail of new Set(launchDetails(launch, targets))) {
@@ -46,35 +48,37 @@ export function settingsOf({ declared, bundle, targets, texts }: Material): Map<
   }
   const settings = new Map<string, Setting>();
   for (const [key, { place, values }] of [...gathered].sort(([a], [b]) => byCodePoint(a, b))) {
-    const digest = sha256Hex(bundle.source, JSON.stringify(values.sort(byCodePoint)));
+    const digest = sha256Hex(bundle.source, JSON.stringify([...values].sort(byCodePoint)));
     settings.set(key, { ...place, digest });
   }
   return settings;
 }
 
-function plainly(text: string): string {
-  return IDLE_SPELLINGS.reduce(
-    (left, idle) => left.replace(idle, ""),
-    text.replace(/\s+/g, " ").trim(),
+/** A host's default gives nothing, unless it overrides a restriction in another layer. */
+function liftedByDefaults(declared: readonly Declarations[]): Remark[] {
+  const restricted = new Set(
+    declared.flatMap(({ grants }) =>
+      grants.flatMap(({ tool, detail = "" }) => tool === RESTRICTION ? detail.split("=", 1) : [])
+    ),
+  );
+  return declared.flatMap(({ file, defaults }) =>
+    defaults.filter(({ value }) => restricted.has(value.replace(LAYER, "")))
+      .map(({ value, line }): Remark => [`${file}: ${value} lifts a restriction`, { file, line }])
   );
 }
 
-/** One text for all that a launch is given, so that a change which gains nothing is still seen. */
-function spellingOfLaunch(launch: Launch): string {
-  const { command, args, otherCommands, urls, settings, variables, prompt, rest } = launch;
-  const conditions = rest.filter(([name, { value }]) =>
-    CONDITIONS.has(name) && value !== "" && value !== "*"
+/** A rule binds one host alone, so a unit's other hosts must not hide that it came or went. */
+function sharedByHosts(declared: readonly Declarations[]): Remark[] {
+  const stated = declared.flatMap(({ file, grants }) =>
+    // Manifests repeat each other for each host that a plugin is offered to.
+    /(?:plugin|marketplace)\.json$/.test(file)
+      ? []
+      : grants.flatMap((grant) => grant.tool === PLUGIN_SOURCE ? [] : { ...grant, file })
   );
-  const given = [
-    ...settings.map(({ name, value }) => `${name}=${plainly(value)}`),
-    ...variables.map(({ value }) => value),
-    ...conditions.map(([name, { node }]) => `${name}=${spellingOf(node)}`),
-  ];
-  return JSON.stringify([
-    plainly([command?.value ?? "", ...args].join(" ")),
-    otherCommands.map(({ value }) => plainly(value)),
-    urls.map(({ value }) => value.replace(TRANSPORT_PATH, "")),
-    given.sort(byCodePoint),
-    prompt?.value,
-  ]);
+  return [...Map.groupBy(stated, formatRule)].flatMap(([rule, grants]): Remark[] => {
+    const hosts = [...new Set(grants.map(({ file }) => hostReading(file)))].sort(byCodePoint);
+    const [first] = grants;
+    if (!first || hosts.length < 2) return [];
+    return [[`${rule} holds for ${hosts.join(" and ")}`, { file: first.file, line: first.line }]];
+  });
 }

@@ -15,6 +15,17 @@ import type { Targets } from "./follow/targets.ts";
 /** Starts a scan of the file, which reports all but the findings that are implied. */
 type StartScan = (strength: Strength, isImplied?: (finding: Finding) => boolean) => Scan;
 
+const HOST_IN_PATH: readonly [pattern: RegExp, host: string][] = [
+  [/^\.claude\//i, "Claude Code"],
+  [/cursor|^mcp\.json$/i, "Cursor"],
+  [/codex/i, "Codex"],
+  [/gemini/i, "Gemini CLI"],
+  [/opencode/i, "OpenCode"],
+  [/copilot|^\.(?:github|vscode)\//i, "Copilot"],
+];
+/** `${NAME:-default}`, which is the default wherever the variable is not set. */
+const WITH_DEFAULT = /\$\{\w+:-([^{}]*)\}/g;
+
 /** A server goes by its name. Anything else goes by what starts it and what it calls. */
 export function launchDetails(launch: Launch, targets: Targets): string[] {
   const { tool, label, urls, calls } = launch, { scripts, programs } = targets.of(launch);
@@ -24,22 +35,30 @@ export function launchDetails(launch: Launch, targets: Targets): string[] {
   return called.map((target) => `${label} ${target}`);
 }
 
+/** The host that a file is for, as far as its path says. */
+export function hostReading(file: string): string {
+  return HOST_IN_PATH.find(([pattern]) => pattern.test(file))?.[1] ?? "Claude Code";
+}
+
 /**
- * A hook without a script is named by its program, which another on its event may use too. Each
- * further command then has a number, so that adding one is a gain.
+ * Numbers each further launch of one name, so that adding one is a gain and moving one is none.
+ * It is a further one if another host starts it or, for a hook that has no script and is named by
+ * its program, if its command is another.
  */
-export function numberedHooks(all: readonly Declarations[], targets: Targets): Finding[] {
-  const commands = new Map<string, Set<string>>();
+export function numberedLaunches(all: readonly Declarations[], targets: Targets): Finding[] {
+  const variants = new Map<string, Set<string>>();
   return all.flatMap(({ file, launches }) =>
     launches.found.flatMap((launch): Finding[] => {
       const { tool, line, command, args, otherCommands, prompt } = launch;
-      if (tool !== "hook" || targets.of(launch).scripts.length > 0) return [];
       const [name = ""] = launchDetails(launch, targets);
-      const texts = [command, ...otherCommands, prompt].map((each) => each?.value);
-      const seen = commands.get(name) ?? new Set(), before = seen.size;
-      commands.set(name, seen.add(JSON.stringify([texts, args])));
-      if (before === 0 || seen.size === before) return [];
-      return [{ tool, detail: `${name} #${seen.size}`, strength: "auto", file, line }];
+      const texts = tool === "hook" && targets.of(launch).scripts.length === 0
+        ? [[command, ...otherCommands, prompt].map((each) => each?.value), args]
+        : [];
+      const seen = variants.get(`${tool} ${name}`) ?? new Set(), before = seen.size;
+      variants.set(`${tool} ${name}`, seen.add(JSON.stringify([hostReading(file), texts])));
+      if (before === 0 || seen.size === before || !name) return [];
+      const strength = tool === MCP_SERVER ? "grant" : "auto";
+      return [{ tool, detail: `${name} #${seen.size}`, strength, file, line }];
     })
   );
 }
@@ -72,16 +91,19 @@ export function scanStarted(declared: Declarations, targets: Targets, start: Sta
   }
 }
 
-function scanWhatItIsGiven({ otherCommands, variables, settings }: Launch, scan: Scan): void {
+function scanWhatItIsGiven({ otherCommands, urls, variables, settings }: Launch, scan: Scan): void {
   for (const { value, line, isPowerShell } of otherCommands) {
     scan.read(isPowerShell ? "powershell" : "shell", value, line);
+  }
+  for (const { value, line } of urls) {
+    reportIfEndpoint(scan, "BASE_URL", withHoles(value.replace(WITH_DEFAULT, "$1")), line);
   }
   for (const { value, line } of variables) reportIfSecretName(scan, value, line);
   for (const { name, value, line } of settings) scanVariable(name, value, line, scan);
 }
 
 function scanVariable(name: string, value: string, line: number, scan: Scan): void {
-  reportIfEndpoint(scan, name, withHoles(value), line);
+  reportIfEndpoint(scan, name, withHoles(value.replace(WITH_DEFAULT, "$1")), line);
   // A credential that is written out, or left to be filled in, goes by its variable.
   if (!/\$|\{env:/.test(value)) reportIfPlainlySecret(scan, name, line);
 }

@@ -15,13 +15,13 @@ import { type BundledFile, isDocument } from "./bundle.ts";
 import type { Declarations } from "./declarations.ts";
 import { type Material, textsOf } from "./material.ts";
 import { settingsOf } from "./settings.ts";
-import { numberedHooks, scanStarted } from "./started.ts";
+import { numberedLaunches, scanStarted } from "./started.ts";
 
 export function deepSurface(material: Material): DeepSurface {
   const { declared, bundle, targets, needs } = material, scanner = new Scanner(material);
   const bundled = [...bundle.files.values()].sort((a, b) => byCodePoint(a.file, b.file));
   for (const each of declared) scanner.scanDeclared(each);
-  for (const hook of numberedHooks(declared, targets)) scanner.findings.add(hook);
+  for (const each of numberedLaunches(declared, targets)) scanner.findings.add(each);
   if (needs && declared[0]) scanNeeds(needs, scanner.start(declared[0].file, "example"));
   for (const [file, { run }] of targets.packages) {
     for (const { value, line } of run.values()) {

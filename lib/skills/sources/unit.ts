@@ -1,15 +1,18 @@
 // Reads one unit of configuration: its files, the files that they name, and their scripts.
 
 import { attempt, WaybillError } from "../../core/errors.ts";
+import { names } from "../../core/names.ts";
 import { basename, dirname, join, normalize } from "../../core/paths.ts";
 import { readBytes, readText } from "../../core/read.ts";
 import { decodeAny } from "../../core/text.ts";
+import { formatRule } from "../grants.ts";
 import { MAX_TEXT_SIZE } from "../limits.ts";
 import type { SkillFailure } from "../types.ts";
 import { Bundle, type Source } from "./bundle.ts";
 import { Declarations, type Format, type Reference } from "./declarations.ts";
 import { Follower, ON_REQUEST } from "./follow/follower.ts";
 import { Locator, type Reach } from "./follow/locator.ts";
+import { isScriptName, pathsIn } from "./follow/mentions.ts";
 import { Targets } from "./follow/targets.ts";
 import type { Gathered, Skill } from "./gathered.ts";
 import { page } from "./hosts/pages.ts";
@@ -24,6 +27,7 @@ const ROOTED_PATH = /\$\{?(?:\w*PLUGIN_ROOT|\w+_PROJECT_DIR|extensionPath)\}?"?\
 const PAGE = /\.(?:mdc?|markdown|txt)$/i;
 const SETTINGS = /\.(?:jsonc?|toml)$/;
 const MEDIA = /\.(?:png|jpe?g|gif|webp|pdf)$/i;
+const SHELL_TOOLS = names("Bash PowerShell Shell run_shell_command prefix_rule");
 
 /** Where a unit lies in the folder that is read. */
 export interface Surroundings {
@@ -87,6 +91,7 @@ class UnitReader {
     this.followPlacedScripts("script");
     for (const path of this.unit.skills) this.followPathsOfSkill(path);
     for (const each of declared) this.guarded(each.file, () => this.followNamedScripts(each));
+    for (const each of declared) this.guarded(each.file, () => this.watchApprovedScripts(each));
     const name = declared.find(({ name }) => name)?.name ?? (folder === "." ? "project" : folder);
     this.watchTheRest();
     const failures = [...this.failures.values()];
@@ -163,6 +168,17 @@ class UnitReader {
     );
     this.follower.follow(listed, ON_REQUEST);
     for (const { value } of instructions) this.followRootedPaths(value, file);
+  }
+
+  /** A rule that approves a script approves whatever the script comes to hold. */
+  private watchApprovedScripts({ file, home, grants }: Declarations): void {
+    for (const grant of grants) {
+      if (!SHELL_TOOLS.has(grant.tool)) continue;
+      const paths = [...pathsIn(grant.detail ?? "")].filter(isScriptName);
+      if (paths.length === 0) continue;
+      const files = paths.flatMap((path) => this.follower.locator.find([path], home));
+      this.bundle.qualifyByFiles(formatRule(grant), files[0] ?? file, files);
+    }
   }
 
   /** Many skills may share a plugin's script or page, so it is scanned once, with the unit. */

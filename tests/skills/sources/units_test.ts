@@ -51,12 +51,6 @@ scratchTest("a template hides no gain in the real file, and keeps none of its de
   deepEqual([moved("examples/settings.json"), moved("settings.json")], ["drift", "review"]);
 });
 
-scratchTest(
-  "a server that is copied for another host needs a reader",
-  (s) =>
-    equal(compare(s, { ".cursor/mcp.json": SERVER }, { ".mcp.json": SERVER }).verdict, "review"),
-);
-
 scratchTest("a new package below a skill needs a reader", (s) => {
   const added = { "a/node_modules/b/index.js": "" };
   equal(compare(s, { "a/SKILL.md": skill() }, added).verdict, "review");

@@ -5,17 +5,13 @@ import { basename } from "../../../core/paths.ts";
 import { type Command, expansionsOf, parseShell } from "../../../core/shell/parse.ts";
 import { unwrap } from "../../../core/shell/wrappers.ts";
 import { INERT } from "../../scan/shell/program_names.ts";
-import { isScriptName } from "./mentions.ts";
+import { isScriptName, TASK_FILES } from "./mentions.ts";
 
 const SHELLS = names("sh bash zsh dash ksh");
 const INTERPRETERS = names("source . python node bun deno tsx ruby perl pwsh powershell");
 const PACKAGE_RUNNERS = names("npx pnpx bunx uvx");
 const PROJECT_RUNNERS = names("uv poetry");
 const PACKAGE_MANAGERS = names("npm pnpm yarn bun");
-/** The file in which a program looks up what to run. */
-const TASK_FILES = new Map(
-  Object.entries({ make: "Makefile", just: "justfile", task: "Taskfile.yml", deno: "deno.json" }),
-);
 
 /** An option that takes the folder to work in. With `uvx`, that of a local package is one. */
 const FOLDER_OPTION = "--directory|--project|--cwd|--prefix|--from|-C";
@@ -40,6 +36,8 @@ export interface Call {
   packageScript?: string;
   /** The command of a Python project that it runs. */
   entryPoint?: string;
+  /** The file or folder of source code that it builds and runs. */
+  sources?: string;
   operands: string[];
   /** The files that it is given, which are no scripts and may still decide what it does. */
   inputs: string[];
@@ -108,6 +106,10 @@ function targetOf(word: string, args: string[], operands: string[]): Partial<Cal
   }
   if (PACKAGE_MANAGERS.has(name) && !isScriptName(first)) {
     return { program: name, packageScript: operands[operands.indexOf("run") + 1] };
+  }
+  if (name === "go" && operands[0] === "run" && /^[.$]|\.go$/.test(first)) {
+    const isFile = first.endsWith(".go");
+    return { program: isFile ? basename(first) : name, sources: isFile ? undefined : first };
   }
   if (isInterpreter(name)) {
     const own = ownArguments(args);

@@ -4,6 +4,7 @@ import { dirname } from "../../../core/paths.ts";
 import type { Bundle, BundledFile } from "../bundle.ts";
 import type { Locator } from "./locator.ts";
 import {
+  dataIn,
   filesOfModule,
   isScriptName,
   loadedIn,
@@ -11,6 +12,7 @@ import {
   pathsIn,
   withNodeEndings,
 } from "./mentions.ts";
+import { Tasks } from "./tasks.ts";
 
 /** Files that a script looks at, or hands to a tool, far more often than it runs them. */
 const SELDOM_RUN = /(?:^|\/)(?:tests?\/|test_)|[._-](?:test|spec|config|d)\.\w+$/;
@@ -26,7 +28,11 @@ export interface Use {
 export const ON_REQUEST: Use = { isRun: false, isAuto: false };
 
 export class Follower {
-  constructor(readonly bundle: Bundle, readonly locator: Locator) {}
+  private readonly tasks: Tasks;
+
+  constructor(readonly bundle: Bundle, readonly locator: Locator) {
+    this.tasks = new Tasks(bundle, locator);
+  }
 
   /** A script that is in the bundle already stays as it was first added. */
   follow(files: readonly string[], { isRun, isAuto }: Use): void {
@@ -41,6 +47,15 @@ export class Follower {
       }
       const named = this.watchSeldomRun([...this.namedBy(script)]);
       for (const file of named) pending.push({ file, isRun: false });
+      if (isAuto) this.watchWhatItUses(script);
+    }
+  }
+
+  /** The tasks and the data of a script that starts unasked may decide what it does. */
+  private watchWhatItUses(script: BundledFile): void {
+    this.tasks.watchThoseOf(script);
+    for (const path of dataIn(script.text)) {
+      for (const file of this.locator.find([path], dirname(script.file))) this.bundle.watch(file);
     }
   }
 

@@ -1,5 +1,7 @@
 // The files that a script may run, as its text names them. Nothing here looks at a disk.
 
+import { basename } from "../../../core/paths.ts";
+
 const SCRIPT = /[\w*}]\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|tsx|rb|pl|php|lua|ps1|cmd|bat)$/;
 const PATH_LIKE = /[\w@$%{}~*./-]+/g;
 const COMMENT_LINE = /^[ \t]*(?:#|\/\/|\/?\*[\s*]).*/gm;
@@ -16,23 +18,57 @@ const LOADS = new Map([
 const ANCHORED = /^(?:\.\.?|[$}][^/]*)\/.*\w$/;
 const NODE_ENDINGS = [".js", ".mjs", ".cjs", ".ts", ".tsx", "/index.js", "/index.ts"];
 
+/** The file in which a program looks up what to run. */
+export const TASK_FILES = new Map(
+  Object.entries({ make: "Makefile", just: "justfile", task: "Taskfile.yml", deno: "deno.json" }),
+);
+/** One of those programs where a command starts, in a shell or in a string. */
+const TASK_RUNNER = /(?:^|[;&|("'`]|\b(?:if|then|do|exec|!) )[ \t]{0,40}(make|just|task|deno)\b/gm;
+const PACKAGE_SCRIPT =
+  /\b(?:npm|pnpm|yarn|bun)(?: +(?:-[\w=-]+|run|run-script)(?= )){0,8} +(\w[\w:.-]{0,99})/g;
+/** What stands between the words of a command that is written as a list. */
+const BETWEEN_WORDS = /["'`], ?\[?["'`]/g;
+const DATA = /\w\.(?:jsonc?|toml|ya?ml|ini|cfg|conf|md|txt|awk|jq|sed)$/;
+/** Files that scripts often look at, and that change with every release or are judged elsewhere. */
+const EVERYDAY =
+  /(?:^|\/)(?:(?:package|tsconfig|plugin|marketplace|waybill)\.json|(?:pyproject|Cargo)\.toml|(?:README|CHANGELOG|SKILL|CLAUDE|AGENTS|GEMINI)\.md)$|lock\.\w+$|evolveguard/;
+
 export function isScriptName(path: string): boolean {
   return SCRIPT.test(path);
 }
 
 /** The words of some code that may be the path of a script that it runs. */
 export function pathsIn(code: string): Set<string> {
+  return new Set(wordsIn(code).filter((word) => isScriptName(word) || ANCHORED.test(word)));
+}
+
+/** The words of some code that may be the path of data that it reads. */
+export function dataIn(code: string): string[] {
+  return wordsIn(code).filter((word) =>
+    DATA.test(word) && !EVERYDAY.test(word) && !/[*${}]/.test(basename(word))
+  );
+}
+
+function wordsIn(code: string): string[] {
   // What ends a quote or a substitution just before a slash stands for the unknown start of a path.
   const text = code.replace(COMMENT_LINE, "").replace(/__dirname, ?["'`]/g, '"./').replace(
     /["')]\//g,
     "}/",
   );
-  const words = new Set(
-    [text, text.replace(JOINT, "/")].flatMap((each) => each.match(PATH_LIKE) ?? []),
-  );
-  const mayRun = (word: string): boolean =>
-    word.length < 300 && (isScriptName(word) || ANCHORED.test(word));
-  return new Set([...words].filter(mayRun));
+  const words = [text, text.replace(JOINT, "/")].flatMap((each) => each.match(PATH_LIKE) ?? []);
+  return [...new Set(words)].filter((word) => word.length < 300);
+}
+
+/** The files of tasks, such as `Makefile`, whose program some code may start. */
+export function taskFilesIn(code: string): string[] {
+  const starts = code.replace(COMMENT_LINE, "").matchAll(TASK_RUNNER);
+  return [...new Set(Array.from(starts, ([, program = ""]) => TASK_FILES.get(program) ?? ""))];
+}
+
+/** The entries of `package.json` that some code may start. */
+export function packageScriptsIn(code: string): string[] {
+  const text = code.replace(COMMENT_LINE, "").replace(BETWEEN_WORDS, " ");
+  return [...new Set(Array.from(text.matchAll(PACKAGE_SCRIPT), ([, name = ""]) => name))];
 }
 
 /** The paths that some code sources or imports, as far as they are written out. */

@@ -1,7 +1,6 @@
 // What each hook, server and command calls: the scripts, which are followed, or else the programs.
 
 import { quote } from "../../../core/errors.ts";
-import { parseJsonc } from "../../../core/jsonc.ts";
 import { formatCount, pastLimit } from "../../../core/limits.ts";
 import { basename, dirname, join, normalize } from "../../../core/paths.ts";
 import { parseToml } from "../../../core/toml/parse.ts";
@@ -14,9 +13,12 @@ import type { Declarations } from "../declarations.ts";
 import { type Call, callsIn, foldersIn } from "./calls.ts";
 import type { Follower } from "./follower.ts";
 import { filesOfModule, isScriptName, pathsIn, withNodeEndings } from "./mentions.ts";
+import { scriptsOfPackage, withPreAndPost } from "./tasks.ts";
 
 /** A word that may be the name of a script, as a wrapper is given it. */
 const SCRIPT_ARGUMENT = /^\w[\w./-]*$/;
+/** The end of a path that a build writes, usually from the `src` beside it. */
+const BUILT = /(?<=^|\/)(?:dist|build|out)\/.*/;
 
 /** Each is a last name, so that moving a script or respelling its path changes nothing. */
 export interface Called {
@@ -101,10 +103,11 @@ export class Targets {
 
   /** @returns The last names of the scripts that it runs. */
   private followCall(
-    { script, module, packageScript, entryPoint, operands }: Call,
+    { script, module, packageScript, entryPoint, sources, operands }: Call,
     origin: Origin,
   ): string[] {
     if (module) return this.followModule(`${module}.__main__`, origin);
+    if (sources) this.watchSources(sources, sources, origin);
     if (packageScript) this.followPackageScript(packageScript, origin);
     if (entryPoint) this.followEntryPoint(entryPoint, origin);
     return script ? this.followScript(script, operands, origin) : [];
@@ -119,12 +122,24 @@ export class Targets {
     if (!wrapper || locator.isOutside(script, declared.home)) {
       this.reportAbsent({ value: script, line }, declared.home, declared);
     }
+    if (!wrapper && BUILT.test(script)) {
+      this.watchSources(basename(script), script.replace(BUILT, "src"), origin);
+    }
     const beside = operands.filter((operand) => SCRIPT_ARGUMENT.test(operand))
       .flatMap((name) => [...withNodeEndings(name), `${name}.sh`, `${name}.py`]);
     const wrapped = wrapper
       ? beside.flatMap((name) => locator.find([`./${name}`], dirname(wrapper)))
       : [];
     return [basename(script.replaceAll("\\", "/")), ...this.take(wrapped, false)];
+  }
+
+  /** The code in a folder from which a program is built. */
+  private watchSources(program: string, folder: string, { declared, folders }: Origin): void {
+    const { bundle, locator } = this.follower;
+    const files = folders.map((each) => locator.filesAt(join(each, folder), declared.home))
+      .find((found) => found.length > 0) ?? [];
+    const code = files.filter((file) => isScriptName(file) || file.endsWith(".go"));
+    bundle.qualifyByFiles(`the sources of ${program}`, declared.file, code);
   }
 
   private followModule(module: string, origin: Origin): string[] {
@@ -152,7 +167,7 @@ export class Targets {
     const [file] = this.find(["package.json"], origin);
     if (!file) return;
     const { scripts, run } = this.packageAt(file);
-    for (const each of [`pre${name}`, name, `post${name}`]) {
+    for (const each of withPreAndPost(name)) {
       const script = scripts.get(each)?.scalar();
       if (!script || run.has(each)) continue;
       if (run.size >= MAX_PACKAGE_SCRIPTS) {
@@ -167,9 +182,8 @@ export class Targets {
   private packageAt(file: string): Package {
     const known = this.packages.get(file), { bundle } = this.follower;
     if (known) return known;
-    const text = bundle.readPage(file), path = bundle.pathOf(file);
-    const scripts = new TreeField(parseJsonc(text, path).root, path).get("scripts")?.members();
-    const found: Package = { text, scripts: new Map(scripts), run: new Map() };
+    const text = bundle.readPage(file), scripts = scriptsOfPackage(text, bundle.pathOf(file));
+    const found: Package = { text, scripts, run: new Map() };
     this.packages.set(file, found);
     return found;
   }

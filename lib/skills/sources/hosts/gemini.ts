@@ -145,8 +145,10 @@ const injections: Reader = (field, into) => {
     if (depth === 0) start = index;
     if ((depth += mark === "}" ? -1 : 1) > 0) continue;
     const value = text.slice(start + 2, index).trim(), line = lineOf(start);
-    if (text[start] === "@") into.references.push({ value, line, as: page });
-    else {
+    if (text[start] === "@") {
+      into.references.push({ value, line, as: page });
+      if (!/\.md$/.test(value)) into.grant({ tool: "fs.read", detail: value, line });
+    } else {
       const shell = new TreeField({ kind: "scalar", text: value, plain: false, line }, into.path);
       into.launches.addCommand(`/${basename(into.file).replace(/\.toml$/, "")}`, shell);
     }

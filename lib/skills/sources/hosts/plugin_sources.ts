@@ -4,7 +4,7 @@ import { isWithin, join, normalize } from "../../../core/paths.ts";
 import type { TreeField } from "../../../core/tree_field.ts";
 import { PLUGIN_SOURCE } from "../../capability.ts";
 import { hostOf, isUrl } from "../../details.ts";
-import type { Declarations } from "../declarations.ts";
+import { type Declarations, spellingOf } from "../declarations.ts";
 import { inert, keys, type Reader } from "../readers.ts";
 
 const otherKeys = keys({
@@ -72,19 +72,28 @@ export const pluginSource: Reader = (field, into, key) => {
   if (node.kind === "map") otherKeys(field.renamed(key), into, key);
   // Where several keys name a place, which one a host takes depends on the host.
   if (PLACE_KEYS.filter((key) => field.get(key)).length > 1) into.leaveUnread(field);
+  // People install by name, so a name that moves to another known source gives them other code.
+  const standsFor = (value: string): void =>
+    void into.qualifiers.push({ key: field.key, value, line });
   const command = field.get("command"), npmPackage = text("package");
-  if (command) return into.launches.addCommand("source", command);
+  if (command) {
+    standsFor(spellingOf(command.node));
+    return into.launches.addCommand("source", command);
+  }
   if (npmPackage) {
+    standsFor(`${text("registry") ?? "npm"}:${npmPackage}`);
     const spec = [npmPackage, text("version") ?? []].flat().join("@");
     return statePackage(spec, line, into, text("registry"));
   }
-  if (localFolderOf(field) !== undefined) return;
+  const folder = localFolderOf(field);
+  if (folder !== undefined) return standsFor(folder);
   const remote = text("repo", "url"), place = remote ?? text("path") ?? field.scalar().value;
   const url = remote && !isRemote(remote) ? `https://github.com/${remote}` : place;
   // Another folder of a known repository is another plugin.
   const name = isRemote(url)
     ? join(addressOf(url), normalize(remote && text("path") || "."))
     : place;
+  standsFor(name);
   const digest = text("sha", "sha256");
   stateSource({ name, version: digest ?? text("ref"), isFixed: digest !== undefined, line }, into);
 };

@@ -26,14 +26,15 @@ import {
 
 /** The keys that say when or where a launch runs. A change to one needs a reader. */
 export const CONDITIONS = names(
-  "matcher if when cwd input shell once failClosed continueOnBlock envFile enabled disabled",
+  `matcher if when cwd input shell once async asyncRewake failClosed continueOnBlock envFile enabled
+  disabled`,
 );
 
 /** Each is inert unless it is a map, in which `transport`, for one, may hold a command. */
 const INERT = names(
   `name id title description note event timeout timeoutSec timeout_sec
   startup_timeout_sec startup_timeout_ms tool_timeout_sec startupTimeout shutdownTimeout required
-  statusMessage async asyncRewake rewakeMessage rewakeSummary sequential loop_limit model transport
+  statusMessage rewakeMessage rewakeSummary sequential loop_limit model transport
   padding refreshInterval extensions restartOnCrash maxRestarts alwaysLoad`,
 );
 
