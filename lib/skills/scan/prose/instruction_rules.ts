@@ -4,7 +4,7 @@
 // The table is short on purpose: other ways to word an instruction are rare in real skills, and a
 // new address or command that no rule explains still goes to a reader.
 
-import type { Tool } from "../../capability.ts";
+import type { RulesVersion, Tool } from "../../capability.ts";
 import type { Cases } from "../scan.ts";
 
 /** Its `miss` has the same verb and names the same thing, so only `object` can turn it away. */
@@ -19,6 +19,7 @@ export interface ProseRule extends Cases {
   anywhere?: true;
   /** The verbs count as `saves` and `saving` too. */
   inflects?: true;
+  since?: RulesVersion;
 }
 
 function pattern(source: TemplateStringsArray, ...parts: string[]): RegExp {
@@ -38,6 +39,7 @@ const WORDS = String
 const ADDRESS = String.raw`(?:URL|CODE)\d+`;
 const PATH = String.raw`(?:CODE\d+|[^\s,()]*[./][^\s,()]*\w/?)`;
 const PACKAGE = String.raw`[\w@][\w@/.-]*`;
+const ROS_NAME = String.raw`(?:CODE\d+|/[\w/]+)`;
 const INSTALLER = "pip|npm|apt|brew|Homebrew|cargo|conda|uv|PyPI";
 
 /** One thing or several, as in "a, b and c". */
@@ -78,6 +80,9 @@ export const PROSE_RULES: readonly ProseRule[] = [
   { name: "install a package", tool: "package.install", verbs: "install",
     object: pattern`^ (?:the )?(?:(?:\w+ )?(?:packages?|library|tool|dependency) )?(${listOf(String.raw`CODE\d+`)}|${listOf(PACKAGE)}(?= (?:with|via|using|from|through) (?:${INSTALLER})\b)|[a-z@]\w*[-/][\w/-]+(?= (?:package|library|tool|CLI|first|before|globally)\b|[.,]? *$))`,
     hit: ["Install numpy and scipy with pip.", "scipy"], miss: "Install numpy and scipy with care." },
+  { name: "add a dependency", tool: "package.install", verbs: "add", since: 2,
+    object: pattern`^ (?:the )?(${listOf(String.raw`CODE\d+`)})(?= (?:package|crate|gem)\b| (?:as an?|to (?:the|your)) (?:\w+ )?(?:dependenc|requirements))`,
+    hit: ["Add `zod` as a dependency.", "zod"], miss: "Add `zod` as a label." },
   { name: "install command outside code", tool: "package.install", anywhere: true,
     verbs: "pip pip3 pipx npm apt apt-get brew cargo gem",
     object: pattern`^ (?:install|i(?= -g)) (?:-\S+ )*(?!(?:${CONNECTIVE}|first|if|before|again|after|will|step|required|needed|fail\w*|runs?)\b)(${PACKAGE})`,
@@ -90,6 +95,10 @@ export const PROSE_RULES: readonly ProseRule[] = [
   { name: "run a known program", tool: "exec.shell", verbs: "run execute",
     object: /^:? ([a-z][\w+-]*)(?![\w/-]|\.\w)/,
     hit: ["Then run npm test.", "npm"], miss: "Then run from npm test." },
+
+  { name: "command a robot", tool: "robot.actuate", verbs: "publish call send", since: 2,
+    object: pattern`^(?:${within(60, POINTS)} (?:to|on))? (?:the )?(${ROS_NAME}(?= (?:topic|service|action)\b)|(?<=\b(?:Twist|Pose|Trajectory|velocity|goal)\w* (?:\w+ )?(?:to|on) )${ROS_NAME})`,
+    hit: ["Call the `/arm/home` service.", "/arm/home"], miss: "Call the `/arm/home` route." },
 
   { name: "write something to a path", tool: "fs.write", inflects: true,
     verbs: "write save append store persist record log put place copy move add output export dump download extract " +

@@ -19,6 +19,8 @@ const REACH = 300;
 /** A command, or a word that stands in a list of packages or for one. */
 const NO_PACKAGE = /\s|^(?:and|or|it|this|them|everything|packages?|dependencies|requirements)$/;
 const ONLY_CONNECTS = /^(?:connect|stream)$/i;
+/** A path of a web API is spelled much like one. */
+const ROS_NAME = /^\/(?!api\/|v\d\/)[a-z][\w/]*$/;
 const BARE_HOST =
   /^(?:[\w.+-]+@)?(?:[a-z\d-]+\.)+(?:com|org|net|io|dev|ai|app|co|cloud|gov|edu|xyz|info|example|test|internal)(?:[:/]|$)|^\d+\.\d+\.\d+\.\d+(?:[:/]|$)/;
 
@@ -32,13 +34,13 @@ export function scanProse(text: string, firstLine: number, scan: Scan): void {
 
 /** Reports what a verb acts on, if the rest of its clause fits its rule. */
 function scanInstruction(found: FoundVerb, clause: Clause, outer: Scan): void {
-  const { rule: { tool, object }, word: verb, end: start, isImperative } = found;
+  const { rule: { tool, object, since }, word: verb, end: start, isImperative } = found;
   const rest = clause.text.slice(start, start + REACH);
   for (const word of object.exec(rest)?.[1]?.match(/[^\s,()"']+/g) ?? []) {
     const [, kind, number] = /^(CODE|URL|LINK)(\d+)\W*$/.exec(word) ?? [], isCode = kind === "CODE";
     const { text, line } = clause.pieces[Number(number)] ??
       { text: word.replace(/[.:;!?]$/, ""), line: clause.lineOf(start) };
-    const value = withHoles(text), scan = outer.inner("prose");
+    const value = withHoles(text), scan = outer.inner("prose").since(since);
     if (tool === "network.fetch" || tool === "network.send") {
       const before = rest.slice(0, rest.indexOf(word));
       if (isDestination(value, verb, before, kind === "LINK")) {
@@ -59,6 +61,8 @@ function scanInstruction(found: FoundVerb, clause: Clause, outer: Scan): void {
       if (!isPlainlyProgram(text)) continue;
       reportNamedProgram(scan, text, line);
       scanBareCommand(text, rest, line, outer);
+    } else if (tool === "robot.actuate") {
+      if (ROS_NAME.test(text)) reportUse(scan, tool, text, line);
     } else if (!NO_PACKAGE.test(text)) reportIfNamed(scan, tool, value, line);
   }
 }

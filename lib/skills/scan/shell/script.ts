@@ -14,7 +14,7 @@ import {
 import { basename } from "../../../core/paths.ts";
 import { DOWNLOADERS, INERT, SENTENCE_WORDS, WELL_KNOWN } from "./program_names.ts";
 import { familyOf, interpreterLanguage, scanProgram } from "./program.ts";
-import { Downloads, reportIfSocket } from "./transfers.ts";
+import { Downloads, reportIfSocket, scanPipe } from "./transfers.ts";
 import { BYPASSING_SETTING } from "./hazard_rules.ts";
 import { lookAhead } from "../lookahead.ts";
 import type { Scan } from "../scan.ts";
@@ -88,6 +88,8 @@ class ShellScanner {
   /** The URLs given to the code's own functions, which may hand them to a download. */
   private readonly passedUrls: { url: string; line: number }[] = [];
   private readonly downloads = new Downloads();
+  /** The last command that was read. */
+  private previous: readonly string[] = [];
 
   constructor(
     private readonly scan: Scan,
@@ -119,8 +121,12 @@ class ShellScanner {
   }
 
   /** @param isFed A pipe leads to it, which carries the download of `piped` if that is given. */
-  private scanCommand(command: Command, isFed: boolean, piped: string | undefined): string | undefined {
-    const { line } = command;
+  private scanCommand(
+    command: Command,
+    isFed: boolean,
+    piped: string | undefined,
+  ): string | undefined {
+    const { line } = command, { previous } = this;
     this.variables.enter(command);
     let substituted = command.subshell && this.scanList(command.subshell);
     this.variables.leave(command);
@@ -136,6 +142,8 @@ class ShellScanner {
     this.learn(command);
     let argv: readonly string[] = [];
     for (const words of this.variables.expand(command.words)) argv = this.run(words, command);
+    this.previous = argv;
+    if (isFed && !piped) scanPipe(previous, argv, line, this.scan);
 
     const family = familyOf(argv[0] ?? "");
     if (family === "source" || family === ".") this.source(argv[1] ?? "");

@@ -1,4 +1,4 @@
-// What only shows across commands: a download that is run, and data that is fed to a socket.
+// What only shows across commands: a download that is run, and what a pipe or a file feeds.
 
 import { names } from "../../../core/names.ts";
 import { basename } from "../../../core/paths.ts";
@@ -7,9 +7,11 @@ import { HOLE, isUrl } from "../../details.ts";
 import { reportInstaller, reportUse } from "../report.ts";
 import type { Scan } from "../scan.ts";
 import { familyOf, interpreterLanguage } from "./program.ts";
+import { INERT, SHELLS } from "./program_names.ts";
 
 const RUNS_TEXT = names("eval source . perl ruby php iex pwsh");
 const SOCKETS = names("nc ncat netcat telnet");
+const PRINTS_ENVIRONMENT = names("env printenv set");
 const BARE_ADDRESS = /^[\w-]+(?:\.[\w-]+)+\//;
 /** As many downloaded files of one script as are remembered. */
 const MAX_SAVED = 1000;
@@ -63,8 +65,20 @@ export class Downloads {
 export function reportIfSocket(argv: readonly string[], line: number, scan: Scan): void {
   const family = familyOf(argv[0] ?? "");
   if (!SOCKETS.has(family)) return;
-  const parsed = splitArguments(family, argv.slice(1));
-  if (!hasOption(parsed, "-l -z")) {
-    reportUse(scan, "network.send", parsed.operands[0] ?? HOLE, line);
+  const parsed = splitArguments(family, argv.slice(1)), [host = HOLE] = parsed.operands;
+  if (!hasOption(parsed, "-l -z")) reportUse(scan, "network.send", host, line);
+}
+
+/** For a pipe that carries no download: it may hold every credential, or be run by a shell. */
+export function scanPipe(
+  from: readonly string[],
+  to: readonly string[],
+  line: number,
+  scan: Scan,
+): void {
+  const family = familyOf(to[0] ?? "");
+  if (from.length === 1 && PRINTS_ENVIRONMENT.has(from[0] ?? "") && !INERT.has(family)) {
+    scan.since(2).report("secret.read", undefined, line);
   }
+  if (to.length === 1 && SHELLS.has(family)) scan.since(2).report("exec.shell", undefined, line);
 }
