@@ -3,6 +3,7 @@ import { quote, WaybillError } from "../core/errors.ts";
 import type { Host } from "../core/host.ts";
 import { resolve } from "../core/paths.ts";
 import { type FileToWrite, replaceFiles } from "../core/write.ts";
+import { builtSince } from "./colcon/built.ts";
 import { findEditableInstalls } from "./colcon/editable.ts";
 import { findOrphans } from "./colcon/orphans.ts";
 import { findPackages } from "./colcon/packages.ts";
@@ -96,7 +97,8 @@ export function finish(
     };
     const { changes, touched } = changesBetween({ ...open, ending });
     const packages = findPackages(host, workspace, scan.outline());
-    const { test_folders: _named, results_before: _listing, ...fromBegin } = open.findings;
+    const { test_folders: _named, results_before: _listing, builds_before, ...fromBegin } =
+      open.findings;
     const isStreamed = open.version > 1;
     const record: EvidenceRecord = {
       ...open,
@@ -109,6 +111,7 @@ export function finish(
         log_tail: log.size > log.bytes.length ? { original_size: log.size } : undefined,
         tests,
         packages,
+        built: builds_before && builtSince(host, workspace, builds_before),
         ...surveyInstalls(host, workspace, outputs ? [scan, outputs.scan] : [scan]),
         fingerprints: isStreamed ? fingerprints(host, ending, changes, scope.portable) : undefined,
       },

@@ -2,6 +2,7 @@
 // the outcome in question. waybill must hold exactly where the runner says that all went well.
 
 import { cpSync, existsSync } from "node:fs";
+import { pause } from "../../lib/core/pause.ts";
 import { beginEvidence, finishEvidence, inspectEvidenceTests } from "../../mod.ts";
 import { equal, match } from "../support/assert.ts";
 import { BASE_ENV, REPOSITORY, Scratch } from "../support/scratch.ts";
@@ -87,7 +88,7 @@ async function run(scratch, command, signal) {
   let ended = false;
   const status = child.status.finally(() => ended = true);
   if (signal) {
-    while (!ended && !existsSync(waiting)) await new Promise((resume) => setTimeout(resume, 20));
+    while (!ended && !existsSync(waiting)) await pause(20);
     child.kill(signal);
   }
   return (await status).code;

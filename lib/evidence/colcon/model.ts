@@ -11,6 +11,9 @@ export interface Package {
   ignored?: boolean;
 }
 
+/** When colcon last built each package, in milliseconds, by its workspace-relative build folder. */
+export type BuildDates = Record<string, number>;
+
 const IGNORE_MARKERS: readonly string[] = ["COLCON_IGNORE", "AMENT_IGNORE", "CATKIN_IGNORE"];
 
 /** Whether a file makes colcon pass over its folder. */

@@ -30,7 +30,7 @@ export async function followBuild(
   roots: Roots,
   run: Scope,
 ): Promise<FollowedBuild> {
-  const { produced, result, finishedAt } = build.ending;
+  const { produced, result } = build.ending;
   const links = run.links === "record" ? run.links : build.scope.links;
   const sources = await scanner(roots[0], { ...build.scope, links });
   const outputs = produced && await scanner(roots[0], producedScope(run));
@@ -50,14 +50,20 @@ export async function followBuild(
     return changed;
   };
   const recordAt = neighbourAt(host, build);
-  const notRebuilt = packagesNotRebuilt(host, roots, sources, {
-    start: Date.parse(build.startedAt),
-    end: Date.parse(finishedAt),
-    changedSince(time) {
+  const builds = {
+    built: build.findings.built ?? {},
+    changedSince(time: number): string[] | undefined {
       const earlier = recordAt(time);
       return earlier && sourcesChanged(earlier);
     },
-  });
+  };
+  const notRebuilt = packagesNotRebuilt(host, roots, sources, { ...builds, holds: () => true });
+  // A build of one package may have watched that package alone.
+  const holds = (path: string): boolean => build.scope.watch.some((root) => isWithin(root, path));
+  if (!run.watch.every(holds)) {
+    const wider = await scanner(roots[0], run);
+    notRebuilt.push(...packagesNotRebuilt(host, roots, wider, { ...builds, holds }));
+  }
   return {
     record: build.folder,
     record_digest: build.digest,
@@ -65,7 +71,7 @@ export async function followBuild(
     sources_changed: tallyOf(sourcesChanged(build)),
     follows_stale: Boolean(build.findings.follows && staleness(build.findings.follows)),
     ...producedChanged?.length ? { produced_changed: tallyOf(producedChanged) } : {},
-    ...notRebuilt.length > 0 && { not_rebuilt: tallyOf(notRebuilt) },
+    ...notRebuilt.length > 0 && { not_rebuilt: tallyOf(sortedUnique(notRebuilt)) },
   };
 }
 

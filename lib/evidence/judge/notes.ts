@@ -88,7 +88,7 @@ export function staleness(build: FollowedBuild): string | undefined {
   }
   if (not_rebuilt) {
     return `The followed build left out ${describeTally(not_rebuilt)}, whose last build failed ` +
-      "or saw other sources: build it, or delete its folders in build and install.";
+      "or may have seen other sources: build it, or delete its folders in build and install.";
   }
   if (produced_changed) {
     const paths = describeTally(produced_changed);

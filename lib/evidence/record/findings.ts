@@ -1,7 +1,7 @@
 // What was observed beyond the snapshots, as a manifest stores it.
 
 import type { Field } from "../../core/json.ts";
-import type { Package } from "../colcon/model.ts";
+import type { BuildDates, Package } from "../colcon/model.ts";
 import { decodeCheckouts } from "../git/model.ts";
 import type { ResultFile, ResultListing, StoredTests } from "../results/model.ts";
 import { SECTIONS } from "../snapshot/model.ts";
@@ -38,6 +38,8 @@ function decodeOthers(field: Field): Findings {
     ...ifPresent(field, "follows", decodeFollowed),
     ...ifPresent(field, "test_folders", (folders) => folders.strings()),
     ...ifPresent(field, "results_before", decodeListing),
+    ...ifPresent(field, "builds_before", decodeBuildDates),
+    ...ifPresent(field, "built", decodeBuildDates),
     ...ifPresent(field, "touched", decodeTally),
     ...ifPresent(field, "log_predates_begin", (flag) => flag.boolean()),
     ...ifPresent(field, "log_tail", (tail) => ({
@@ -88,6 +90,12 @@ function decodeFollowed(field: Field): FollowedBuild {
 function decodeListing(field: Field): ResultListing {
   const stamps = field.get("files").members().map(([path, stamp]) => [path, stamp.string()]);
   return { folders: field.get("folders").strings(), files: Object.fromEntries(stamps) };
+}
+
+function decodeBuildDates(field: Field): BuildDates {
+  return Object.fromEntries(
+    field.members().map(([folder, date]) => [folder, date.integer(Number.MIN_SAFE_INTEGER)]),
+  );
 }
 
 function decodePackage(field: Field): Package {

@@ -1,7 +1,7 @@
 // An evidence record in memory, the same for every stored version.
 
 import { MIB } from "../../core/limits.ts";
-import type { Package } from "../colcon/model.ts";
+import type { BuildDates, Package } from "../colcon/model.ts";
 import type { Checkout } from "../git/model.ts";
 import type { ResultListing, StoredTests } from "../results/model.ts";
 import type { Scope } from "../snapshot/scope.ts";
@@ -82,6 +82,10 @@ export interface Findings {
   test_folders?: string[];
   /** While open: the result files that were there already. */
   results_before?: ResultListing;
+  /** While open: the packages that colcon had built already. */
+  builds_before?: BuildDates;
+  /** The packages that colcon built between `begin` and `finish`. */
+  built?: BuildDates;
   touched?: Tally;
   log_predates_begin?: boolean;
   /** Present when only the log's end is stored. */

@@ -2,17 +2,22 @@
 
 import { attempt, quote, WaybillError } from "../../core/errors.ts";
 import type { Host } from "../../core/host.ts";
-import { join, resolve } from "../../core/paths.ts";
+import { basename, join, resolve } from "../../core/paths.ts";
 
 /** `build`, `build_debug`, `test_results`, `test-reports`, `reports` and the like. */
 const USUAL_NAME = /^(build|(test[-_]?)?(results|reports))/i;
+
+/** colcon leaves this in the folder that `--build-base` names. */
+const BUILD_BASE_MARK = ".built_by";
 
 /** The folders at the workspace's top that builds and test runners usually write to. */
 export function usualResultFolders(host: Host, workspace: string): string[] {
   const entries = attempt(() => host.list(workspace));
   if (entries instanceof WaybillError) return [];
-  return entries.filter(({ name }) => USUAL_NAME.test(name))
-    .map(({ name }) => join(workspace, name)).filter((path) => isFolder(host, path));
+  const isBuildBase = (path: string): boolean =>
+    attempt(() => host.stat(join(path, BUILD_BASE_MARK))?.kind) === "file";
+  return entries.filter(({ kind }) => kind !== "file").map(({ name }) => join(workspace, name))
+    .filter((path) => USUAL_NAME.test(basename(path)) ? isFolder(host, path) : isBuildBase(path));
 }
 
 /** Relative to the current folder, like any path; failing that, to the workspace. */

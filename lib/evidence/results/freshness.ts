@@ -10,7 +10,7 @@ import type { ResultListing } from "./model.ts";
 
 const DAY_MS = 24 * 60 * 60 * 1000, YEAR_MS = 365 * DAY_MS;
 /** How far ahead a file server's clock may be. */
-const CLOCK_SKEW_MS = 5000;
+export const CLOCK_SKEW_MS = 5000;
 
 /** What is known of a run's start. Times are in milliseconds since the epoch. */
 export interface RunStart {

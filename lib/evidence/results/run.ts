@@ -4,6 +4,7 @@
 import type { Host } from "../../core/host.ts";
 import { sortedUnique } from "../../core/order.ts";
 import { join, resolve } from "../../core/paths.ts";
+import { buildDates } from "../colcon/built.ts";
 import { COLCON_IGNORE, type EvidenceRecord, type Findings } from "../record/model.ts";
 import type { Scope } from "../snapshot/scope.ts";
 import { storedPath } from "../snapshot/workspace.ts";
@@ -16,7 +17,7 @@ export async function resultsBefore(
   workspace: string,
   { watch }: Scope,
   testResults: readonly string[] = [],
-): Promise<Pick<Findings, "test_folders" | "results_before">> {
+): Promise<Pick<Findings, "test_folders" | "results_before" | "builds_before">> {
   const named = testResults.map((folder) =>
     findResultFolder(host, folder, workspace) ?? resolve(workspace, folder)
   );
@@ -32,6 +33,7 @@ export async function resultsBefore(
   return {
     test_folders: named.length > 0 ? stored(named) : undefined,
     results_before: files && { folders: stored(folders), files },
+    builds_before: buildDates(host, workspace),
   };
 }
 

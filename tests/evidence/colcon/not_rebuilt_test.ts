@@ -115,3 +115,41 @@ benchTable("where the earlier build has a record, content decides and dates do n
   const { observed } = await bench.open("rec", { follows: bench.path("built") });
   deepEqual(observed.follows.not_rebuilt?.examples, expected);
 });
+
+const BOOTED_IN_1970 = 300_000 - Date.now();
+
+/** The first build has no record. `base` is colcon's `--build-base`. */
+benchTable("what the followed build built does not rest on the clock, or on its scope", [
+  ["1970 at begin, and a deleted file", {
+    before: (bench) => bench.remove("ws/src/arm/node.py"),
+    clock: BOOTED_IN_1970,
+  }, ["arm"]],
+  ["a clock that went back during a full build", {
+    before: edit,
+    builds: ["arm", "nav"],
+    during: (bench) => bench.date("ws/build/arm/colcon_build.rc", -86400),
+  }, undefined],
+  ["a clock that went back since the first build", {
+    before: (bench) => [edit(bench), bench.date("ws/build/arm/colcon_build.rc", 86400)],
+  }, ["arm"]],
+  ["a build that watched its own package", { before: edit, watch: ["src/nav"] }, ["arm"]],
+  ["the same, and no edit", { watch: ["src/nav"] }, undefined],
+  ["another build base", { before: edit, base: "out" }, ["arm"]],
+], async (bench, [, run, expected]) => {
+  const { before, during, clock = 0, builds = ["nav"], watch, base = "build" } = run;
+  const build = (name) => bench.write(`ws/${base}/${name}/colcon_build.rc`, "0\n");
+  for (const name of ["arm", "nav"]) bench.addPackage(`src/${name}`);
+  bench.write(`ws/${base}/.built_by`, "colcon\n");
+  for (const name of ["arm", "nav"]) build(name);
+  await pause(12);
+  before?.(bench);
+
+  bench.clockError = clock;
+  await bench.open("built", { watch });
+  builds.forEach(build);
+  during?.(bench);
+  bench.clockError = 0;
+  await bench.close("built");
+  const { observed } = await bench.open("rec", { follows: bench.path("built") });
+  deepEqual(observed.follows.not_rebuilt?.examples, expected);
+});
