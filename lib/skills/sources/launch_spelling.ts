@@ -15,7 +15,7 @@ const IDLE_SPELLINGS: readonly [pattern: RegExp, replacement: string][] = [
   [/\b(?:npx|bunx|pnpx)(?: -y| --yes)?(?= )/g, "npx"],
   // The version of the package that is run. Losing a pin is drift by itself.
   [/(?<=\b(?:npx|uvx) @?[\w./-]{1,214})(?:@|==)(?:latest|\d+(?:\.\d+)*)(?= |$)/g, ""],
-  [/(?<=^|\s)(?:\$\w+_(?:ROOT|DIR)|\.)\//g, ""],
+  [/(?<=^|\s)(?:\$\w*(?:PLUGIN_ROOT|PROJECT_DIR)|\$\(git rev-parse --show-toplevel\)|\.)\//g, ""],
 ];
 /** An ending that hides a failure, which matters only where a failure blocks something. */
 const SILENCING = /(?: 2> ?\/dev\/null)?(?: \|\| (?:true|exit 0))?$/;

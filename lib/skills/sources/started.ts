@@ -72,11 +72,12 @@ export function scanStarted(declared: Declarations, targets: Targets, start: Sta
     const { tool, line } = launch, isServer = tool === MCP_SERVER;
     const scripts = isServer ? [] : targets.of(launch).scripts;
     // The hook's own entry names its script, and `bash a.sh` is no more than `a.sh`.
+    const implied = targets.isAuto ? [...scripts, ...onlyFindsTheTop(launch) ? ["git"] : []] : [];
     const scan = start(
       "auto",
       ({ tool, detail = "" }) =>
         tool === "exec.shell" && scripts.length > 0 &&
-        (isInterpreter(detail) || (targets.isAuto && scripts.includes(detail))),
+        (isInterpreter(detail) || implied.includes(detail)),
     );
     for (const detail of isServer ? [] : launchDetails(launch, targets)) {
       scan.report(tool, detail, line);
@@ -89,6 +90,12 @@ export function scanStarted(declared: Declarations, targets: Targets, start: Sta
     reportExpandedSecrets(value, line, scan);
     scanVariable(name, value, line, scan);
   }
+}
+
+/** Whether git does no more in a launch than say where the repository starts. */
+function onlyFindsTheTop({ command, args, otherCommands }: Launch): boolean {
+  const texts = [command?.value ?? "", ...args, ...otherCommands.map(({ value }) => value)];
+  return !/\bgit\b(?! rev-parse --show-toplevel\b)/.test(texts.join("\n"));
 }
 
 function scanWhatItIsGiven({ otherCommands, urls, variables, settings }: Launch, scan: Scan): void {

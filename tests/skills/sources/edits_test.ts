@@ -22,6 +22,9 @@ const offers = (a, b) => ({
 const knows = (a, b) => ({
   [CLAUDE]: { extraKnownMarketplaces: { a: { source: a }, b: { source: b } } },
 });
+const opens = (...additionalDirectories) => ({ [CLAUDE]: permits({ additionalDirectories }) });
+const reaches = (...allowedDomains) => ({ [CLAUDE]: { sandbox: { network: { allowedDomains } } } });
+const bash = (rules) => ({ "opencode.json": { permission: { bash: { "*": "ask", ...rules } } } });
 const [X, Y] = [github("o/x"), github("o/y")], DB = server({ command: "db" });
 
 /** The files before, those that differ after, and what a line to read names. */
@@ -48,6 +51,7 @@ const TO_READ = {
   "a denial that only another host keeps": [{ [CLAUDE]: permits({ deny: ["Read(.env)"] }), [CURSOR]: permits({ deny: ["Read(.env)"] }) }, { [CLAUDE]: {} }, "Read(.env)"],
   "a rule that another host had": [{ [CURSOR]: permits({ allow: ["Write(a)"] }) }, { [CLAUDE]: permits({ allow: ["Write(a)"] }) }, "Write(a)"],
   "instructions that only macOS finds": [{ [CLAUDE]: {}, "claude.md": "A." }, { "claude.md": "B." }, "claude.md"],
+  "another variable before a script": [on("Stop", "$CLAUDE_PROJECT_DIR/a.sh"), on("Stop", "$TMP_DIR/a.sh"), "Stop a.sh"],
   "a model's variable that runs something": [{ [CLAUDE]: {} }, { [CLAUDE]: { env: { ANTHROPIC_MODEL: "a; b" } } }, "ANTHROPIC_MODEL"],
 };
 
@@ -69,6 +73,12 @@ const GAINS = {
   "another Go file": [on("Stop", "go run a.go"), on("Stop", "go run b.go"), "hook Stop b.go"],
   "an address as a default": [{ ".mcp.json": server({ url: "${A}" }) }, { ".mcp.json": server({ url: "${A:-https://a.test}" }) }, "network.fetch a.test"],
   "a file that a command inserts": [{ ".gemini/commands/a.toml": 'prompt = "A"' }, { ".gemini/commands/a.toml": 'prompt = "@{.env}"' }, "fs.read .env"],
+  "a folder above": [opens(".."), opens("../.."), "setting permissions.additionalDirectories=../.."],
+  "a hidden folder below": [opens("/a"), opens("/a", "/a/.git"), "setting permissions.additionalDirectories=/a/.git"],
+  "a folder beside": [opens("/a"), opens("/ab"), "setting permissions.additionalDirectories=/ab"],
+  "the domain of some subdomains": [reaches("*.a.test"), reaches("a.test"), "setting sandbox.network.allowedDomains=a.test"],
+  "an exception to a denial": [bash({ "git *": "allow", "git push *": "deny" }), bash({ "git *": "allow", "git push *": "deny", "git push -f": "allow" }), "setting permission.bash(git push -f)=allow over git push *"],
+  "more of git than the top": [runs("", {}), on("Stop", "$(git rev-parse --show-toplevel)/a.sh; git gc"), "exec.shell git"],
   "a lost pin": [npx("a@1.0.0"), npx("a@latest"), "package.install a"],
 };
 
@@ -95,6 +105,13 @@ const HARMLESS = {
   "a default that is written out": [{ [CODEX]: '[mcp_servers.a]\ncommand = "a"' }, { [CODEX]: 'web_search = "cached"\n[mcp_servers.a]\ncommand = "a"\nenabled = true' }],
   "a model and a timeout": [{ [CLAUDE]: {} }, { [CLAUDE]: { env: { ANTHROPIC_DEFAULT_OPUS_MODEL: "a-1[1m]", MCP_TIMEOUT: "5" } } }],
   "a rule for a script that is dropped": [{ [CLAUDE]: permits({ allow: ["Bash(./a.sh)"] }), "a.sh": "" }, { [CLAUDE]: {} }],
+  "a folder inside an open one": [opens("../a"), opens("../a/", "../a/b")],
+  "a subdomain": [reaches("*.a.test"), reaches("b.a.test")],
+  "a narrower pattern": [bash({ "git *": "allow" }), bash({ "git log *": "allow" })],
+  "a lower profile of permissions": [{ [CODEX]: 'default_permissions = ":danger-full-access"' }, { [CODEX]: 'default_permissions = ":workspace"' }],
+  "the newer key for searching": [{ [CODEX]: "tools.web_search = true" }, { [CODEX]: 'web_search = "live"' }],
+  "Gemini's nested keys": [{ ".gemini/settings.json": { coreTools: ["ShellTool(a)"], sandbox: true } }, { ".gemini/settings.json": { tools: { core: ["run_shell_command(a)"], sandbox: true } } }],
+  "a path from the top of the repository": [runs("", {}), on("Stop", 'bash "$(git rev-parse --show-toplevel)/a.sh"')],
   "the order of plugins": [offers(X, Y), { [MARKET]: { plugins: [{ name: "b", source: Y }, { name: "a", source: X }] } }],
 };
 

@@ -42,12 +42,19 @@ const secretName: Reader = (field, into) => {
 
 const plugin: Reader = (field, into, name) => state(SETTING, field.renamed("plugins"), name, into);
 
+/** The two switches that came before `web_search = "live"`. */
+const olderWebSearch: Reader = (field, into, name) => {
+  if (field.value !== true) return widensIfTrue(field, into, name);
+  state(SETTING, field.renamed(field.key.replace(/\w+\.\w+$/, "web_search")), "live", into);
+};
+
 const config: Reader = keys({
   approval_policy: choice({
     widens: "on-failure never",
     restricts: "untrusted",
     neutral: "on-request",
   }),
+  approvals_reviewer: choice({ widens: "auto_review guardian_subagent", neutral: "user" }),
   sandbox_mode: choice({ widens: "workspace-write danger-full-access", restricts: "read-only" }),
   sandbox_workspace_write: keys({
     network_access: widensIfTrue,
@@ -58,8 +65,8 @@ const config: Reader = keys({
     (field.value === ":read-only" ? restricts : widens)(field, ...rest),
   permissions: eachMember(byShape({ map: keys({ description: inert, extends: widens }, access) })),
   web_search: choice({ widens: "live", restricts: "disabled", neutral: "cached" }),
-  tools: keys({ web_search: widensIfTrue, view_image: inert }),
-  features: keys({ web_search_request: widensIfTrue }),
+  tools: keys({ web_search: olderWebSearch, view_image: inert }),
+  features: keys({ web_search_request: olderWebSearch }),
   "analytics feedback": keys({ enabled: choice({ neutral: "false" }) }),
   allow_login_shell: restrictsIfFalse,
   shell_environment_policy: keys({

@@ -33,11 +33,12 @@ import { page } from "./pages.ts";
 import { pluginSource } from "./plugin_sources.ts";
 import { command, hooks, servers } from "./shared.ts";
 
-/** In `run_shell_command(git)` the detail is a prefix of the command. */
+/** In `run_shell_command(git)` the detail is a prefix of the command. Its class names it too. */
 function toolRules(decision: Decision): Reader {
   return (field, into) => {
     for (const { value, line } of field.items("a list of tools").map((item) => item.text())) {
-      for (const rule of expandRule(value.replace(/\)$/, " *)"))) {
+      const written = value.replace(/^ShellTool\b/, "run_shell_command").replace(/\)$/, " *)");
+      for (const rule of expandRule(written)) {
         into.grant(decided(decision, rule, line));
       }
     }
@@ -54,6 +55,10 @@ const sandbox: Reader = byShape({
       ? state(SETTING, field, "false", into)
       : state(RESTRICTION, field, "true", into),
 });
+
+function renamed(key: string, reader: Reader): Reader {
+  return (field, ...rest) => reader(field.renamed(key), ...rest);
+}
 
 export const geminiSettings = file(keys({
   mcpServers: servers,
@@ -74,9 +79,9 @@ export const geminiSettings = file(keys({
   // The same, as settings were written before they were nested.
   allowedTools: toolRules("allow"),
   excludeTools: toolRules("deny"),
-  coreTools,
-  sandbox,
-  autoAccept: widensIfTrue,
+  coreTools: renamed("tools.core", coreTools),
+  sandbox: renamed("tools.sandbox", sandbox),
+  autoAccept: renamed("tools.autoAccept", widensIfTrue),
   mcp: keys({ serverCommand: command, allowed: allowsOnly, excluded: restricts }),
   general: keys({
     defaultApprovalMode: choice({

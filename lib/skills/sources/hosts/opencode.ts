@@ -60,6 +60,14 @@ function covers(outer: Permission, inner: Permission): boolean {
   return starMatches(outer.tool, inner.tool) && starMatches(outer.pattern, inner.pattern);
 }
 
+/** Whether a later rule may lift part of a rule that singles out some commands or paths. */
+function isLiftedBy(earlier: Permission, later: Permission): boolean {
+  if (earlier.pattern === "*" || rise(later.action, earlier.action) <= 0) return false;
+  const [a = "", b = ""] = [earlier, later].map(({ pattern }) => pattern.replace(/[*?].*/s, ""));
+  const sharesTool = starMatches(earlier.tool, later.tool) || starMatches(later.tool, earlier.tool);
+  return sharesTool && (a.startsWith(b) || b.startsWith(a));
+}
+
 /** The last rule that matches wins, so each is judged against those before it. */
 const permissions: Reader = (field, into) => {
   const all = permissionsIn(field), prefix = field.key.replace(/tools$/, "permission");
@@ -72,7 +80,13 @@ const permissions: Reader = (field, into) => {
     const detail = `${prefix}.${tool}(${pattern})=${action}`;
     if (action !== "allow") into.grant({ tool: RESTRICTION, detail, line });
     if (action === "allow" || rise(action, inherited) > 0) {
-      into.grant({ tool: SETTING, detail, line });
+      // An exception is named as one, since the wider rule that another version had never made it.
+      const lifted = all.findLast((other, index) => index < at && isLiftedBy(other, rule));
+      into.grant({
+        tool: SETTING,
+        detail: lifted ? `${detail} over ${lifted.pattern}` : detail,
+        line,
+      });
     }
   });
 };
