@@ -37,7 +37,8 @@ export function textOf(content: unknown): string {
 
 /** Every string in a value, one on each line. */
 export function stringsIn(value: unknown): string {
-  const found: string[] = [], queue = [value];
+  const found: string[] = [];
+  const queue = [value];
   for (const item of queue) {
     if (typeof item === "string") found.push(item);
     else if (typeof item === "object" && item) {

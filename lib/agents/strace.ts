@@ -56,8 +56,10 @@ class Trace implements TranscriptReader {
     // Without `-o`, the command's own output may come first on the line.
     const line = text.slice(Math.max(text.search(/\[pid +\d+\] /), 0)).trim();
     const [prefix = "", bracketed, plain, seconds] = PREFIX.exec(line) ?? [];
-    const pid = bracketed ?? plain ?? "", whole = this.joined(pid, line.slice(prefix.length));
-    const name = SYSCALL.exec(whole)?.[1], parsed = name && splitCall(whole.slice(name.length + 1));
+    const pid = bracketed ?? plain ?? "";
+    const whole = this.joined(pid, line.slice(prefix.length));
+    const name = SYSCALL.exec(whole)?.[1];
+    const parsed = name && splitCall(whole.slice(name.length + 1));
     if (!parsed || !/^\d/.test(parsed.result)) return [];
     const action = this.interpret(pid, name, parsed.args, parsed.result);
     const key = JSON.stringify(action);
@@ -86,7 +88,8 @@ class Trace implements TranscriptReader {
   }
 
   private interpret(pid: string, name: string, args: string[], result: string): Action | undefined {
-    const source = args[SOURCE_ARGUMENT.get(name) ?? -1], path = source && annotation(source);
+    const source = args[SOURCE_ARGUMENT.get(name) ?? -1];
+    const path = source && annotation(source);
     if (path) return { kind: "read", path };
     if (/^(?:open|openat2?|creat)$/.test(name)) return this.opened(pid, name, args, result);
     if (name === "chdir" || name === "fchdir") {
@@ -104,8 +107,8 @@ class Trace implements TranscriptReader {
     const [base = "", given, flags = "O_WRONLY"] = name.startsWith("openat")
       ? args
       : ["AT_FDCWD", ...args];
-    const written = unquote(given),
-      folder = written?.startsWith("/") ? "/" : this.pathOf(pid, base);
+    const written = unquote(given);
+    const folder = written?.startsWith("/") ? "/" : this.pathOf(pid, base);
     const isKnown = written !== undefined && folder !== undefined;
     const path = annotation(result) ?? (isKnown ? resolve(folder, written) : undefined);
     if (path && !annotation(result)) {

@@ -14,7 +14,8 @@ export class Window<T> {
 
   /** Adds or replaces an entry that holds `length` characters, and returns those given up for it. */
   put(id: string, value: T, length = 0): T[] {
-    const size = length + id.length + OVERHEAD, evicted: T[] = [];
+    const size = length + id.length + OVERHEAD;
+    const evicted: T[] = [];
     this.size += size - (this.entries.get(id)?.size ?? 0);
     this.entries.set(id, { value, size });
     if (this.size <= CAPACITY) return evicted;

@@ -51,7 +51,8 @@ const FLAGS: Partial<Record<ReviewMode, string>> = {
 
 /** Adds or replaces the entry for one input, under the folder's lock. */
 export function attest(host: Host, options: AttestOptions): Attestation {
-  const fields = checkedFields(options), directory = writableFolder(host, options.dir);
+  const fields = checkedFields(options);
+  const directory = writableFolder(host, options.dir);
   const response = join(directory, options.id + RESPONSE_SUFFIX);
   return host.withLock(directory, () => {
     const claim = { ...fields, attested_at: host.now().toISOString() };

@@ -7,6 +7,7 @@ import { type Facts, gatherFacts } from "./audit/gather.ts";
 import { judgeInput } from "./audit/input.ts";
 import { judgeLineage } from "./audit/lineage.ts";
 import { finding, type HandoffFinding, type HandoffReport } from "./audit/report.ts";
+import { addTo } from "./multimap.ts";
 import { isDoubtful } from "./observed/log/events.ts";
 import type { Claim } from "./reported/claims.ts";
 import { isAutomatic } from "./supplied/records.ts";
@@ -46,7 +47,9 @@ export function audit(host: Host, options: AuditOptions): HandoffReport {
 }
 
 function judge(facts: Facts, strict: boolean): HandoffReport {
-  const { log } = facts, activity = new Activity(facts), { byRef, strays } = sortClaims(facts);
+  const { log } = facts;
+  const activity = new Activity(facts);
+  const { byRef, strays } = sortClaims(facts);
   const judged = Array.from(
     facts.supplies.byRef,
     ([ref, versions]) => judgeInput(versions, byRef.get(ref) ?? [], facts, activity),
@@ -93,13 +96,14 @@ function judge(facts: Facts, strict: boolean): HandoffReport {
 /** A key is a ref or, failing that, a path, which stands for every ref of that file. */
 function sortClaims(facts: Facts): { byRef: Map<string, Claim[]>; strays: HandoffFinding[] } {
   const { supplies } = facts;
-  const byRef = new Map<string, Claim[]>(), strays = new Map<string, HandoffFinding>();
+  const byRef = new Map<string, Claim[]>();
+  const strays = new Map<string, HandoffFinding>();
   for (const claim of facts.claims ?? []) {
     const { key, file, response } = claim;
     const refs = new Set(
       supplies.byRef.has(key) ? [key] : supplies.byFile.get(file)?.map((s) => s.ref),
     );
-    for (const ref of refs) if (!byRef.get(ref)?.push(claim)) byRef.set(ref, [claim]);
+    for (const ref of refs) addTo(byRef, ref, claim);
     if (refs.size > 0) continue;
     const message = `${quote(response)} attests it, but no handoff supplied it`;
     strays.set(key, finding("unrecorded-handoff", key, message));

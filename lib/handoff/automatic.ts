@@ -67,7 +67,8 @@ function keepCopies(host: Host, tree: Tree, directory: string, inputs: SuppliedI
 
 /** Stores a subagent's last message as written, as the folder's next response. */
 export function storeLastMessage(host: Host, dir: string, message: string): void {
-  const directory = existingFolder(host, dir), content = utf8(message);
+  const directory = existingFolder(host, dir);
+  const content = utf8(message);
   if (content.length > MAX_RESPONSE_SIZE) {
     const remedy = "Have the subagent write long results to a file";
     throw pastLimit("The size of the last message", formatSize(MAX_RESPONSE_SIZE), remedy);

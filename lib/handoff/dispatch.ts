@@ -22,7 +22,7 @@ import {
   numberOf,
   readHandoffs,
 } from "./supplied/records.ts";
-import { openTree, type Tree } from "./tree.ts";
+import { openTree, recordedRoot, type Tree } from "./tree.ts";
 
 const MAX_INSTRUCTIONS_SIZE = 16 * MIB;
 const READ_ONLY = 0o444;
@@ -100,7 +100,8 @@ export function writeRecord(
   options: Pick<DispatchOptions, "dir" | "task" | "from" | "to" | "root" | "allow" | "final">,
   gather: (list: InputList, tree: Tree) => Contents,
 ): HandoffRecord {
-  const directory = resolve(host.cwd(), options.dir), exists = host.lstat(directory) !== undefined;
+  const directory = resolve(host.cwd(), options.dir);
+  const exists = host.lstat(directory) !== undefined;
   const allow = [...new Set(options.allow)];
   allow.forEach((glob) => compileGlob(glob));
   if (!options.task.trim()) throw usage("--task is empty", "Name the task");
@@ -113,12 +114,14 @@ export function writeRecord(
   const history = readHistory(host, directory, tree, notes?.automatic ?? isAutomatic(known));
 
   return host.withLock(directory, () => {
-    const earlier = readHandoffs(host, directory), previous = earlier.at(-1);
+    const earlier = readHandoffs(host, directory);
+    const previous = earlier.at(-1);
     requireOpen(earlier);
     const numbers = earlier.map(({ sequence, name }) => Math.max(sequence, numberOf(name) ?? 0));
     const sequence = numbers.reduce((a, b) => Math.max(a, b), 0) + 1;
     const name = recordName(sequence);
-    const layout = layoutOf(directory), folder = tree.fileOf(directory);
+    const layout = layoutOf(directory);
+    const folder = tree.fileOf(directory);
     const body: Omit<HandoffRecord, "handoff_id"> = {
       sequence,
       parent_node: options.from ?? previous?.node ?? layout?.node ?? "coordinator",
@@ -164,9 +167,8 @@ function readInstructions(
 
 /** A new root is fine for a tree that has moved, but must not lose the earlier inputs. */
 function requireSameRoot(host: Host, directory: string, earlier: Handoff[], tree: Tree): void {
-  const recorded = earlier.findLast(({ notes }) => notes)?.notes?.root;
-  if (recorded === undefined) return;
-  const root = resolve(host.realPath(directory), recorded);
+  const root = recordedRoot(host, directory, earlier);
+  if (root === undefined) return;
   const isLost = (path: string): boolean =>
     !tree.kindOf(path) && !!tree.kindOf(resolve(root, path));
   if (!earlier.some(({ inputs }) => inputs.some(({ ref, path }) => isLost(path ?? ref)))) return;

@@ -35,7 +35,8 @@ export function layoutOf(directory: string): Layout | undefined {
 
 /** The absolute path of a delegation folder that must exist already. */
 export function existingFolder(host: Host, given: string): string {
-  const directory = resolve(host.cwd(), given), kind = host.stat(directory)?.kind;
+  const directory = resolve(host.cwd(), given);
+  const kind = host.stat(directory)?.kind;
   if (kind === "directory") return directory;
   const problem = kind ? "is not a folder" : "does not exist";
   throw new WaybillError("not-found", `The delegation folder ${quote(given)} ${problem}`, {

@@ -11,7 +11,7 @@ import { join } from "../core/paths.ts";
 import { existingFolder, LOG, LOSS_MARK, numberedRecordNames, recordNames } from "./folder.ts";
 import { Resolver } from "./observed/credit/resolver.ts";
 import { appendToLog } from "./observed/log/append.ts";
-import { eventLine, hookLine, lossLine } from "./observed/log/events.ts";
+import { eventLine, hookLine, lossLine } from "./observed/log/encode.ts";
 import { readHandoffs } from "./supplied/records.ts";
 
 export const MAX_EVENT_SIZE = 64 * MIB;
@@ -33,18 +33,18 @@ export interface HookOptions {
  * @throws Where it cannot. The caller then owes the log a `recordHookFailure`.
  */
 export async function recordHook(host: Host, options: HookOptions, text: string): Promise<void> {
-  const directory = existingFolder(host, options.dir), event = parseObject(text);
+  const directory = existingFolder(host, options.dir);
+  const event = parseObject(text);
   if (!event) {
     throw new WaybillError("malformed", "The hook's event is not a JSON object", {
       remedy: "Pass on what the host wrote to standard input",
     });
   }
-  const adapter = await AGENTS[options.host].adapter(), stop = adapter.readStop?.(event);
-  if (
-    stop &&
-    await (await import("./observed/import/settle.ts")).settle(host, directory, stop, options)
-  ) {
-    return;
+  const adapter = await AGENTS[options.host].adapter();
+  const stop = adapter.readStop?.(event);
+  if (stop) {
+    const { settle } = await import("./observed/import/settle.ts");
+    if (await settle(host, directory, stop, options)) return;
   }
   const call = stop
     ? { ...stop, tool: "stop", id: "stop", actions: [] }

@@ -65,7 +65,8 @@ export function sliceRanges(ranges: readonly LineRange[], from: number, to: numb
   const sliced: LineRange[] = [];
   let before = 0;
   for (const [first, last] of ranges) {
-    const start = first + Math.max(from - before, 0), end = Math.min(first + to - before - 1, last);
+    const start = first + Math.max(from - before, 0);
+    const end = Math.min(first + to - before - 1, last);
     if (start <= end) sliced.push([start, end]);
     before += last - first + 1;
   }

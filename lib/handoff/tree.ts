@@ -57,6 +57,16 @@ export class Tree {
   }
 }
 
+/** The root that the newest record of waybill's own names. */
+export function recordedRoot(
+  host: Host,
+  directory: string,
+  handoffs: readonly Handoff[],
+): string | undefined {
+  const root = handoffs.findLast(({ notes }) => notes)?.notes?.root;
+  return root === undefined ? undefined : resolve(host.realPath(directory), root);
+}
+
 /** The root given, else the one recorded, else the one that the layout implies, else here. */
 export function openTree(
   host: Host,
@@ -64,12 +74,9 @@ export function openTree(
   handoffs: readonly Handoff[],
   given?: string,
 ): Tree {
-  const recorded = handoffs.findLast(({ notes }) => notes)?.notes?.root;
-  const root = given !== undefined
-    ? resolve(host.cwd(), given)
-    : recorded !== undefined
-    ? resolve(host.realPath(directory), recorded)
-    : layoutOf(directory)?.root ?? host.cwd();
+  const root = given === undefined
+    ? recordedRoot(host, directory, handoffs) ?? layoutOf(directory)?.root ?? host.cwd()
+    : resolve(host.cwd(), given);
   if (host.stat(root)?.kind === "directory") return new Tree(host, root);
   throw new WaybillError("not-found", `The root ${quote(root)} is not a folder`, {
     remedy: "Give --root the folder that the supplied paths are relative to",

@@ -76,8 +76,7 @@ export class ReadingProject extends Scratch {
 
   /** For each file, how the lines credited in a folder compare with those in what a model was told. */
   async compare(folder: string, told: string) {
-    const { inputs, findings, provisional } = await this.handoff("audit", folder);
-    equal(provisional, undefined, "Once an agent has stopped, its transcript has settled all");
+    const { inputs, findings } = await this.handoff("audit", folder);
     return inputs.map(({ ref, observed }) => {
       const lines = this.files.get(ref), sent = lines.map(({ text }) => told.includes(text));
       const credited = lines.map(({ number }) =>
@@ -99,6 +98,7 @@ export class ReadingProject extends Scratch {
   async expectExact(folder: string, told: string) {
     const rows = await this.compare(folder, told);
     deepEqual(rows.filter(({ over, under }) => over + under > 0), []);
+    equal((await this.handoff("audit", folder)).provisional, undefined);
     return Object.fromEntries(rows.map(({ ref, sent }) => [ref, sent]));
   }
 }

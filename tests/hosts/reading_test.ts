@@ -52,6 +52,8 @@ async function tryWays(host: HostName, ways: Record<string, Way>, args: string[]
         `${under} under-credited (${(100 * under / sent).toFixed(1)}%) in ${short} ways`,
     );
     deepEqual(rows.filter((row) => row.over > 0), []);
+    const { provisional = false } = await project.handoff("audit", route);
+    equal(provisional, !isExact && under < sent);
     if (!isExact) return;
     deepEqual(rows.filter((row, at) => row.under > 0 && !plans[at].earnsLess), []);
     // A claim to have read it all is a gap if, and only if, it is false.

@@ -15,7 +15,8 @@ export const CLAUDE_CODE: Adapter = {
   ownerOf,
   relatives,
   readHook(event, text) {
-    const name = stringOf(event.hook_event_name) ?? "PostToolUse", tool = stringOf(event.tool_name);
+    const name = stringOf(event.hook_event_name) ?? "PostToolUse";
+    const tool = stringOf(event.tool_name);
     const call = {
       id: stringOf(event.tool_use_id) ?? { source: text },
       session: stringOf(event.session_id),
@@ -28,17 +29,19 @@ export const CLAUDE_CODE: Adapter = {
     }
     if (!name.startsWith("PostToolUse")) return undefined;
     if (!tool) return { ...call, tool: name, actions: [{ kind: "touch", access: "opaque" }] };
-    const failed = name === "PostToolUseFailure",
-      detail = failed ? event.error : event.tool_response;
+    const failed = name === "PostToolUseFailure";
+    const detail = failed ? event.error : event.tool_response;
     const request = toRequest({ ...call, tool }, objectOf(event.tool_input));
     return complete(request, detail === undefined && !failed ? undefined : { failed, detail });
   },
   readStop(event) {
-    const name = event.hook_event_name, session = stringOf(event.session_id);
+    const name = event.hook_event_name;
+    const session = stringOf(event.session_id);
     if (name === "Stop" || name === "SessionEnd") {
       return { session, transcript: stringOf(event.transcript_path) };
     }
-    const transcript = stringOf(event.agent_transcript_path), agent = stringOf(event.agent_id);
+    const transcript = stringOf(event.agent_transcript_path);
+    const agent = stringOf(event.agent_id);
     return name === "SubagentStop" ? { session, agent, transcript } : undefined;
   },
 };

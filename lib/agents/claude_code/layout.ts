@@ -28,7 +28,8 @@ export function relatives(host: Host, file: string): string[] {
 
 /** The transcript of the agent that started a subagent. */
 export function parentFile(host: Host, file: string): string {
-  const parent = stringOf(metaOf(host, file).parentAgentId), folder = dirname(file);
+  const parent = stringOf(metaOf(host, file).parentAgentId);
+  const folder = dirname(file);
   return parent ? join(folder, `agent-${basename(parent)}.jsonl`) : `${dirname(folder)}.jsonl`;
 }
 

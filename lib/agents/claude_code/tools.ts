@@ -42,13 +42,12 @@ export interface Answer {
 
 export function toRequest(call: Omit<Call, "actions">, input: Json): Request {
   const path = stringOf(input.file_path) ?? stringOf(input.notebook_path) ?? stringOf(input.path);
-  const needsNoWords = call.tool === "Read" || WRITERS.test(call.tool) || isInert(call.tool, INERT);
-  const words = call.tool === "Bash"
-    ? stringOf(input.command)
-    : needsNoWords
-    ? ""
-    : stringsIn(input);
-  return { ...call, path, words: words ?? "" };
+  return { ...call, path, words: wordsOf(call.tool, input) };
+}
+
+function wordsOf(tool: string, input: Json): string {
+  if (tool === "Bash") return stringOf(input.command) ?? "";
+  return tool === "Read" || WRITERS.test(tool) || isInert(tool, INERT) ? "" : stringsIn(input);
 }
 
 export function complete({ path, words, ...call }: Request, answer?: Answer): Call {
@@ -90,7 +89,8 @@ function bashResult({ failed, block, detail }: Answer): Result {
 }
 
 function readAction(path: string, { block, detail }: Answer): Action {
-  const { type, file } = objectOf(detail), described = objectOf(file);
+  const { type, file } = objectOf(detail);
+  const described = objectOf(file);
   if (type === "file_unchanged") return { kind: "read", path, lines: [] };
   const isMedia = objectsOf(block).some((part) =>
     part.type === "image" || part.type === "document"
@@ -99,7 +99,8 @@ function readAction(path: string, { block, detail }: Answer): Action {
   if (block === undefined && typeof detail !== "string") {
     return { kind: "read", path, lines: linesOf(described) };
   }
-  const text = textOf(block ?? detail), lines = parseNumbered(text);
+  const text = textOf(block ?? detail);
+  const lines = parseNumbered(text);
   if (PREVIEW.test(text)) return { kind: "read", path, lines: [] };
   if (lines.length > 0 || /^\s*(?:<system-reminder>|File unchanged|$)/.test(text)) {
     return { kind: "read", path, lines: withoutExtraLine(lines, described) };
@@ -125,7 +126,8 @@ function parseNumbered(text: string): ShownLine[] {
 
 /** The lines that a result describes, or `undefined` if it gives no range. */
 export function linesOf(file: Json): ShownLine[] | undefined {
-  const start = countOf(file.startLine), count = countOf(file.numLines);
+  const start = countOf(file.startLine);
+  const count = countOf(file.numLines);
   if (start === undefined || count === undefined || count > MAX_RANGE) return undefined;
   const first = Math.max(start, 1);
   const lines = typeof file.content === "string"

@@ -109,7 +109,8 @@ export class Transcript implements TranscriptReader {
 
   /** The parent's calls since its last compaction, or `undefined` if its transcript lacks them. */
   private parentCalls(lastUuid: string | undefined): Call[] | undefined {
-    const { host, depth } = this, file = parentFile(host, this.file);
+    const { host, depth } = this;
+    const file = parentFile(host, this.file);
     if (!lastUuid || depth >= MAX_FORK_DEPTH || host.stat(file)?.kind !== "file") return undefined;
     let parent = new Transcript(host, file, depth + 1), calls: Call[] = [];
     for (const record of recordsOf(host, file)) {
@@ -129,7 +130,8 @@ export class Transcript implements TranscriptReader {
   private agentOf(json: Json): string | undefined {
     const named = stringOf(json.agentId) ?? stringOf(json.parent_tool_use_id);
     if (named || json.isSidechain !== true) return named;
-    const uuid = stringOf(json.uuid), parent = stringOf(json.parentUuid);
+    const uuid = stringOf(json.uuid);
+    const parent = stringOf(json.parentUuid);
     const first = json.parentUuid === null ? uuid : parent && this.sidechains.get(parent);
     if (uuid && first) this.sidechains.put(uuid, first);
     return first ?? "sidechain";
@@ -151,7 +153,8 @@ function prompted({ message, isCompactSummary }: Json): Action[] {
 
 /** An `@file` of the prompt, or the files of instructions such as `CLAUDE.md`. */
 function attachedFiles({ type, content, files }: Json): Action[] {
-  const file = objectOf(objectOf(content).file), path = stringOf(file.filePath);
+  const file = objectOf(objectOf(content).file);
+  const path = stringOf(file.filePath);
   if (path) return [{ kind: "read", path, lines: linesOf(file), inputsOnly: true }];
   const loaded = type === "instructions" ? files : type === "nested_memory" ? [content] : [];
   return objectsOf(loaded).flatMap(({ path, content }) =>

@@ -29,7 +29,8 @@ export const CODEX: Adapter = {
       (ROLLOUT_TYPES.test(stringOf(type) ?? "") && payload !== undefined);
   },
   open() {
-    const rollout = new Rollout(), exec = new ExecStream();
+    const rollout = new Rollout();
+    const exec = new ExecStream();
     return {
       read: (record) => (isExecEvent(record) ? exec : rollout).read(record),
       end: () => [...rollout.end(), ...exec.end()],
@@ -39,7 +40,8 @@ export const CODEX: Adapter = {
   relatives,
   readHook(event, text) {
     if ((event.hook_event_name ?? "PostToolUse") !== "PostToolUse") return undefined;
-    const tool = stringOf(event.tool_name) ?? "unknown", id = stringOf(event.tool_use_id);
+    const tool = stringOf(event.tool_name) ?? "unknown";
+    const id = stringOf(event.tool_use_id);
     return {
       ...speakerOf(event),
       tool,
@@ -63,11 +65,13 @@ function speakerOf(event: Json): Speaker {
 
 /** @param isScripted A script of code mode made the call, and may drop or cut what it returned. */
 function hookActions(tool: string, event: Json, isScripted: boolean): Action[] {
-  const input = objectOf(event.tool_input), response = event.tool_response;
+  const input = objectOf(event.tool_input);
+  const response = event.tool_response;
   if (isInert(tool, INERT)) return [];
   if (response === undefined) return [{ kind: "touch", access: "opaque" }];
   if (tool === "apply_patch") return touching("write", patchedFiles(stringsIn(input)));
-  const script = scriptOf(input), { text, status } = parseResult(response);
+  const script = scriptOf(input);
+  const { text, status } = parseResult(response);
   if (!script) return [unknownTool(stringsIn(input), stringsIn(response))];
   const result: Result = { text, status: isScripted ? "unvouched" : status };
   return [{ kind: "shell", scripts: [script], result }];

@@ -12,9 +12,11 @@ export const DEFAULT_TOKENS = 10_000;
 export function withinBudget(parts: readonly string[], tokens: number): string[] {
   const kept: string[] = [];
   for (const part of parts) {
-    const bytes = utf8(part), cost = Math.ceil(bytes.length / BYTES_PER_TOKEN);
+    const bytes = utf8(part);
+    const cost = Math.ceil(bytes.length / BYTES_PER_TOKEN);
     if (cost > tokens) {
-      const half = tokens * BYTES_PER_TOKEN / 2, decoder = new TextDecoder();
+      const half = tokens * BYTES_PER_TOKEN / 2;
+      const decoder = new TextDecoder();
       const [head, tail] = [bytes.subarray(0, half), bytes.subarray(bytes.length - half)];
       const mark = `…${cost - tokens} tokens truncated…`;
       return [...kept, decoder.decode(head) + mark + decoder.decode(tail)];

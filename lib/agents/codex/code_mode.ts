@@ -31,7 +31,8 @@ export class ScriptedCommands {
 
   /** Judges the script's commands by what it printed. One that has yielded may print them later. */
   answer(request: Request, result: Result & { isYielded?: boolean }): Call {
-    const printed = unwrapPrinted(result), { ran } = this;
+    const printed = unwrapPrinted(result);
+    const { ran } = this;
     const wasPrinted = ({ edges }: Scripted): boolean =>
       edges.length === 0 || edges.some((edge) => printed.text.includes(edge));
     const scripts = ran.length > 0

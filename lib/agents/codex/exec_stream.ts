@@ -22,7 +22,9 @@ export class ExecStream implements TranscriptReader {
 
   read({ json = {}, text }: TranscriptRecord): Call[] {
     if (json.type === "thread.started") this.session = stringOf(json.thread_id);
-    const item = objectOf(json.item), key = stringOf(item.id) ?? "", script = scriptOf(item);
+    const item = objectOf(json.item);
+    const key = stringOf(item.id) ?? "";
+    const script = scriptOf(item);
     const tool = stringOf(item.type) ?? "unknown";
     const call = { tool, id: { source: text }, session: this.session, provisional: true };
     if (json.type === "item.started" && script) {
@@ -30,7 +32,8 @@ export class ExecStream implements TranscriptReader {
       return this.started.put(key, { ...call, actions }, 2 * text.length);
     }
     if (json.type !== "item.completed") return [];
-    const done = { ...call, actions: itemActions(item) }, start = this.started.take(key);
+    const done = { ...call, actions: itemActions(item) };
+    const start = this.started.take(key);
     // An import of this stream while the command ran may have logged its start as opaque.
     return start ? [{ ...start, actions: [] }, done] : [done];
   }
@@ -43,7 +46,8 @@ export class ExecStream implements TranscriptReader {
 function itemActions(item: Json): Action[] {
   const script = scriptOf(item);
   if (script) {
-    const printed = resultOfItem(item), [text = ""] = withinBudget([printed.text], DEFAULT_TOKENS);
+    const printed = resultOfItem(item);
+    const [text = ""] = withinBudget([printed.text], DEFAULT_TOKENS);
     const status = printed.status === "ok" ? "assumed" : printed.status;
     return [{ kind: "shell", scripts: [script], result: { text, status } }];
   }

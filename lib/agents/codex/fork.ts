@@ -35,7 +35,8 @@ export class ForkGate {
   }
 
   originOf(record: Json): Origin {
-    const ordinal = countOf(record.ordinal), firstOwn = this.thread?.firstOwn;
+    const ordinal = countOf(record.ordinal);
+    const firstOwn = this.thread?.firstOwn;
     if (ordinal === undefined || firstOwn === undefined) {
       return this.isReplaying ? "replayed" : "own";
     }

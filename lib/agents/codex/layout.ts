@@ -14,7 +14,8 @@ export function ownerOf(record: Json): Owner | undefined {
     return { session: stringOf(record.thread_id), isSummary: true };
   }
   if (record.type !== "session_meta") return undefined;
-  const { id, source } = objectOf(record.payload), session = stringOf(id);
+  const { id, source } = objectOf(record.payload);
+  const session = stringOf(id);
   if (!("subagent" in objectOf(source))) return { session };
   const spawn = objectOf(objectOf(objectOf(source).subagent).thread_spawn);
   const task = stringOf(spawn.agent_path);
@@ -29,7 +30,8 @@ export function ownerOf(record: Json): Owner | undefined {
 
 /** A thread's subagents began after it, on the same day or a later one. */
 export function relatives(host: Host, file: string): string[] {
-  const day = dirname(file), sessions = DAY_FOLDER.exec(day)?.[1];
+  const day = dirname(file);
+  const sessions = DAY_FOLDER.exec(day)?.[1];
   if (sessions === undefined) return pathsIn(host, day, ROLLOUT_FILE);
   const below = (folder: string): string[] => pathsIn(host, folder, /^\d+$/);
   return below(sessions).flatMap(below).flatMap(below).filter((folder) => folder >= day)

@@ -55,7 +55,8 @@ export class Rollout implements TranscriptReader {
     // The earliest rollouts have no envelope.
     const payload = objectOf(json.payload ?? json);
     this.follow(json, payload);
-    const origin = this.gate.originOf(json), agent = this.thread?.agent;
+    const origin = this.gate.originOf(json);
+    const agent = this.thread?.agent;
     if (origin !== "own") {
       if (json.type === "compacted") this.replayed.drain();
       if (json.type === "event_msg") return [];
@@ -100,7 +101,8 @@ export class Rollout implements TranscriptReader {
   }
 
   private interpret(json: Json, text: string, origin: Origin): Call[] {
-    const payload = objectOf(json.payload ?? json), timestamp = stringOf(json.timestamp);
+    const payload = objectOf(json.payload ?? json);
+    const timestamp = stringOf(json.timestamp);
     const item = payload.type === "item_completed" ? objectOf(payload.item) : payload;
     const id = stringOf(item.call_id) ?? stringOf(item.id);
     const request = (tool: string): Request => ({
@@ -156,8 +158,10 @@ export class Rollout implements TranscriptReader {
   }
 
   private call(id: string, request: Request, input: unknown): Call[] {
-    const { tool } = request, source = stringOf(input) ?? "";
-    const args = parseObject(source) ?? objectOf(input), script = scriptOf(args);
+    const { tool } = request;
+    const source = stringOf(input) ?? "";
+    const args = parseObject(source) ?? objectOf(input);
+    const script = scriptOf(args);
     if (SHELLS.test(tool) && script) {
       request.scripts = [script];
       this.layer = "calls";
@@ -218,7 +222,8 @@ function unasked(request: Request, actions: Action[]): Call[] {
 
 /** Codex joins the files of instructions from the project's root down to the working folder. */
 function prompted(part: Json): Action[] {
-  const text = textOf(part), [heading, deepest] = INSTRUCTIONS.exec(text) ?? [];
+  const text = textOf(part);
+  const [heading, deepest] = INSTRUCTIONS.exec(text) ?? [];
   if (!heading || !deepest) return shownIn(text);
   const folder = resolve("/", deepest);
   const paths = [folder, ...foldersAbove(folder)]

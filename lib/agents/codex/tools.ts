@@ -26,8 +26,8 @@ const COMMAND_LITERAL =
 
 /** Tells the form of a command's output from its text: JSON, a header, or bare. */
 export function parseResult(output: unknown): CommandResult {
-  const whole = textOf(objectOf(output).content ?? output),
-    json = parseObject(whole) ?? objectOf(output);
+  const whole = textOf(objectOf(output).content ?? output);
+  const json = parseObject(whole) ?? objectOf(output);
   if (typeof json.output === "string" && ("metadata" in json || "wall_time_seconds" in json)) {
     return resultOf(json.output, objectOf(json.metadata).exit_code ?? json.exit_code);
   }

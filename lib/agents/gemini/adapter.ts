@@ -22,7 +22,8 @@ export const GEMINI: Adapter = {
   relatives,
   readHook(event, text) {
     if ((event.hook_event_name ?? "AfterTool") !== "AfterTool") return undefined;
-    const tool = stringOf(event.tool_name) ?? "unknown", response = objectOf(event.tool_response);
+    const tool = stringOf(event.tool_name) ?? "unknown";
+    const response = objectOf(event.tool_response);
     const answer = answerOf(response.llmContent, !!response.error);
     const isKnown = "llmContent" in response || answer.failed;
     const sent = isKnown ? { ...answer, text: asSent(tool, answer.text) } : undefined;

@@ -63,7 +63,8 @@ export class Recording implements TranscriptReader {
 
   /** A prompt, with the files in it. The worker did not choose when, so the call has no time. */
   private prompt(message: Json): Call[] {
-    const parts = [message.content].flat().map(textOf), id = stringOf(message.id) ?? "prompt";
+    const parts = [message.content].flat().map(textOf);
+    const id = stringOf(message.id) ?? "prompt";
     const actions = parts.flatMap((text, at) => {
       const mentioned = MENTION.exec(parts[at - 1] ?? "")?.[1];
       return mentioned ? injected([mentioned], text) : contextIn(text);
@@ -77,11 +78,13 @@ export class Recording implements TranscriptReader {
   }
 
   private record(entry: Json, message: Json): Call[] {
-    const tool = stringOf(entry.name) ?? "unknown", args = objectOf(entry.args);
+    const tool = stringOf(entry.name) ?? "unknown";
+    const args = objectOf(entry.args);
     const failed = entry.status === "error" || entry.status === "cancelled";
     const isDone = failed || ((entry.status ?? "success") === "success" && !!entry.result);
     const answer = isDone ? answerOf(entry.result, failed) : undefined;
-    const words = stringsIn(args), id = stringOf(entry.id);
+    const words = stringsIn(args);
+    const id = stringOf(entry.id);
     const key = `${id ?? stringOf(message.id)} ${tool} ${words}`;
     if (id) this.ids.put(id, true);
     // Output is masked in later versions to save room, but had been delivered by then.

@@ -111,7 +111,8 @@ function readAction(path: string, args: Json, { text, isMedia }: Answer): Action
     const first = countOf(args.start_line) || (countOf(args.offset) ?? 0) + 1;
     return { kind: "read", path, lines: numberLines(content, first) };
   }
-  const first = Math.max(Number(from), 1), count = Math.max(Number(to) - first + 1, 0);
+  const first = Math.max(Number(from), 1);
+  const count = Math.max(Number(to) - first + 1, 0);
   const body = content.slice(header.length);
   // Without the line that opens the content, a blank line sets it apart.
   const isSetApart = !header.includes("--- FILE CONTENT") && body.startsWith("\n");

@@ -5,6 +5,7 @@ import { compileGlob } from "../../core/glob.ts";
 import { isBefore } from "../../core/moment.ts";
 import { foldersAbove, isWithin, relative, resolve } from "../../core/paths.ts";
 import { isPlaneFile } from "../folder.ts";
+import { addTo } from "../multimap.ts";
 import { isDoubtful, type LoggedEvent } from "../observed/log/events.ts";
 import { type Handoff, isAutomatic } from "../supplied/records.ts";
 import type { Facts, Place } from "./gather.ts";
@@ -27,7 +28,7 @@ export class Activity {
     this.othersByFile = Map.groupBy(facts.log?.others ?? [], fileOf);
     for (const event of facts.log?.own ?? []) {
       const file = fileOf(event);
-      if (!this.byFile.get(file)?.push(event)) this.byFile.set(file, [event]);
+      addTo(this.byFile, file, event);
       if (isDoubtful(event)) this.doubted.add(file);
       if (event.access === "read") this.suppliedAbove(file).forEach((f) => this.entered.add(f));
     }
@@ -82,7 +83,8 @@ export class Activity {
 
   /** A delegation folder that holds the whole root exempts only its own records. */
   private isOwn(inside: string): boolean {
-    const { root, folders } = this.facts, path = resolve(root, inside);
+    const { root, folders } = this.facts;
+    const path = resolve(root, inside);
     return folders.map((folder) => resolve(root, folder)).some((folder) =>
       isWithin(folder, root) ? isPlaneFile(relative(folder, path)) : isWithin(folder, path)
     );

@@ -49,7 +49,8 @@ export function deliveryOf(supply: Supply, facts: Facts, activity: Activity): De
   const possible = activity.isInDoubt(supply.file)
     ? ALL_LINES
     : [...own, ...rivals].flatMap(doubtOf).concat(linesOf(rivals));
-  const lines = linesOf(own), blanks = facts.blanks.get(supply.file);
+  const lines = linesOf(own);
+  const blanks = facts.blanks.get(supply.file);
   const onlyFrom = (mark: "assumed" | "provisional"): LineRange[] =>
     subtractRanges(lines, linesOf(own.filter((event) => !event[mark])));
   return {
@@ -71,7 +72,8 @@ export function deliveryOf(supply: Supply, facts: Facts, activity: Activity): De
 
 /** Others' records have no line count, so the file gives it unless it is known to have changed. */
 export function describeSupply(supply: Supply, facts: Facts): AuditedInput["supplied"] {
-  const found = facts.current.get(supply.file), { handoff } = supply;
+  const found = facts.current.get(supply.file);
+  const { handoff } = supply;
   const now = found === "absent" || (supply.digest && supply.digest !== found?.version)
     ? undefined
     : found;

@@ -56,8 +56,10 @@ export interface Facts {
 
 /** @throws Only where the supplied plane, against which all else is judged, cannot be read. */
 export function gatherFacts(host: Host, dir: string, root?: string): Facts {
-  const directory = existingFolder(host, dir), handoffs = readHandoffs(host, directory);
-  const tree = openTree(host, directory, handoffs, root), reasons: string[] = [];
+  const directory = existingFolder(host, dir);
+  const handoffs = readHandoffs(host, directory);
+  const tree = openTree(host, directory, handoffs, root);
+  const reasons: string[] = [];
   const tolerate = <T>(work: () => T): T | undefined => {
     const result = attempt(work);
     if (!(result instanceof WaybillError)) return result;
@@ -76,7 +78,8 @@ export function gatherFacts(host: Host, dir: string, root?: string): Facts {
   const log = tolerate(() => readLog(host, directory));
 
   const supplies = indexSupplies(handoffs, (path) => tree.fileOf(path));
-  const current: Facts["current"] = new Map(), suppliedFolders = new Set<string>();
+  const current: Facts["current"] = new Map();
+  const suppliedFolders = new Set<string>();
   for (const file of supplies.byFile.keys()) {
     tolerate(() => {
       const kind = host.stat(file)?.kind;
@@ -87,7 +90,8 @@ export function gatherFacts(host: Host, dir: string, root?: string): Facts {
   }
   const folders = foldersOf(directory, handoffs, tree);
   const claims = responses?.flatMap((response) => response.claims);
-  const events = log?.events ?? [], places = placesOf(events, supplies, tree);
+  const events = log?.events ?? [];
+  const places = placesOf(events, supplies, tree);
   const read = events.filter(showsRead).flatMap(({ path = "" }) => places.get(path)?.file ?? []);
   return {
     root: tree.root,
@@ -164,7 +168,8 @@ function placesOf(
   const places = new Map<string, Place>();
   for (const { path } of events) {
     if (path === undefined || places.has(path)) continue;
-    const kind = tree.kindOf(path), isUrl = !kind && path.includes("://");
+    const kind = tree.kindOf(path);
+    const isUrl = !kind && path.includes("://");
     // Others' logs may name an input by its ref.
     const file = (kind ? undefined : supplies.byRef.get(path)?.[0].file) ?? tree.fileOf(path);
     places.set(path, {

@@ -19,8 +19,10 @@ export function judgeInput(
   facts: Facts,
   activity: Activity,
 ): { input: AuditedInput; findings: HandoffFinding[]; isProvisional: boolean } {
-  const claim = latestClaim(claims), supply = versionAt(versions, claim ?? {});
-  const required = requirementOf(versions), delivery = deliveryOf(supply, facts, activity);
+  const claim = latestClaim(claims);
+  const supply = versionAt(versions, claim ?? {});
+  const required = requirementOf(versions);
+  const delivery = deliveryOf(supply, facts, activity);
   const { events, lines, doubted, byAgent } = delivery;
   const input: AuditedInput = {
     ref: supply.ref,
@@ -57,7 +59,9 @@ function requirementOf(versions: Versions): { supply: Supply; lines: LineRange[]
 }
 
 function judgeValidity(claim: Claim, supply: Supply, versions: Versions, facts: Facts): Verdict {
-  const { fields } = claim, mode = modeOf(fields), prior = fields.prior_handoff_id;
+  const { fields } = claim;
+  const mode = modeOf(fields);
+  const prior = fields.prior_handoff_id;
   const invalid = (problem: string): Verdict => [
     "invalid-attestation",
     `The claim in ${quote(claim.response)} is not valid: ${problem}`,
@@ -82,7 +86,8 @@ function judgeUnreviewed({ fields }: Claim): Verdict {
 }
 
 function judgeChange(judged: Supply, versions: Versions, facts: Facts): Verdict {
-  const newest = versions.at(-1) ?? judged, now = facts.current.get(newest.file);
+  const newest = versions.at(-1) ?? judged;
+  const now = facts.current.get(newest.file);
   // A bare ref with a version that cannot be compared may never have been a file.
   if (now === "absent" && (newest.digest ?? newest.path) !== undefined) {
     return ["input-changed", "The file no longer exists"];

@@ -14,7 +14,8 @@ export function judgeLineage(handoffs: readonly Handoff[]): HandoffFinding[] {
 }
 
 function breaks(handoff: Handoff, previous?: Handoff, closedBy?: Handoff): string[] {
-  const { sequence, notes } = handoff, expected = (previous?.sequence ?? 0) + 1;
+  const { sequence, notes } = handoff;
+  const expected = (previous?.sequence ?? 0) + 1;
   const problems: string[] = [];
   if (sequence === previous?.sequence) {
     problems.push(`repeats the number ${sequence} of ${previous.name}`);

@@ -15,14 +15,16 @@ const ASSUMED =
   "a command printed it, and the record does not show whether the model was sent that";
 
 export function judgeReading(input: AuditedInput, delivery: Delivery): Verdict {
-  const { wasRead, lines, doubted } = delivery, mode = input.reported && modeOf(input.reported);
+  const { wasRead, lines, doubted } = delivery;
+  const mode = input.reported && modeOf(input.reported);
   if (mode === "not_read" && wasRead) {
     const extent = lines.length > 0 ? `${named(lines)} delivered` : "a read";
     return ["understated-scope", `It is claimed as not read, but the host shows ${extent}`];
   }
   if (mode !== "full" && mode !== "partial") return undefined;
 
-  const claimed = claimedLines(input), claim = `It is claimed as ${mode}`;
+  const claimed = claimedLines(input);
+  const claim = `It is claimed as ${mode}`;
   // Without a line count, a full review still takes in every line up to the last one delivered.
   const isOpenEnded = mode === "full" && !claimed;
   const wanted: LineRange[] = isOpenEnded ? [[1, lines.at(-1)?.[1] ?? 1]] : claimed ?? [];
@@ -50,7 +52,8 @@ export function judgeReading(input: AuditedInput, delivery: Delivery): Verdict {
 
 /** Doubt meets no requirement, since the lines can be read again. An image has none to measure. */
 export function judgeRequired(required: readonly LineRange[], delivery: Delivery): Verdict {
-  const missing = lacking(required, delivery.lines, delivery), duty = "It had to be read";
+  const missing = lacking(required, delivery.lines, delivery);
+  const duty = "It had to be read";
   if (missing.length === 0) {
     const isAssumed = intersectRanges(required, delivery.assumed).length > 0;
     return isAssumed ? ["unconfirmed-claim", `${duty}; ${ASSUMED}`] : undefined;
@@ -70,12 +73,9 @@ function lacking(
   present: readonly LineRange[],
   { blank }: Delivery,
 ): LineRange[] {
-  const absent = subtractRanges(wanted, present), telling = subtractRanges(absent, blank);
-  let next = 0;
-  return absent.filter(([first, last]) => {
-    while ((telling[next]?.[0] ?? Infinity) < first) next++;
-    return (telling[next]?.[0] ?? Infinity) <= last;
-  });
+  const absent = subtractRanges(wanted, present);
+  const lastBlankFrom = new Map(intersectRanges(absent, blank));
+  return absent.filter(([first, last]) => lastBlankFrom.get(first) !== last);
 }
 
 function named(ranges: readonly LineRange[]): string {

@@ -11,7 +11,8 @@ export function withClaim(
   ref: string,
   claim: unknown,
 ): Uint8Array {
-  const blocks = parseMarkdown(decodeText(bytes, path)), scopes = scopeBlocks(blocks, path);
+  const blocks = parseMarkdown(decodeText(bytes, path));
+  const scopes = scopeBlocks(blocks, path);
   const encoding = encodingOf(bytes);
   const raw = new TextDecoder(encoding, { ignoreBOM: true }).decode(bytes);
   const lines = raw.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];

@@ -37,9 +37,11 @@ interface ScopeBlock {
 /** @param isFreeText The worker was asked for no claim, so only a whole and valid one counts. */
 export function readResponses(host: Host, directory: string, isFreeText: boolean): Response[] {
   return responseNames(host, directory).map((name) => {
-    const path = join(directory, name), bytes = readBytes(host, path, MAX_RESPONSE_SIZE);
+    const path = join(directory, name);
+    const bytes = readBytes(host, path, MAX_RESPONSE_SIZE);
     const text = isFreeText ? decodeAny(bytes).replace(/\r\n?/g, "\n") : decodeText(bytes, path);
-    const blocks = parseMarkdown(text), digest = `sha256:${sha256Hex(host, text)}`;
+    const blocks = parseMarkdown(text);
+    const digest = `sha256:${sha256Hex(host, text)}`;
     const claims = (isFreeText ? wholeScopeBlocks : scopeBlocks)(blocks, path)
       .flatMap(({ json, key }) => json.get(key).members())
       .map(([key, entry]): Claim => {

@@ -43,18 +43,23 @@ const FRESH: Context = { counts: "unsaid", negated: false };
 export function scopeRanges(scope: string): LineRange[] {
   const text = scope.replace(/\s+/g, (space) => space.includes("\n") ? "; " : " ")
     .replace(/\bbetween (lines )?(\d{1,9}) and /gi, "$1$2-");
-  const named: LineRange[] = [], excluded: LineRange[] = [];
+  const named: LineRange[] = [];
+  const excluded: LineRange[] = [];
   let context = FRESH, previous = "";
   for (const match of text.matchAll(TOKEN)) {
-    const [token, prefix, from, to, toTheEnd] = match, word = token.toLowerCase();
-    const end = match.index + token.length, following = text.slice(end, end + 7);
+    const [token, prefix, from, to, toTheEnd] = match;
+    const word = token.toLowerCase();
+    const end = match.index + token.length;
+    const following = text.slice(end, end + 7);
     if (from === undefined) {
       const endsSentence = word === "." && previous.length > 3 && following.startsWith(" ");
       context = endsSentence ? FRESH : after(word, previous, context);
     } else {
       if (prefix) context = { ...context, counts: "lines" };
-      const a = toNumber(from), b = toTheEnd ? THE_END : toNumber(to ?? from);
-      const ranges = context.negated ? excluded : named, isRange = (to ?? toTheEnd) !== undefined;
+      const a = toNumber(from);
+      const b = toTheEnd ? THE_END : toNumber(to ?? from);
+      const ranges = context.negated ? excluded : named;
+      const isRange = (to ?? toTheEnd) !== undefined;
       if (!isRange && /^ lines\b/i.test(following)) {
         if (previous === "first") ranges.push([1, a]);
       } else if (context.counts === "lines" || (context.counts === "unsaid" && isRange)) {

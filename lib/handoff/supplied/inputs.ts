@@ -6,6 +6,7 @@ import { formatCount, pastLimit } from "../../core/limits.ts";
 import { sortedUnique } from "../../core/order.ts";
 import { isWithin, join, relative, resolve } from "../../core/paths.ts";
 import { isPlaneFile, openableName } from "../folder.ts";
+import { addTo } from "../multimap.ts";
 import { type LineRange, mergeRanges } from "../ranges.ts";
 import type { Tree } from "../tree.ts";
 import { measureFile } from "./measure.ts";
@@ -76,7 +77,8 @@ export class InputList {
   }
 
   private add(ref: string, path: string): SuppliedInput {
-    const { host, tree, byRef, byFile } = this, earlier = byRef.get(ref);
+    const { host, tree, byRef, byFile } = this;
+    const earlier = byRef.get(ref);
     if (earlier?.path === path) return earlier;
     if (earlier) {
       const message = `The ref ${quote(ref)} names both ${quote(earlier.path)} and ${quote(path)}`;
@@ -85,15 +87,17 @@ export class InputList {
     const input = { ref, path, ...measureFile(host, resolve(tree.root, path)) };
     const file = tree.fileOf(path);
     byRef.set(ref, input);
-    if (!byFile.get(file)?.push(input)) byFile.set(file, [input]);
+    addTo(byFile, file, input);
     host.progress(() => `Hashed ${formatCount(byRef.size)} inputs`);
     return input;
   }
 
   /** The files at or below `top`, relative to it. */
   private filesOf(top: string): string[] {
-    const { host, tree } = this, ownFolder = tree.fileOf(this.directory);
-    const found: string[] = [], ancestors = new Set<string>();
+    const { host, tree } = this;
+    const ownFolder = tree.fileOf(this.directory);
+    const found: string[] = [];
+    const ancestors = new Set<string>();
     const visit = (below: string): void => {
       if (++this.entries > MAX_ENTRIES) {
         const limit = `${formatCount(MAX_ENTRIES)} files and folders`;
@@ -102,7 +106,10 @@ export class InputList {
       const file = tree.fileOf(join(top, below));
       const isOwn = isWithin(ownFolder, file) && isPlaneFile(relative(ownFolder, file));
       if (ancestors.has(file) || (isOwn && below !== ".")) return;
-      if (tree.kindOf(file) !== "directory") return void found.push(below);
+      if (tree.kindOf(file) !== "directory") {
+        found.push(below);
+        return;
+      }
       ancestors.add(file);
       for (const name of sortedUnique(host.list(file).map((entry) => openableName(file, entry)))) {
         if (name !== ".git") visit(join(below, name));

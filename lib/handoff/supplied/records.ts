@@ -109,9 +109,11 @@ export function comparableVersion(version: string | undefined): string | undefin
 }
 
 function decodeHandoff(record: Field, name: string): Omit<Handoff, "digest"> {
-  const added = record.get("waybill").optional(), notes = added && decodeNotes(added);
+  const added = record.get("waybill").optional();
+  const notes = added && decodeNotes(added);
   const text = (key: string): string | undefined => record.get(key).optional()?.string();
-  const dispatchedAt = text("dispatched_at"), moment = parseMoment(dispatchedAt);
+  const dispatchedAt = text("dispatched_at");
+  const moment = parseMoment(dispatchedAt);
   if (dispatchedAt !== undefined && !moment) {
     throw record.get("dispatched_at").invalid("must be a time such as 2026-01-02T03:04:05Z");
   }

@@ -15,7 +15,8 @@ const RANGE = /^L?(\d{1,9})(?:([-–])(?:L?(\d{1,9}))?)?$/;
 
 /** Splits `PATH[:RANGE[,RANGE]...]`. What follows the last colon is part of the path unless it is such a list. */
 export function parseRequirement(word: string): Requirement {
-  const colon = word.lastIndexOf(":"), ranges: LineRange[] = [];
+  const colon = word.lastIndexOf(":");
+  const ranges: LineRange[] = [];
   if (colon <= 0) return { path: word };
   for (const piece of word.slice(colon + 1).split(",")) {
     const [, first, dash, last] = RANGE.exec(piece.trim()) ?? [];

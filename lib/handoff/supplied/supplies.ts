@@ -1,6 +1,7 @@
 // Every version of every input, by ref and by file.
 
 import { isBefore, type Moment, parseMoment } from "../../core/moment.ts";
+import { addTo } from "../multimap.ts";
 import {
   comparableVersion,
   type Handoff,
@@ -32,10 +33,8 @@ export function indexSupplies(
   handoffs: readonly Handoff[],
   fileOf: (path: string) => string,
 ): Supplies {
-  const byRef = new Map<string, [Supply, ...Supply[]]>(), byFile: typeof byRef = new Map();
-  const add = (index: typeof byRef, key: string, supply: Supply): void => {
-    if (!index.get(key)?.push(supply)) index.set(key, [supply]);
-  };
+  const byRef = new Map<string, [Supply, ...Supply[]]>();
+  const byFile: typeof byRef = new Map();
   for (const handoff of handoffs) {
     const claimed = new Set(handoff.notes?.already_claimed);
     const read = new Set(handoff.notes?.already_read);
@@ -48,8 +47,8 @@ export function indexSupplies(
         wasClaimed: claimed.has(input.ref),
         wasRead: read.has(input.ref),
       };
-      add(byRef, input.ref, supply);
-      add(byFile, supply.file, supply);
+      addTo(byRef, input.ref, supply);
+      addTo(byFile, supply.file, supply);
     }
   }
   return { byRef, byFile };

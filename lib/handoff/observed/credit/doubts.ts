@@ -74,7 +74,8 @@ export class Leftover {
 
   /** A call that earned lines of the input, and holds no trace of others, is explained. */
   private doubt(path: string, lines: LineRange[]): void {
-    const { witness } = this, earned = witness.earned(path);
+    const { witness } = this;
+    const earned = witness.earned(path);
     if (earned.length > 0 && subtractRanges(lines, earned).length === 0) return;
     witness.doubt(path, lines, witness.check(path)?.version);
   }

@@ -6,9 +6,9 @@ import type { Host } from "../../../core/host.ts";
 import { MIB } from "../../../core/limits.ts";
 import type { Moment } from "../../../core/moment.ts";
 import { readBytes } from "../../../core/read.ts";
-import { encodingOf } from "../../../core/text.ts";
 import { copyPath } from "../../folder.ts";
 import { type Supplies, type Supply, versionAt } from "../../supplied/supplies.ts";
+import { decodeInput, type InputText } from "../match/input_text.ts";
 
 /** Lines of a larger input are not checked: shell reads of it are opaque. */
 const MAX_TEXT_SIZE = 64 * MIB;
@@ -16,16 +16,6 @@ const MAX_TEXT_SIZE = 64 * MIB;
 const MAX_HELD_SIZE = 8 * MIB;
 /** Large inputs that are needed a second time stay, so that no call pays for reading them again. */
 const MIN_PINNED_SIZE = MIB / 2, MAX_PINNED_SIZE = 256 * MIB;
-
-export interface InputText {
-  /** As `trimmedLines` gives them. */
-  lines: readonly string[];
-  /** No newline ends it, so whatever is printed next joins its last line. */
-  endsOpen: boolean;
-  isBinary: boolean;
-  digest: string;
-  size: number;
-}
 
 /** A supplied file as it is now or, if it has changed, the copy that was kept of it. */
 export interface Checked {
@@ -35,21 +25,6 @@ export interface Checked {
   isIntact: boolean;
   /** That version, where it can be compared. */
   version?: string;
-}
-
-// deno-lint-ignore no-control-regex
-const COLOUR = /\x1b\[[\d;]{0,40}[mK]/g;
-
-/** Lines are compared without their colours and the white space at their ends, which hosts drop. */
-export function trimmed(line: string): string {
-  return (line.includes("\x1b") ? line.replace(COLOUR, "") : line).trim();
-}
-
-export function trimmedLines(text: string): string[] {
-  const lines = text.split("\n");
-  if (lines.at(-1) === "") lines.pop();
-  lines.forEach((line, at) => lines[at] = trimmed(line));
-  return lines;
 }
 
 export class Library {
@@ -90,13 +65,13 @@ export class Library {
     if (!bytes) return;
     const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes as BufferSource));
     const hex = Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
-    this.hold(file, decode(bytes, hex));
+    this.hold(file, decodeInput(bytes, hex));
   }
 
   private load(file: string): InputText | undefined {
     if (!this.held.has(file) && !this.pinned.has(file)) {
       const bytes = this.bytesOf(file);
-      this.hold(file, bytes && decode(bytes, sha256Hex(this.host, bytes)));
+      this.hold(file, bytes && decodeInput(bytes, sha256Hex(this.host, bytes)));
     }
     return this.pinned.get(file) ?? this.held.get(file);
   }
@@ -122,21 +97,4 @@ export class Library {
     this.heldSize += text?.size ?? 0;
     this.held.set(file, text);
   }
-}
-
-function decode(bytes: Uint8Array, sha256: string): InputText {
-  const text = new TextDecoder(encodingOf(bytes)).decode(bytes), lines = trimmedLines(text);
-  return {
-    digest: `sha256:${sha256}`,
-    size: bytes.length,
-    lines,
-    endsOpen: !text.endsWith("\n"),
-    isBinary: isBinary(text),
-  };
-}
-
-/** A PDF may be all ASCII, and a log may hold a stray zero byte. */
-function isBinary(text: string): boolean {
-  if (text.startsWith("%PDF-")) return true;
-  return text.includes("\0") && text.replace(/[^\0\ufffd]+/g, "").length > text.length / 20;
 }

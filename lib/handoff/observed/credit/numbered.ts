@@ -2,7 +2,7 @@
 
 import type { ShownLine } from "../../../agents/calls.ts";
 import { type LineRange, rangesOf } from "../../ranges.ts";
-import { trimmed } from "./library.ts";
+import { trimmed } from "../match/input_text.ts";
 import type { Witness } from "./witness.ts";
 
 const CUT_SHORT = /(?:\.\.\.|…)? ?\[truncated\]$/;
@@ -19,7 +19,8 @@ export function creditRead(
   shown: readonly ShownLine[],
   isAfterChange: boolean,
 ): boolean {
-  const checked = witness.check(path), actual = checked?.text?.lines;
+  const checked = witness.check(path);
+  const actual = checked?.text?.lines;
   const same = shown.filter(({ number, text }) => {
     const line = actual?.[number - 1];
     return line !== undefined &&

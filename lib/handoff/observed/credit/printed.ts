@@ -3,11 +3,11 @@
 import type { Result } from "../../../agents/calls.ts";
 import { basename } from "../../../core/paths.ts";
 import { ALL_LINES, type LineRange } from "../../ranges.ts";
-import type { Catalogue } from "../match/catalogue.ts";
 import { MIN_RUN, Output } from "../match/output.ts";
 import type { RunIndex } from "../match/runs.ts";
 import type { Flow, View } from "../shell/plan.ts";
 import { selectLines } from "../shell/selection.ts";
+import type { Catalogue } from "./catalogue.ts";
 import { Leftover, scopeOf } from "./doubts.ts";
 import type { Checked } from "./library.ts";
 import { mentionedIn } from "./mentions.ts";
@@ -64,7 +64,8 @@ class Reading {
     const views = flow.views.filter(({ path }) => !this.inputsOnly || witness.supplyOf(path));
     const isTooMuch = views.length * output.lines().length > MAX_COMPARISONS;
     const open = isTooMuch ? views : views.filter((view) => !this.takeWhole(view));
-    const unopened = unopenedIn(output), isCut = output.isCut();
+    const unopened = unopenedIn(output);
+    const isCut = output.isCut();
     const shown = open.filter(({ path }) => !unopened.has(basename(path)));
     if (!isTooMuch) shown.forEach((view) => this.takePart(view));
     if (output.leftover() === 0) return;
@@ -74,7 +75,9 @@ class Reading {
     const mentioned = mentionedIn(flow, witness, this.catalogue);
     if (hasUnknown) this.takeRunsOfAll([...mentioned.keys()]);
     // An input may itself hold such messages, so they are set aside only after its lines were taken.
-    output.lines().forEach((line = "", at) => FILE_ERROR.test(line) && output.take(at, 1));
+    for (const [at, line = ""] of output.lines().entries()) {
+      if (FILE_ERROR.test(line)) output.take(at, 1);
+    }
     if (output.leftover() === 0) return;
     const leftover = new Leftover(witness, output);
     for (const view of shown) this.accountFor(view, isCut, leftover);
@@ -83,7 +86,9 @@ class Reading {
 
   /** Judges a file that was to be printed, where some of the output matches nothing. */
   private accountFor(view: View, isCut: boolean, leftover: Leftover): void {
-    const { witness } = this, { path, chain } = view, checked = witness.check(path);
+    const { witness } = this;
+    const { path, chain } = view;
+    const checked = witness.check(path);
     if (!checked) {
       if (witness.tree.kindOf(path) !== "file") this.doubtMissing(path, leftover);
       else if (this.result.status === "failed") witness.touch("opaque", path);
@@ -118,7 +123,8 @@ class Reading {
   }
 
   private takeWhole({ path, chain, numbered }: View): boolean {
-    const checked = this.witness.check(path), text = checked?.text;
+    const checked = this.witness.check(path);
+    const text = checked?.text;
     if (!chain || !text || !checked.isIntact) return false;
     const selection = selectLines(chain, text.lines.length);
     if (!this.output.takeWhole(text, selection, numbered)) return false;
@@ -127,7 +133,8 @@ class Reading {
   }
 
   private takePart({ path, chain, numbered }: View): void {
-    const checked = this.witness.check(path), text = checked?.text;
+    const checked = this.witness.check(path);
+    const text = checked?.text;
     if (!text || !checked.isIntact) return;
     if (chain && (this.output.isCut() || !this.mayBeSearch(numbered))) {
       const ends = this.output.takeEnds(text, selectLines(chain, text.lines.length), numbered);
@@ -160,7 +167,8 @@ class Reading {
 
   /** Judges the inputs that an unknown program may have printed. */
   private doubtOthers(mentioned: ReadonlyMap<string, boolean>, leftover: Leftover): void {
-    const { witness, output } = this, { index, unsearched } = this.catalogue.all();
+    const { witness, output } = this;
+    const { index, unsearched } = this.catalogue.all();
     for (const [file, isQuoted] of mentioned) {
       if (isQuoted || this.inputsOnly) leftover.mayQuote(file);
       else leftover.mayShow(file, ALL_LINES);
@@ -177,7 +185,8 @@ class Reading {
   }
 
   private earn(path: string, ranges: LineRange[], checked: Checked | undefined): void {
-    const { witness, result: { status } } = this, version = checked?.version;
+    const { witness, result: { status } } = this;
+    const version = checked?.version;
     if (status === "preview") witness.glimpse(path, ranges, version);
     else if (checked?.isIntact && (status === "ok" || status === "assumed")) {
       witness.read(path, ranges, version, status === "assumed");

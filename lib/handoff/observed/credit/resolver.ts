@@ -121,21 +121,23 @@ export class Resolver {
   }
 
   private apply(action: Action, witness: Witness, cwd: string, isOpen: boolean): void {
-    const { workplace: disk, options: { texts, isLive } } = this, setting = { cwd, disk, isOpen };
+    const { workplace: disk, options: { texts, isLive } } = this;
+    const setting = { cwd, disk, isOpen };
     if (action.kind === "touch") {
       return witness.touch(action.access, action.path && disk.resolve(cwd, action.path));
     }
     if (action.kind !== "read") {
       return texts ? texts.credit(witness, action, setting) : witness.touch("opaque");
     }
-    const path = disk.resolve(cwd, action.path), { lines } = action;
+    const path = disk.resolve(cwd, action.path);
+    const { lines } = action;
     if (action.inputsOnly && !witness.supplyOf(path)) return;
     if (!lines) {
       return disk.kindOf(path) === "directory" ? witness.touch("list", path) : witness.read(path);
     }
-    if (!creditRead(witness, path, lines, isLive || this.edited.has(this.tree.fileOf(path)))) {
-      return;
-    }
+    const isAfterChange = isLive || this.edited.has(this.tree.fileOf(path));
+    const hasStrayLines = creditRead(witness, path, lines, isAfterChange);
+    if (!hasStrayLines) return;
     // An edit, or a worktree at another commit, moves lines away from their supplied numbers.
     const text = lines.map((line) => line.text).join("\n");
     texts?.credit(witness, injected([path], text), setting);

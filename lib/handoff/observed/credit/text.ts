@@ -1,9 +1,9 @@
 // Credits the calls whose result is text that must be searched for the inputs' lines.
 
 import type { Action } from "../../../agents/calls.ts";
-import { Catalogue } from "../match/catalogue.ts";
 import { type Flow, planScripts } from "../shell/plan.ts";
 import type { Disk } from "../shell/words.ts";
+import { Catalogue } from "./catalogue.ts";
 import { creditMessage, creditOutput } from "./printed.ts";
 import type { Witness } from "./witness.ts";
 

@@ -38,7 +38,10 @@ export class Witness {
 
   read(path: string, ranges?: readonly LineRange[], version?: string, assumed = false): void {
     const notes = this.notesOf(path);
-    if (!notes) return void (this.readOutside = true);
+    if (!notes) {
+      this.readOutside = true;
+      return;
+    }
     notes.accesses.add("read");
     notes.reads.push(ranges);
     notes.version ??= version;
@@ -76,7 +79,8 @@ export class Witness {
 
   effects(): Effect[] {
     return [...this.notes.values()].flatMap((notes) => {
-      const { path, accesses } = notes, use = useOf(notes);
+      const { path, accesses } = notes;
+      const use = useOf(notes);
       const write: Effect | undefined = accesses.has("write")
         ? { access: "write", path }
         : undefined;
@@ -106,9 +110,12 @@ function linesIn(sets: readonly (readonly LineRange[] | undefined)[]): LineRange
 
 /** The one effect that says most about what the model saw of a file. */
 function useOf({ path, accesses, reads, doubts, version, assumed }: Notes): Effect | undefined {
-  const ranges = linesIn(reads), isUnknown = reads.includes(undefined), possible = linesIn(doubts);
+  const ranges = linesIn(reads);
+  const isUnknown = reads.includes(undefined);
+  const possible = linesIn(doubts);
   const isUnbounded = isUnknown || possible.at(-1)?.[1] === Infinity;
-  const isOpaque = accesses.has("opaque"), doubted = subtractRanges(possible, ranges);
+  const isOpaque = accesses.has("opaque");
+  const doubted = subtractRanges(possible, ranges);
   const bound = !isUnbounded && (isOpaque || doubted.length > 0) && { doubted };
   if (ranges.length > 0) {
     const unresolved = isOpaque || isUnknown;

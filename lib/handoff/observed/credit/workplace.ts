@@ -48,7 +48,8 @@ export class Workplace implements Disk {
   }
 
   resolve(base: string, path: string): string {
-    const absolute = resolve(base, path), { foreign } = this;
+    const absolute = resolve(base, path);
+    const { foreign } = this;
     const isForeign = foreign && isWithin(foreign, absolute);
     return this.originalOf(isForeign ? join(this.cwd, relative(foreign, absolute)) : absolute);
   }
@@ -76,9 +77,11 @@ export class Workplace implements Disk {
 
   /** The project that a folder is a worktree of, unless the inputs were supplied from the worktree. */
   private projectOf(folder: string): string | undefined {
-    const { tree } = this, project = this.linkedFrom(folder) ?? HOST_WORKTREE.exec(folder)?.[1];
+    const { tree } = this;
+    const project = this.linkedFrom(folder) ?? HOST_WORKTREE.exec(folder)?.[1];
     if (project === undefined || !isWithin(tree.fileOf(project), tree.root)) return undefined;
-    const real = tree.fileOf(folder), used = [tree.root, ...this.supplies.byFile.keys()];
+    const real = tree.fileOf(folder);
+    const used = [tree.root, ...this.supplies.byFile.keys()];
     return used.some((path) => isWithin(real, path)) ? undefined : project;
   }
 

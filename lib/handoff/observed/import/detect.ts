@@ -72,8 +72,10 @@ export class Detector {
     expected: HostName | undefined,
     patience: number,
   ): Transcript | undefined {
-    const { host } = this,
-      tried = [...this.adapters].filter(([name]) => name === (expected ?? name));
+    const { host } = this;
+    const tried = [...this.adapters].filter(([name]) =>
+      expected === undefined || name === expected
+    );
     let count = 0;
     for (const record of recordsOf(host, file)) {
       const [name, adapter] = tried.find(([, adapter]) => adapter.recognises(record)) ?? [];

@@ -69,14 +69,11 @@ export class Finder {
     const byId = all.filter((one) => ownerId(one) === agent || inside.get(one)?.has(agent));
     if (byId.length > 0) return byId.map((one) => ({ ...one, role: "named", only: agent }));
 
-    const byName = all.filter(({ owner }) => owner?.names?.().includes(agent)), [match] = byName;
+    const byName = all.filter(({ owner }) => owner?.names?.().includes(agent));
+    const [match] = byName;
     if (match && byName.length === 1) return [{ ...match, role: "named", only: ownerId(match) }];
     if (match) {
-      throw whichAgent(
-        "usage",
-        `${byName.length} agents go by ${quote(agent)}`,
-        byName,
-      );
+      throw whichAgent("usage", `${byName.length} agents go by ${quote(agent)}`, byName);
     }
     const ids = new Set(all.map(ownerId));
     const inline = [...inside.values()].flatMap((found) => [...found]).filter((id) => !ids.has(id));
@@ -85,7 +82,8 @@ export class Finder {
   }
 
   private agentsIn({ file, adapter }: Transcript): Set<string> {
-    const reader = adapter.open(this.host, file), ids = new Set<string>();
+    const reader = adapter.open(this.host, file);
+    const ids = new Set<string>();
     const note = (calls: Call[]): void =>
       calls.flatMap((call) => idOf(call) ?? []).forEach((id) => ids.add(id));
     for (const record of recordsOf(this.host, file)) note(reader.read(record));
@@ -106,15 +104,12 @@ export class Finder {
       found.map((one) => one.owner?.parent ?? ownerId(one)).filter((id) => !subagents.has(id)),
     );
     if (agent !== undefined || heads.size === 1) return found;
-    throw whichAgent(
-      "usage",
-      `The folder ${quote(top)} holds several conversations`,
-      found,
-    );
+    throw whichAgent("usage", `The folder ${quote(top)} holds several conversations`, found);
   }
 
   private jsonFilesIn(top: string): string[] {
-    const folders = [normalize(top)], files: string[] = [];
+    const folders = [normalize(top)];
+    const files: string[] = [];
     let count = 0;
     for (const folder of folders) {
       for (const { name, kind } of this.host.list(folder)) {

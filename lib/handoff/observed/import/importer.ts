@@ -65,11 +65,14 @@ export class Importer {
   }
 
   import(transcript: Selected): ImportedTranscript {
-    const { resolver, ledger } = this, { file, name, owner, only } = transcript;
+    const { resolver, ledger } = this;
+    const { file, name, owner, only } = transcript;
     const source = { host: name, agent: only, id: `import:${resolver.digest(transcript.opening)}` };
-    const speakers = new Map<string | undefined, Speaker>(), others = new Set<string>();
+    const speakers = new Map<string | undefined, Speaker>();
+    const others = new Set<string>();
     const isWanted = ({ session, agent }: Speaker): boolean => {
-      const id = idOf({ session, agent }), wanted = only === undefined || id === only;
+      const id = idOf({ session, agent });
+      const wanted = only === undefined || id === only;
       if (wanted) speakers.set(id, { session, agent });
       else if (id !== undefined && others.size < MAX_AGENTS_LISTED) others.add(id);
       return wanted;
@@ -77,9 +80,8 @@ export class Importer {
     let calls = 0, outside = 0;
     resolver.startTranscript();
     const damaged = this.eachCall(transcript, (call) => {
-      if (
-        !isWanted(call) || (!call.inherited && isBefore(parseMoment(call.timestamp), this.since))
-      ) return;
+      if (!isWanted(call)) return;
+      if (!call.inherited && isBefore(parseMoment(call.timestamp), this.since)) return;
       const { stamp, effects, readOutside } = resolver.resolve(call, name);
       ledger.add(source, stamp, effects);
       if (effects.length > 0 || call.actions.some(({ kind }) => kind !== "message")) calls++;
@@ -109,7 +111,8 @@ export class Importer {
 
   /** Returns how many lines were damaged. */
   private eachCall({ file, name, adapter, only }: Selected, use: (call: Call) => void): number {
-    const { host } = this, reader = adapter.open(host, resolve(host.cwd(), file));
+    const { host } = this;
+    const reader = adapter.open(host, resolve(host.cwd(), file));
     let damaged = 0, count = 0, lost: string | undefined;
     for (const record of recordsOf(host, file)) {
       // A damaged last line is a write in progress, but one that others follow is lost for good.

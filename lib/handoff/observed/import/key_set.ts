@@ -15,7 +15,8 @@ export class KeySet {
 
   /** Adds a key, and says whether it is new. */
   add(key: string): boolean {
-    const fingerprint = this.fingerprint(key), slot = this.slotOf(fingerprint);
+    const fingerprint = this.fingerprint(key);
+    const slot = this.slotOf(fingerprint);
     if (this.slots[slot] !== 0n) return false;
     this.slots[slot] = fingerprint;
     if (++this.size * 2 > this.slots.length) this.grow();

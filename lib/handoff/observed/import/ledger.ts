@@ -6,6 +6,8 @@ import { join } from "../../../core/paths.ts";
 import { chunks, lines } from "../../../core/read.ts";
 import { LOG } from "../../folder.ts";
 import { appendToLog } from "../log/append.ts";
+import { MAX_LOG_LINE } from "../log/decode.ts";
+import { eventLine, importLine, lossLine, retractionLine } from "../log/encode.ts";
 import {
   agentKey,
   type CallIdentity,
@@ -13,13 +15,8 @@ import {
   type CallStamp,
   type Effect,
   eventKey,
-  eventLine,
-  importLine,
   isDoubtful,
   type LogEntry,
-  lossLine,
-  MAX_LOG_LINE,
-  retractionLine,
   type Role,
   type Source,
 } from "../log/events.ts";

@@ -28,7 +28,8 @@ export class ProvisionalCalls {
   }
 
   hold(call: CallIdentity, effects: readonly Effect[]): void {
-    const key = callKey(call), held = this.calls.get(key) ?? { call, effects: [] };
+    const key = callKey(call);
+    const held = this.calls.get(key) ?? { call, effects: [] };
     for (const effect of effects) held.effects.push(effect);
     this.calls.set(key, held);
   }
@@ -52,10 +53,12 @@ export class ProvisionalCalls {
       const key = fileKey(call, effect);
       this.unchecked.set(key, mergeRanges([...this.unchecked.get(key) ?? [], ...doubtOf(effect)]));
     }
-    const key = callKey(call), held = this.calls.get(key)?.effects;
+    const key = callKey(call);
+    const held = this.calls.get(key)?.effects;
     if (!held) return false;
     this.met.add(key);
-    const gists = new Set(held.map(gist)), differing = later.filter((one) => !gists.has(gist(one)));
+    const gists = new Set(held.map(gist));
+    const differing = later.filter((one) => !gists.has(gist(one)));
     if (differing.length === 0) return later.length === gists.size;
     const agreed = new Set(later.map(gist));
     return differing.every(isUnchecked) &&

@@ -8,7 +8,8 @@ import { join } from "../../../core/paths.ts";
 import { concatBytes } from "../../../core/read.ts";
 import { encodingOf, utf8 } from "../../../core/text.ts";
 import { LOG } from "../../folder.ts";
-import { isTorn, lossLine, MAX_LOG_LINE } from "./events.ts";
+import { isTorn, MAX_LOG_LINE } from "./decode.ts";
+import { lossLine } from "./encode.ts";
 
 const NEWLINE = 0x0a, OPENING_BRACE = 0x7b;
 
@@ -25,7 +26,8 @@ export function appendToLog(host: Host, directory: string, text: string, sync: b
     const isNew = !host.lstat(path);
     if (isNew && !text) return 0;
     using writer = host.append(path);
-    const { size, keep, mend } = planRepair(host, path), bytes = utf8(mend + text);
+    const { size, keep, mend } = planRepair(host, path);
+    const bytes = utf8(mend + text);
     if (keep < size) writer.truncate(keep);
     try {
       writer.write(bytes);
@@ -66,7 +68,8 @@ function readTail(reader: Reader, path: string): Uint8Array {
       const remedy = "Restore the log from version control or a backup";
       throw pastLimit(`The last line of ${quote(path)}`, formatSize(MAX_LOG_LINE), remedy);
     }
-    const start = Math.max(end - 4 * KIB, 0), block = readAt(reader, start, end - start);
+    const start = Math.max(end - 4 * KIB, 0);
+    const block = readAt(reader, start, end - start);
     const newline = block.lastIndexOf(NEWLINE);
     parts.push(block.subarray(newline + 1));
     if (newline >= 0) break;

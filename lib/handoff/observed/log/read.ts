@@ -7,15 +7,13 @@ import { formatCount, pastLimit } from "../../../core/limits.ts";
 import { join } from "../../../core/paths.ts";
 import { chunks, type Line, lines } from "../../../core/read.ts";
 import { LOG, LOSS_MARK } from "../../folder.ts";
+import { decodeEntry, isTorn, MAX_LOG_LINE } from "./decode.ts";
 import {
   agentKey,
   callKey,
-  decodeEntry,
   eventKey,
-  isTorn,
   type LogEntry,
   type LoggedEvent,
-  MAX_LOG_LINE,
   type Source,
 } from "./events.ts";
 import { type KnownAgent, knownAgents } from "./worker.ts";
@@ -35,8 +33,10 @@ export interface Log {
 
 /** Reads the whole log. A last line that was cut short becomes an opaque event, as a lost one does. */
 export function readLog(host: Host, directory: string): Log {
-  const events: LoggedEvent[] = [], sources: Source[] = [];
-  const retractedAt = new Map<string, number>(), importedAt = new Map<string, number>();
+  const events: LoggedEvent[] = [];
+  const sources: Source[] = [];
+  const retractedAt = new Map<string, number>();
+  const importedAt = new Map<string, number>();
   let unavailableAt: number | undefined, lineCount = 0;
   const path = join(directory, LOG);
   using reader = host.lstat(path) && host.open(path);
@@ -81,7 +81,8 @@ function loss(line: number): LoggedEvent {
 }
 
 function standing(events: LoggedEvent[], retractedAt: Map<string, number>): LoggedEvent[] {
-  const settled = new Set<string>(), seen = new Set<string>();
+  const settled = new Set<string>();
+  const seen = new Set<string>();
   if (events.some(({ provisional }) => provisional)) {
     for (const { call, provisional } of events) if (!provisional) settled.add(callKey(call));
   }
@@ -91,7 +92,9 @@ function standing(events: LoggedEvent[], retractedAt: Map<string, number>): Logg
       const call = callKey(event.call);
       if (settled.has(call) || event.line < (retractedAt.get(call) ?? 0)) return false;
     }
-    const count = seen.size;
-    return seen.add(eventKey(event.call, event)).size > count;
+    const key = eventKey(event.call, event);
+    if (seen.has(key)) return false;
+    seen.add(key);
+    return true;
   });
 }

@@ -34,7 +34,8 @@ export function knownAgents(
 ): Map<string, KnownAgent> {
   const agents = new Map<string, KnownAgent>();
   const note = (call: CallIdentity, role: Role): void => {
-    const id = idOf(call), known = id === undefined ? undefined : agents.get(id);
+    const id = idOf(call);
+    const known = id === undefined ? undefined : agents.get(id);
     if (id === undefined || (known && ROLES.indexOf(known.role) >= ROLES.indexOf(role))) return;
     agents.set(id, { host: call.host, isSubagent: call.agent !== undefined, role });
   };
@@ -60,7 +61,8 @@ export function attribute(
   const workers = [named, given, subagents].find((group) => group.length > 0) ?? all;
   const counted = new Set(workers.map(({ id }) => id));
 
-  const own: LoggedEvent[] = [], others: LoggedEvent[] = [];
+  const own: LoggedEvent[] = [];
+  const others: LoggedEvent[] = [];
   for (const event of events) {
     const id = idOf(event.call);
     (id === undefined || counted.has(id) ? own : others).push(event);

@@ -1,7 +1,7 @@
 // Finds a file's lines in the text that a call delivered. Each line of it counts for one at most.
 
 import { countLines, type LineRange, mergeRanges, sliceRanges } from "../../ranges.ts";
-import { type InputText, trimmedLines } from "../credit/library.ts";
+import { type InputText, trimmedLines } from "./input_text.ts";
 
 /** What `nl`, `cat -n` and `awk` put before a line. */
 const LINE_NUMBER = /^\d{1,9}(?:\t|$| ?[:|→]| )/;
@@ -49,7 +49,8 @@ export class Output {
 
   /** The part of a selection that there is room for: its start before a cut, and its end after one. */
   roomFor(selection: readonly LineRange[]): LineRange[] {
-    const { plain } = this, firstCut = plain.findIndex(marksCut);
+    const { plain } = this;
+    const firstCut = plain.findIndex(marksCut);
     if (firstCut < 0) return sliceRanges(selection, 0, plain.length + MAX_TRIMMED);
     const after = plain.length - 1 - plain.findLastIndex(marksCut);
     const tail = sliceRanges(selection, Math.max(countLines(selection) - after, 0), Infinity);
@@ -67,7 +68,8 @@ export class Output {
 
   /** Takes a selection of a file's lines if all of it is there, and says whether it was. */
   takeWhole(file: InputText, selection: readonly LineRange[], numbered: boolean): boolean {
-    const { from, to } = coreOf(file, selection), lines = this.lines(numbered);
+    const { from, to } = coreOf(file, selection);
+    const lines = this.lines(numbered);
     if (from === to) return lines.filter((line) => line === "").length >= countLines(selection);
     if (to - from > lines.length) return false;
     const core = textsOf(file, sliceRanges(selection, from, to));
@@ -90,10 +92,12 @@ export class Output {
 
   /** Takes the start of a selection from before a cut, and its end from after one. */
   takeEnds(file: InputText, selection: readonly LineRange[], numbered: boolean): LineRange[] {
-    const { from, to } = coreOf(file, selection), lines = this.lines(numbered);
+    const { from, to } = coreOf(file, selection);
+    const lines = this.lines(numbered);
     // No more of a long file is looked at than the output could hold.
     const most = Math.min(to - from, lines.length);
-    const firstCut = this.plain.findIndex(marksCut), lastCut = this.plain.findLastIndex(marksCut);
+    const firstCut = this.plain.findIndex(marksCut);
+    const lastCut = this.plain.findLastIndex(marksCut);
     // The line beside a cut may itself be cut short, and a blank line may set the mark apart.
     const isSure = (length: number, distance: number): boolean =>
       length >= MIN_RUN || (length > 0 && distance <= 2);

@@ -27,15 +27,19 @@ export class RunIndex {
       const key = tripleKey(this.lines, hashes, at);
       if (key === undefined) return;
       const first = this.triples.get(key);
-      if (first === undefined) return void this.triples.set(key, at);
-      const holders = this.repeated.get(key) ?? new Set([this.locate(first).file]);
-      this.repeated.set(key, holders.add(this.locate(at).file));
+      if (first === undefined) this.triples.set(key, at);
+      else {
+        const holders = this.repeated.get(key) ?? new Set([this.locate(first).file]);
+        this.repeated.set(key, holders.add(this.locate(at).file));
+      }
     });
   }
 
   /** Takes each run of three or more lines, not all blank, that stands at one place only. */
   takeRuns(output: Output, numbered: boolean): { file: string; range: LineRange }[] {
-    const shown = output.lines(numbered), hashes = hashLines(shown), runs = [];
+    const shown = output.lines(numbered);
+    const hashes = hashLines(shown);
+    const runs = [];
     const agree = (at: number, place: number): boolean =>
       shown[at] !== undefined && shown[at] === this.lines[place];
     for (let at = 0; at < shown.length; at++) {
@@ -62,9 +66,13 @@ export class RunIndex {
    * because most of it is their lines.
    */
   suspects(output: Output): Set<string> {
-    const found = new Set<string>(), seen = new Set<number>(), leftover = output.leftover();
+    const found = new Set<string>();
+    const seen = new Set<number>();
+    const leftover = output.leftover();
     for (const numbered of output.forms()) {
-      const shown = output.lines(numbered), hashes = hashLines(shown), strays: number[] = [];
+      const shown = output.lines(numbered);
+      const hashes = hashLines(shown);
+      const strays: number[] = [];
       shown.forEach((line, at) => {
         const single = this.singles.get(hashes[at] ?? 0);
         if (single !== undefined && this.lines[single] === line) strays.push(single);
@@ -86,7 +94,8 @@ export class RunIndex {
 
   /** The line at a place, unless it could be chance: a short one, in the middle of its file. */
   private telling(place: number): string | undefined {
-    const { lines } = this, line = lines[place];
+    const { lines } = this;
+    const line = lines[place];
     const isAtEnd = lines[place - 1] === undefined || lines[place + 1] === undefined;
     return line && (isAtEnd || line.length >= MIN_TELLING_LENGTH) ? line : undefined;
   }
@@ -121,7 +130,9 @@ function tripleKey(
   hashes: Int32Array,
   at: number,
 ): number | undefined {
-  const a = lines[at], b = lines[at + 1], c = lines[at + 2];
+  const a = lines[at];
+  const b = lines[at + 1];
+  const c = lines[at + 2];
   if (a === undefined || b === undefined || c === undefined || !(a || b || c)) return undefined;
   let key = 0;
   for (let n = 0; n < MIN_RUN; n++) {

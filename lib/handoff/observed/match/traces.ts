@@ -1,8 +1,9 @@
 // Which lines of a file some output could be showing in an altered form: behind a prefix, in other
 // capitals, or escaped. It errs towards more lines, since they are doubted and never credited.
 
+import { addTo } from "../../multimap.ts";
 import { type LineRange, rangesOf } from "../../ranges.ts";
-import type { InputText } from "../credit/library.ts";
+import type { InputText } from "./input_text.ts";
 
 /** A shorter line, such as `}` or `else:`, says nothing about where it came from. */
 export const MIN_TELLING_LENGTH = 12;
@@ -34,7 +35,7 @@ function indexOf(file: InputText): Map<string, number[]> {
   const use = (link: string): number => index.get(link)?.length ?? 0;
   for (const [at, line] of file.lines.entries()) {
     const [link] = linksOf(wordsOf(line)).sort((a, b) => use(a) - use(b));
-    if (link !== undefined && !index.get(link)?.push(at + 1)) index.set(link, [at + 1]);
+    if (link !== undefined) addTo(index, link, at + 1);
   }
   INDEXES.set(file, index);
   return index;
@@ -51,7 +52,8 @@ export class Traces {
 
   /** The lines of at least `minLength` whose words are all there, and the short ones beside them. */
   linesOf(file: InputText, minLength: number): LineRange[] {
-    const index = indexOf(file), found = new Set<number>();
+    const index = indexOf(file);
+    const found = new Set<number>();
     const lengthOf = (number: number): number => file.lines[number - 1]?.length ?? Infinity;
     const isThere = (number: number): boolean =>
       linksOf(wordsOf(file.lines[number - 1] ?? "")).every((link) => this.links.has(link));

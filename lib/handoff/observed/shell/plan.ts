@@ -155,7 +155,8 @@ class Planner {
     const { words: [path, ...args], wrappers } = unwrap(given);
     // `done < file` has no words, and feeds a loop that may print it.
     if (path === undefined) return input.views.length > 0 ? obscured(input, scope.cwd) : input;
-    const program = basename(path), role = roleOf(program, args);
+    const program = basename(path);
+    const role = roleOf(program, args);
     const parsed = splitArguments(program, args);
     const filter = role === "view" || role === "encode"
       ? {

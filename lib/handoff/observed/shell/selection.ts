@@ -40,7 +40,8 @@ const MAX_PROGRAM_LENGTH = 2000;
 export function selectLines(chain: readonly Selector[], count: number): LineRange[] {
   let lines = clampRanges([[1, count]]);
   for (const select of chain) {
-    const size = countLines(lines), wanted = clampRanges(select(size), size);
+    const size = countLines(lines);
+    const wanted = clampRanges(select(size), size);
     lines = wanted.flatMap(([first, last]) => sliceRanges(lines, first - 1, last));
   }
   return lines;
@@ -48,7 +49,8 @@ export function selectLines(chain: readonly Selector[], count: number): LineRang
 
 /** `undefined` for a program that is none of these. */
 export function filterOf(program: string, args: readonly string[]): Filter | undefined {
-  const parsed = splitArguments(program, args), files = parsed.operands;
+  const parsed = splitArguments(program, args);
+  const files = parsed.operands;
   switch (program) {
     case "cat": {
       const numbers = hasOption(parsed, "-n -b --number --number-nonblank");
@@ -74,8 +76,10 @@ export function filterOf(program: string, args: readonly string[]): Filter | und
 
 function headOrTail(program: "head" | "tail", parsed: Arguments): Filter {
   const short = parsed.options.find((option) => /^-\d+$/.test(option))?.slice(1);
-  const given = valuesOf(parsed, "-n --lines").at(-1) ?? short ?? "10", files = parsed.operands;
-  const [, sign, digits] = /^([+-]?)(\d+)$/.exec(given) ?? [], n = Number(digits);
+  const given = valuesOf(parsed, "-n --lines").at(-1) ?? short ?? "10";
+  const files = parsed.operands;
+  const [, sign, digits] = /^([+-]?)(\d+)$/.exec(given) ?? [];
+  const n = Number(digits);
   if (digits === undefined || hasOption(parsed, "-c --bytes")) return { files };
   const select: Selector = program === "head"
     ? (count) => [[1, sign === "-" ? count - n : n]]
@@ -86,11 +90,13 @@ function headOrTail(program: "head" | "tail", parsed: Arguments): Filter {
 const SED_COMMAND = /^(?:(\d+|\$)(?:,(\+?\d+|\$))?)?(!?)(?:([pdq])|\{([pdq])\})$/;
 
 function sed(parsed: Arguments): Filter {
-  const scripts = valuesOf(parsed, "-e --expression"), fromFile = hasOption(parsed, "-f --file");
+  const scripts = valuesOf(parsed, "-e --expression");
+  const fromFile = hasOption(parsed, "-f --file");
   const files = [...parsed.operands];
   if (scripts.length === 0 && !fromFile) scripts.push(files.shift() ?? "");
   if (hasOption(parsed, "-i --in-place")) return { files, inPlace: true };
-  const script = scripts.join(";"), quiet = hasOption(parsed, "-n --quiet --silent");
+  const script = scripts.join(";");
+  const quiet = hasOption(parsed, "-n --quiet --silent");
   if (fromFile || script.length > MAX_PROGRAM_LENGTH) return { files };
   const commands = script.replace(/[ \t]|;(?=\s*\})/g, "").split(/[;\n]/).filter(Boolean)
     .map((command) => SED_COMMAND.exec(command));
@@ -133,7 +139,8 @@ function awkRange(pattern: string): LineRange | undefined {
   const [, from, to] = /^F?NR==(\d+),F?NR==(\d+)$/.exec(pattern) ?? [];
   if (from && to) return [Number(from), Number(to)];
   for (const test of pattern.split("&&")) {
-    const [, operator, digits] = /^F?NR([<>]=?|==)(\d+)$/.exec(test) ?? [], n = Number(digits);
+    const [, operator, digits] = /^F?NR([<>]=?|==)(\d+)$/.exec(test) ?? [];
+    const n = Number(digits);
     if (!operator) return undefined;
     if (!operator.startsWith("<")) range[0] = Math.max(range[0], operator === ">" ? n + 1 : n);
     if (!operator.startsWith(">")) range[1] = Math.min(range[1], operator === "<" ? n - 1 : n);

@@ -2,8 +2,10 @@
 
 import { MIB } from "../../../core/limits.ts";
 import { basename } from "../../../core/paths.ts";
-import type { InputText, Library } from "../credit/library.ts";
-import { RunIndex } from "./runs.ts";
+import { addTo } from "../../multimap.ts";
+import type { InputText } from "../match/input_text.ts";
+import { RunIndex } from "../match/runs.ts";
+import type { Library } from "./library.ts";
 
 /** Of all inputs together. The rest is searched only where a command names it. */
 const MAX_SEARCHED_SIZE = 8 * MIB;
@@ -22,7 +24,7 @@ export class Catalogue {
       this.names = new Map();
       for (const [file, [{ ref, path }]] of this.library.supplies.byFile) {
         for (const key of new Set([basename(file), basename(path ?? ref)])) {
-          if (!this.names.get(key)?.push(file)) this.names.set(key, [file]);
+          addTo(this.names, key, file);
         }
       }
     }
@@ -38,7 +40,8 @@ export class Catalogue {
   /** An index of the inputs, and those that it lacks because they are gone or do not fit. */
   all(): { index: RunIndex; unsearched: Set<string> } {
     if (this.everything) return this.everything;
-    const indexed = [], unsearched = new Set<string>();
+    const indexed = [];
+    const unsearched = new Set<string>();
     let room = MAX_SEARCHED_SIZE;
     // The smallest come first, since what is left out is in doubt wherever an output could hold it.
     const sizeOf = (file: string): number => this.library.supplyOf(file)?.size ?? 0;
