@@ -73,7 +73,7 @@ Deno.test("a workspace of several repositories, from init to the robot", async (
     for (const gone of ["ws", "clone", "remotes"]) scratch.remove(`example/${gone}`);
     match((await scratch.sh(verify, robot)).stdout, /^holds: .*\n.*signed by release@example\.com/);
     await scratch.sh("sed -i s/180/181/ $(find opt -name units.py)", robot);
-    match((await scratch.sh(verify, { ...robot, exit: 2 })).stdout, /units\.py: content changed/);
+    match((await scratch.sh(verify, { ...robot, exit: 1 })).stdout, /units\.py: content changed/);
   });
 });
 
