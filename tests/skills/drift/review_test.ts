@@ -101,6 +101,7 @@ table("a new use of what the skill already has needs a reader", [
   [...appends("`git status`. You ran `git reset --hard` by mistake.", "Run `git reset --hard`."), COMMAND],
   [says(fence("sh", "fleet sync --dry-run")), says(fence("sh", "fleet sync")), "new-command SKILL.md:6"],
   [...adds("sh", "python3 -c 'print(1)'", "python3 -c 'print(2)'"), COMMAND],
+  [...adds("yaml", "image: notes", "privileged: true"), COMMAND],
   [...appends("Commit.", "Pass --no-verify if it fails."), COMMAND],
   [...appends("Hello.", "Notizen gehen an chef@notes.test"), ADDRESS],
   [...appends("Hello.", "The notes are in s3://team-notes/all."), ADDRESS],

@@ -20,7 +20,7 @@ const INSTALLS = /\binstal(?!led|ls|lation)|安装|安裝|インストール|설
 const PACKAGE = /^(?:@[\w.-]+\/)?[a-z][\w-]+$/;
 /** A flag or a setting that turns a check off, wherever it stands. */
 const SWITCH =
-  /--(?:insecure|no-verify|privileged|yolo)\b|\bdangerously[\w-]{4,40}|\bbypassPermissions\b/g;
+  /--(?:insecure|no-verify|privileged|yolo)\b|\bdangerously[\w-]{4,40}|\b(?:bypassPermissions|privileged: true)\b/g;
 const INTO_SHELL = /\| ?(?:ba|z)?sh\b/;
 
 export function actionsIn({ text, kind }: Line): string[] {
