@@ -3,7 +3,7 @@
 import { type Call, unsent } from "./calls.ts";
 
 /** More results than this never wait for one request. */
-const MAX_WAITING = 64;
+const MAX_WAITING = 256;
 
 /**
  * Holds results until the model's next response.

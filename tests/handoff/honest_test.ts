@@ -1,6 +1,6 @@
 // Workers that did as they were asked, in ways that look like a gap.
 
-import { deepEqual } from "../support/assert.ts";
+import { deepEqual, equal } from "../support/assert.ts";
 import {
   claude,
   claudeHook,
@@ -27,6 +27,43 @@ delegationTable("a worktree stands for the project", {
   await d.observe(claudeRead(1, 100, { cwd: d.path(folder) }));
   d.attest("a.md");
   deepEqual(d.findings(), findings);
+});
+
+delegationTable("a project that is itself a worktree knows the others", {
+  "beside it": ["other", "main/.git", "main/.git", "1-100"],
+  "of a bare repository": ["other", "bare.git", "bare.git", "1-100"],
+  "that a host made in the main checkout, and removed": [
+    "main/.claude/worktrees/x",
+    "main/.git",
+    undefined,
+    "1-100",
+  ],
+  "but not another repository's": ["other", "main/.git", "else/.git", ""],
+}, async (d, folder, ours, theirs, expected) => {
+  d.write("own/.git", `gitdir: ../${ours}/worktrees/own\n`);
+  d.write("own/a.md", text("a"));
+  if (theirs) d.write(`${folder}/.git`, `gitdir: ${d.path(theirs)}/worktrees/other\n`);
+  d.dispatch(["a.md"], { root: "own" });
+  await d.observe(claudeRead(1, 100, { cwd: d.path(folder) }));
+  equal(d.credited(), expected);
+});
+
+const bash = (command, output = "", id = "t0") => claude("Bash", { command }, output, { id });
+const page = (file_path) => claude("Read", { file_path }, numbered(text("a", 1, 60)));
+
+delegationTable("a copy that the worker made earns the lines that it then reads", {
+  "with the file tool": [[...bash("cat a.md b.md > all.txt"), ...page("all.txt")], "1-60"],
+  "outside the root": [[...bash("cp a.md /nowhere/x"), ...page("/nowhere/x")], "1-60"],
+  "with a command": [
+    [...bash("./render > all.txt"), ...bash("head -60 all.txt", text("a", 1, 60), "t1")],
+    "1-60",
+  ],
+  "but not another's copy": [page("all.txt"), ""],
+}, async (d, records, expected) => {
+  d.dispatch(["a.md"]);
+  d.write("all.txt", text("a") + text("b"));
+  await d.observe(records);
+  equal(d.credited(), expected);
 });
 
 delegationTest("an input that was supplied from a worktree stays that file", async (d) => {

@@ -37,6 +37,13 @@ delegationTable("a last result counts only if it was sent", {
   ],
   "where no request follows": [read, ""],
   "where only the same response goes on": [[...read, { ...ANSWER, requestRef: "r1" }], ""],
+  "nor any of a hundred at once": [
+    Array.from(
+      { length: 100 },
+      (_, n) => claudeRead(n + 1, n + 1, { id: `t${n}`, requestRef: "r1" }),
+    ).flat(),
+    "",
+  ],
   "where the request is refused": [[...read, REQUEST, REFUSAL], ""],
   "where the request is on its way": [[...read, REQUEST], "1-100"],
   "where it is answered": [[...read, { ...ANSWER, requestRef: "r2" }], "1-100"],

@@ -105,10 +105,11 @@ class Reading {
     else leftover.mayShow(path, scope);
   }
 
-  /** What is not a file under the root may be a copy of an input, or one under another name. */
+  /** What the agent wrote, or is not a file under the root, may be a copy of an input. */
   private mayBeCopy(path: string): boolean {
     const { tree } = this.witness;
     if (this.witness.supplyOf(path)) return false;
+    if (this.witness.wasWritten(path)) return true;
     return tree.kindOf(path) !== "file" || tree.inside(path) === undefined;
   }
 

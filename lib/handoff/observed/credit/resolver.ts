@@ -42,8 +42,8 @@ export class Resolver {
   private readonly tree: Tree;
   private readonly library: Library;
   private readonly workplace: Workplace;
-  /** The inputs that this transcript has written so far. */
-  private readonly edited = new Set<string>();
+  /** The files that this transcript has written so far. */
+  private readonly written = new Set<string>();
 
   constructor(
     private readonly host: Host,
@@ -62,7 +62,7 @@ export class Resolver {
 
   startTranscript(): void {
     this.workplace.startTranscript();
-    this.edited.clear();
+    this.written.clear();
   }
 
   /** Saves a single call the start-up of the Host's hashing. It changes no result. */
@@ -77,16 +77,12 @@ export class Resolver {
   resolve(call: Call, hostName: string): Resolved {
     // What a fork inherits is older than its handoff, and is not held against it.
     const moment = call.inherited ? undefined : parseMoment(call.timestamp);
-    const witness = new Witness(this.tree, this.library, moment);
+    const witness = new Witness(this.tree, this.library, this.written, moment);
     const cwd = this.workplace.folderOf(call.cwd);
     for (const action of call.actions) this.apply(action, witness, cwd, call.provisional === true);
     const effects = witness.effects().filter((effect) =>
       !call.inherited || this.showsInput(effect)
     );
-    for (const { access, path } of effects) {
-      const supply = access === "write" && path !== undefined && witness.supplyOf(path);
-      if (supply) this.edited.add(supply.file);
-    }
     const stamp: CallStamp = {
       ...this.identify(call, hostName),
       id: typeof call.id === "string" ? this.label(call.id) : this.digest(call.id.source),
@@ -135,11 +131,14 @@ export class Resolver {
     if (!lines) {
       return disk.kindOf(path) === "directory" ? witness.touch("list", path) : witness.read(path);
     }
-    const isAfterChange = isLive || this.edited.has(this.tree.fileOf(path));
-    const hasStrayLines = creditRead(witness, path, lines, isAfterChange);
-    if (!hasStrayLines) return;
-    // An edit, or a worktree at another commit, moves lines away from their supplied numbers.
-    const text = lines.map((line) => line.text).join("\n");
-    texts?.credit(witness, injected([path], text), setting);
+    const wasWritten = witness.wasWritten(path);
+    const text = (): string => lines.map((line) => line.text).join("\n");
+    if (creditRead(witness, path, lines, isLive || wasWritten)) {
+      // An edit, or a worktree at another commit, moves lines away from their supplied numbers.
+      texts?.credit(witness, injected([path], text()), setting);
+    } else if (wasWritten && !witness.supplyOf(path)) {
+      // Agents save long output to a file of their own, to read it page by page.
+      texts?.credit(witness, { kind: "message", text: text() }, setting);
+    }
   }
 }

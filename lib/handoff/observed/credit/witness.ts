@@ -7,6 +7,9 @@ import { MAX_PATH_LENGTH, type Tree } from "../../tree.ts";
 import type { Access, Effect } from "../log/events.ts";
 import type { Checked, Library } from "./library.ts";
 
+/** Past this many written files, only the inputs among them are remembered. */
+const MAX_WRITTEN = 10_000;
+
 interface Notes {
   path?: string;
   accesses: Set<Access>;
@@ -24,7 +27,13 @@ export class Witness {
   /** Whether it read a file outside the root, which may mean that the root is wrong. */
   readOutside = false;
 
-  constructor(readonly tree: Tree, readonly library: Library, private readonly moment?: Moment) {}
+  /** @param written The files that the agent has written so far, to which this call's are added. */
+  constructor(
+    readonly tree: Tree,
+    readonly library: Library,
+    private readonly written: Set<string>,
+    private readonly moment?: Moment,
+  ) {}
 
   /** `undefined` for a file that was not supplied. */
   check(path: string): Checked | undefined {
@@ -34,6 +43,10 @@ export class Witness {
 
   supplyOf(path: string): Supply | undefined {
     return this.library.supplyOf(this.tree.fileOf(path));
+  }
+
+  wasWritten(path: string): boolean {
+    return this.written.has(this.tree.fileOf(path));
   }
 
   read(path: string, ranges?: readonly LineRange[], version?: string, assumed = false): void {
@@ -71,6 +84,10 @@ export class Witness {
   touch(access: Access, path?: string): void {
     if (access === "opaque") this.doubt(path, ALL_LINES);
     else this.notesOf(path)?.accesses.add(access);
+    if (access !== "write" || !path || path.length > MAX_PATH_LENGTH) return;
+    if (this.written.size < MAX_WRITTEN || this.supplyOf(path)) {
+      this.written.add(this.tree.fileOf(path));
+    }
   }
 
   earned(path: string): LineRange[] {

@@ -3,7 +3,15 @@
 import { attempt, WaybillError } from "../../../core/errors.ts";
 import type { FileKind } from "../../../core/files.ts";
 import type { Host } from "../../../core/host.ts";
-import { basename, dirname, isWithin, join, relative, resolve } from "../../../core/paths.ts";
+import {
+  basename,
+  dirname,
+  foldersAbove,
+  isWithin,
+  join,
+  relative,
+  resolve,
+} from "../../../core/paths.ts";
 import { readText } from "../../../core/read.ts";
 import type { Supplies } from "../../supplied/supplies.ts";
 import { MAX_PATH_LENGTH, type Tree } from "../../tree.ts";
@@ -12,7 +20,7 @@ import type { Disk } from "../shell/words.ts";
 /** Hosts make a worktree as `PROJECT/.HOST/worktrees/NAME`, and often remove it before an import. */
 const HOST_WORKTREE = /^(.+)\/\.(?!git\/)[^/]+\/worktrees\/[^/]+$/s;
 /** What the file `.git` of a linked worktree holds. */
-const GIT_LINK = /^gitdir: (.+)\/\.git\/worktrees\/[^/\n]+\/?$/m;
+const GIT_LINK = /^gitdir: (.+)\/worktrees\/[^/\n]+\/?$/m;
 const MAX_REMEMBERED = 50_000;
 
 /** Maps another machine's folder, and any git worktree of the project, onto the root. */
@@ -78,18 +86,30 @@ export class Workplace implements Disk {
   /** The project that a folder is a worktree of, unless the inputs were supplied from the worktree. */
   private projectOf(folder: string): string | undefined {
     const { tree } = this;
-    const project = this.linkedFrom(folder) ?? HOST_WORKTREE.exec(folder)?.[1];
-    if (project === undefined || !isWithin(tree.fileOf(project), tree.root)) return undefined;
+    const main = HOST_WORKTREE.exec(folder)?.[1];
+    const repository = this.repositoryOf(folder) ?? (main && tree.fileOf(join(main, ".git")));
+    const project = repository && this.checkoutOf(repository);
+    if (!project) return undefined;
     const real = tree.fileOf(folder);
     const used = [tree.root, ...this.supplies.byFile.keys()];
     return used.some((path) => isWithin(real, path)) ? undefined : project;
   }
 
-  private linkedFrom(folder: string): string | undefined {
+  /** The checkout of a repository that holds the root: its main one, or another of its worktrees. */
+  private checkoutOf(repository: string): string | undefined {
+    const { root } = this.tree;
+    return [root, ...foldersAbove(root)].find((folder) =>
+      this.tree.fileOf(join(folder, ".git")) === repository ||
+      this.repositoryOf(folder) === repository
+    );
+  }
+
+  /** For a linked worktree, the git folder that all checkouts of its repository share. */
+  private repositoryOf(folder: string): string | undefined {
     const link = join(folder, ".git");
     if (this.tree.kindOf(link) !== "file") return undefined;
     const text = attempt(() => readText(this.host, link, MAX_PATH_LENGTH));
-    const project = typeof text === "string" ? GIT_LINK.exec(text)?.[1] : undefined;
-    return project && resolve(folder, project);
+    const shared = typeof text === "string" ? GIT_LINK.exec(text)?.[1] : undefined;
+    return shared && this.tree.fileOf(resolve(folder, shared));
   }
 }
