@@ -5,13 +5,20 @@ import type { Host } from "../core/host.ts";
 import { byCodePoint } from "../core/order.ts";
 import { dirname } from "../core/paths.ts";
 import { inspect } from "../evidence/inspect.ts";
+import type { EvidenceReport } from "../evidence/judge/report.ts";
 import type { TermsOptions } from "../evidence/judge/terms.ts";
 import { createScanner, type Scanner } from "../evidence/snapshot/scan.ts";
 import { type CoverageOptions, judgeTests } from "../evidence/tests.ts";
 import { audit } from "../handoff/audit.ts";
 import { judgeSkill, skillBeside } from "../skills/check.ts";
 import type { Found } from "./discover.ts";
-import { evidenceItem, handoffItem, skillItem, type VerifyItem } from "./report.ts";
+import {
+  type EvidenceItem,
+  evidenceItem,
+  handoffItem,
+  skillItem,
+  type VerifyItem,
+} from "./report.ts";
 
 /** The options of `verify` that go to each item's own command. */
 export interface ItemOptions extends TermsOptions, CoverageOptions {
@@ -54,7 +61,9 @@ async function judgeOne(
     case "evidence": {
       const report = await inspect(host, { record: path, workspace, only, map }, scanner);
       report.observed.reasons = report.observed.reasons.map(rename);
-      return evidenceItem(shownAs, report.observed.tests ? judgeTests(report, options) : report);
+      return report.observed.tests
+        ? testRunItem(shownAs, report, options)
+        : evidenceItem(shownAs, report);
     }
     case "skill": {
       const report = attempt(() => {
@@ -70,4 +79,16 @@ async function judgeOne(
       return handoffItem(shownAs, report);
     }
   }
+}
+
+/**
+ * Test results say nothing of files that have changed, so such a record is `incomplete`. But `only`
+ * and `map` ask whether one part is what was tested, and a change there is a plain answer.
+ */
+function testRunItem(path: string, report: EvidenceReport, options: ItemOptions): EvidenceItem {
+  const item = evidenceItem(path, judgeTests(report, options));
+  const asksOfPart = options.only?.length || options.map?.length;
+  if (!asksOfPart || report.record_status !== "changed") return item;
+  const ifUnchanged = judgeTests({ ...report, record_status: "consistent" }, options);
+  return ifUnchanged.tests_status === "inconclusive" ? item : { ...item, status: "differs" };
 }

@@ -25,10 +25,12 @@ projectTest("a robot with no sources checks its build against a pack", async (pr
     /finished \d{4}-\d\d-\d\d \d\d:\d\d UTC[^]*install at \/.*\/opt/,
   );
   project.write("opt/nav/node.py", "RATE = 11\n");
-  deepEqual(statuses(await project.call(`verify ${terms}`, 2)), [
+  deepEqual(statuses(await project.call(`verify ${terms}`, 1)), [
     "evidence run.tar.gz/build-1 differs",
-    "evidence run.tar.gz/test-1 incomplete",
+    "evidence run.tar.gz/test-1 differs",
   ]);
+  await project.call(`verify ${terms} --packages absent`, 2);
+  await project.call(`evidence tests ${terms}`, 2);
 });
 
 projectTest("--expect accepts one record and the build that it follows", async (project) => {

@@ -34,7 +34,7 @@ export interface RunStart {
  */
 export type Age = "new" | "old" | "backdated" | "probably-old" | "undatable";
 
-export interface Stamped {
+interface Stamped {
   /** The same by whatever links the file is reached. */
   key: string;
   /** Differs once the file is written again, even with the same bytes and whatever the clock says. */

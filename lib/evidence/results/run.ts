@@ -11,7 +11,11 @@ import { storedPath } from "../snapshot/workspace.ts";
 import { findResultFolder, isFolder, requireResultFolder, usualResultFolders } from "./folders.ts";
 import type { StoredTests } from "./model.ts";
 
-/** Lists the folders that were named and the usual ones, as `finish` may be the first to name any. */
+/**
+ * Lists what earlier runs of tests and builds left, so that `finish` can tell what this one adds.
+ *
+ * The usual folders are listed beside the named ones, as `finish` may be the first to name any.
+ */
 export async function resultsBefore(
   host: Host,
   workspace: string,

@@ -24,7 +24,7 @@ export interface TestSummary extends TestCounts {
   unsettled: Doubt[];
 }
 
-export interface NamedTest {
+interface NamedTest {
   package: string;
   name: string;
   outcome: TestOutcome;

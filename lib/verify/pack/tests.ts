@@ -5,8 +5,9 @@ import type { Host } from "../../core/host.ts";
 import { incomplete } from "../../evidence/judge/report.ts";
 import { judgeTests, type TestsOptions, type TestsReport } from "../../evidence/tests.ts";
 import { isEvidence } from "../demands.ts";
-import { worst } from "../report.ts";
 import { verify } from "../verify.ts";
+
+const WORST_FIRST = ["inconclusive", "failures", "no-failures"] as const;
 
 /** Judges the pack's test runs, and not the builds that they follow. Of several, the worst speaks. */
 export async function testsInPack(
@@ -19,9 +20,12 @@ export async function testsInPack(
   const runs = records.filter(({ report: { observed, record_status, record_digest } }) =>
     observed.tests || (record_status === "incomplete" && !followed.has(record_digest ?? ""))
   );
-  const status = worst(runs.map((run) => run.status));
-  const chosen = runs.find((run) => run.status === status) ?? records[0];
-  if (chosen) return { record: chosen.path, ...judgeTests(chosen.report, terms) };
+  const verdicts = (runs.length > 0 ? runs : records)
+    .map((item) => ({ record: item.path, ...judgeTests(item.report, terms) }));
+  const [worst] = WORST_FIRST.flatMap((status) =>
+    verdicts.filter(({ tests_status }) => tests_status === status)
+  );
+  if (worst) return worst;
   const empty = `The pack ${quote(path)} holds no evidence record. Check the path.`;
   const report = incomplete({ declared: {} }, packs.length === 0 ? reasons : [empty]);
   return { record: path, ...judgeTests(report) };
