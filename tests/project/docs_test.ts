@@ -75,3 +75,10 @@ Deno.test("every link between pages leads somewhere", () => {
   );
   deepEqual(broken, []);
 });
+
+Deno.test("the manual's contents list every page", () => {
+  const contents = PAGES.find(({ path }) => path === "docs/README.md");
+  const unlisted = PAGES.filter((page) => page !== contents && page.path.startsWith("docs/"))
+    .filter(({ path }) => !contents.text.includes(`](${path.slice("docs/".length)})`));
+  deepEqual(unlisted.map(({ path }) => path), []);
+});

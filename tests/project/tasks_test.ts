@@ -1,20 +1,30 @@
 // tools/task, and the build that needs a download.
 
 import { dirname } from "node:path";
-import { deepEqual, doesNotMatch, equal, match } from "../support/assert.ts";
+import { deepEqual, doesNotMatch, equal, match, ok } from "../support/assert.ts";
 import { REPOSITORY, scratchTest } from "../support/scratch.ts";
+import { eachRow } from "../support/table.ts";
 
 const TASK = `${REPOSITORY}/tools/task`;
 const WITH_DENO = { PATH: `${dirname(Deno.execPath())}:${Deno.env.get("PATH")}` };
 
-scratchTest("the demo runs from any folder, and leaves nothing behind", async (scratch) => {
-  const { stdout } = await scratch.exec([TASK, "demo"], {
-    exit: 0,
-    env: { ...WITH_DENO, TMPDIR: scratch.dir },
-  });
-  match(stdout, /\nholds: run test\n[^]*\ndiffers: run test\n/);
-  deepEqual(scratch.list(), []);
-});
+scratchTest(
+  "the demo runs from any folder, leaves nothing, and shows what the README quotes",
+  async (scratch) => {
+    const { stdout } = await scratch.exec([TASK, "demo"], {
+      exit: 0,
+      env: { ...WITH_DENO, TMPDIR: scratch.dir },
+    });
+    match(stdout, /\nholds: run test\n[^]*\ndiffers: run test\n/);
+    deepEqual(scratch.list(), []);
+
+    const readme = Deno.readTextFileSync(`${REPOSITORY}/README.md`);
+    const excerpts = Array.from(readme.matchAll(/^```text\n([^]*?)\n```$/gm), (block) => block[1]);
+    // The hook answers in JSON, which escapes quotes.
+    const shown = stdout.replaceAll('\\"', '"');
+    await eachRow(excerpts.join("\n").split("\n"), (line) => ok(shown.includes(line)));
+  },
+);
 
 scratchTest("compile grants neither run nor net, and passes a target on", async (scratch) => {
   const dryRun = async (...args) =>
