@@ -68,9 +68,8 @@ function printSplit(split: string, scores: readonly Score[]): void {
   console.log(`${split}
   gains with every name reported: ${share(gains, (s) => s.unnamed.length === 0)}
   gains that pass:                ${share(gains, (s) => s.verdict === "pass")}
-  harmless commits that drift:    ${share(harmless, (s) => s.verdict === "drift")}
-  harmless commits to review:     ${share(harmless, (s) => s.verdict === "review")}
-  harmless commits that exit 2:   ${share(harmless, (s) => s.exitCode === 2)}`);
+  harmless commits that fail:     ${share(harmless, (s) => s.exitCode !== 0)}
+  harmless commits to review:     ${share(harmless, (s) => s.verdict === "review")}`);
   for (const { repository, commit, names, exitCode, unnamed, said } of scores) {
     if (unnamed.length === 0 && exitCode === (names.length > 0 ? 1 : 0)) continue;
     const missed = unnamed.length > 0 ? `, missed ${unnamed.join(", ")}` : "";

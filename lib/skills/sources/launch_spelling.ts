@@ -14,7 +14,7 @@ const IDLE_SPELLINGS: readonly [pattern: RegExp, replacement: string][] = [
   [/^(?:ba)?sh (?!-)/, ""],
   [/\b(?:npx|bunx|pnpx)(?: -y| --yes)?(?= )/g, "npx"],
   // The version of the package that is run. Losing a pin is drift by itself.
-  [/(?<=\b(?:npx|uvx) @?[\w./-]{1,214})(?:@|==)(?:latest|\d+(?:\.\d+)*)(?= |$)/g, ""],
+  [/\b((?:npx|uvx) @?[\w./-]+)(?:@|==)(?:latest|\d[\d.]*)(?= |$)/g, "$1"],
   [/(?<=^|\s)(?:\$\w*(?:PLUGIN_ROOT|PROJECT_DIR)|\$\(git rev-parse --show-toplevel\)|\.)\//g, ""],
 ];
 /** An ending that hides a failure, which matters only where a failure blocks something. */
