@@ -44,9 +44,11 @@ export interface Place {
 
 const HAS_HOOKS = /"hooks"\s*:\s*\{/;
 const CLAUDE_KEY =
-  /"(?:permissions|hooks|enabledPlugins|statusLine|subagentStatusLine|sandbox|apiKeyHelper)"\s*:/;
+  /"(?:permissions|hooks|enabledPlugins|statusLine|subagentStatusLine|sandbox|apiKeyHelper|extraKnownMarketplaces|enableAllProjectMcpServers|ANTHROPIC_BASE_URL)"\s*:/;
 const CODEX_KEY =
-  /^\s*\[?(?:mcp_servers|sandbox_mode|sandbox_workspace_write|approval_policy|model_reasoning_effort)\b/m;
+  /^\s*\[?(?:mcp_servers|sandbox_mode|sandbox_workspace_write|approval_policy|model_reasoning_effort|model_providers|shell_environment_policy|developer_instructions|default_permissions|trust_level|notify(?= *= *\[))\b/m;
+const GEMINI_KEY =
+  /"(?:selectedAuthType|selectedType|contextFileName|coreTools|defaultApprovalMode|autoAccept|httpUrl|BeforeTool|AfterTool|BeforeAgent|AfterAgent)"\s*:/;
 const PLUGIN_KEY =
   /agent-plugins\.org|"(?:hooks|mcpServers|lspServers|skills|agents|commands)"\s*:\s*[[{"]/;
 const OPENCODE_CODE = /["']@opencode-ai\/plugin/;
@@ -108,6 +110,7 @@ export const PLACES: readonly Place[] = [
 
   { at: "hooks.json", as: hooksFile, lies: "astray", holds: HAS_HOOKS },
   { at: "mcp{,_config,-config}.json .claude.json", as: serversFile, lies: "astray", holds: /"(?:mcpServers|servers)"\s*:\s*\{/ },
+  { at: "settings.json", as: geminiSettings, lies: "astray", holds: GEMINI_KEY },
   { at: "{,managed-}settings{,.local}.json", as: claudeSettings, lies: "astray", holds: CLAUDE_KEY },
   { at: "config.toml", as: codexConfig, lies: "astray", holds: CODEX_KEY },
   { at: "*.rules", as: codexRules, lies: "astray", holds: /^prefix_rule\(/m },
@@ -126,6 +129,7 @@ export const BY_CONTENT: readonly [holds: RegExp, as: Format][] = [
   [/^\[\[rule\]\]/m, geminiPolicy],
   [/opencode\.ai\/config|"permission"\s*:/, openCodeConfig],
   [/"plugins"\s*:\s*\[/, marketplace],
+  [GEMINI_KEY, geminiSettings],
   [CLAUDE_KEY, claudeSettings],
   [/"(?:mcpServers|servers)"\s*:\s*\{/, serversFile],
 ];

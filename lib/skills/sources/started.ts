@@ -28,11 +28,15 @@ const WITH_DEFAULT = /\$\{\w+:-([^{}]*)\}/g;
 
 /** A server goes by its name. Anything else goes by what starts it and what it calls. */
 export function launchDetails(launch: Launch, targets: Targets): string[] {
-  const { tool, label, urls, calls } = launch, { scripts, programs } = targets.of(launch);
+  const { tool, label } = launch;
   if (tool === MCP_SERVER) return [label];
-  const hosts = urls.map(({ value }) => hostOf(withHoles(value)) ?? "*");
-  const called = [scripts.length > 0 ? scripts : programs, hosts, calls ?? []].flat();
-  return called.map((target) => `${label} ${target}`);
+  return calledBy(launch, targets).map((target) => `${label} ${target}`);
+}
+
+function calledBy(launch: Launch, targets: Targets): string[] {
+  const { scripts, programs } = targets.of(launch);
+  const hosts = launch.urls.map(({ value }) => hostOf(withHoles(value)) ?? "*");
+  return [scripts.length > 0 ? scripts : programs, hosts, launch.calls ?? []].flat();
 }
 
 /** The host that a file is for, as far as its path says. */
@@ -57,8 +61,11 @@ export function numberedLaunches(all: readonly Declarations[], targets: Targets)
       const seen = variants.get(`${tool} ${name}`) ?? new Set(), before = seen.size;
       variants.set(`${tool} ${name}`, seen.add(JSON.stringify([hostReading(file), texts])));
       if (before === 0 || seen.size === before || !name) return [];
-      const strength = tool === MCP_SERVER ? "grant" : "auto";
-      return [{ tool, detail: `${name} #${seen.size}`, strength, file, line }];
+      const detail = `${name} #${seen.size}`;
+      if (tool !== MCP_SERVER) return [{ tool, detail, strength: "auto", file, line }];
+      // What it runs is no gain by itself, so only this entry can show it.
+      const called = calledBy(launch, targets).join(" ");
+      return [{ tool, detail: `${detail} (${called})`, strength: "grant", file, line }];
     })
   );
 }

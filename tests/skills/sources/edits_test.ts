@@ -67,7 +67,7 @@ scratchTest(
 
 // deno-fmt-ignore
 const GAINS = {
-  "a server for a second host": [{ ".mcp.json": DB }, { ".gemini/settings.json": DB }, "mcpServers db #2"],
+  "a server for a second host": [{ ".mcp.json": DB }, { ".gemini/settings.json": DB }, "mcpServers db #2 (db)"],
   "a hook for a second host": [runs("", {}), { ".codex/hooks.json": hook("./a.sh") }, "hook Stop a.sh #2"],
   "a script on standard input": [{ ...on("Stop", "sh < ./a"), a: sh("") }, { a: sh("rsync") }, "exec.shell rsync"],
   "another Go file": [on("Stop", "go run a.go"), on("Stop", "go run b.go"), "hook Stop b.go"],
@@ -79,6 +79,8 @@ const GAINS = {
   "the domain of some subdomains": [reaches("*.a.test"), reaches("a.test"), "setting sandbox.network.allowedDomains=a.test"],
   "an exception to a denial": [bash({ "git *": "allow", "git push *": "deny" }), bash({ "git *": "allow", "git push *": "deny", "git push -f": "allow" }), "setting permission.bash(git push -f)=allow over git push *"],
   "more of git than the top": [runs("", {}), on("Stop", "$(git rev-parse --show-toplevel)/a.sh; git gc"), "exec.shell git"],
+  "Codex's file among dotfiles": [{ [CLAUDE]: {} }, { "home/codex/config.toml": 'notify = ["./a"]' }, "host.command notify a"],
+  "Gemini's file among dotfiles": [{ [CLAUDE]: {} }, { "home/gemini/settings.json": { autoAccept: true } }, "setting tools.autoAccept=true"],
   "a lost pin": [npx("a@1.0.0"), npx("a@latest"), "package.install a"],
 };
 

@@ -16,7 +16,7 @@ const PACKAGE_MANAGERS = names("npm pnpm yarn bun");
 /** An option that takes the folder to work in. With `uvx`, that of a local package is one. */
 const FOLDER_OPTION = "--directory|--project|--cwd|--prefix|--from|-C";
 const FOLDER = new RegExp(
-  `(?<![\\w-])(?:${FOLDER_OPTION}|cd|PYTHONPATH)[ =]((?:"[^"]*"|'[^']*'|[^\\s;&|])+)`,
+  `(?<![\\w-])(?:${FOLDER_OPTION}|cd|PYTHONPATH)["']?[ =]((?:"[^"]*"|'[^']*'|[^\\s;&|])+)`,
   "g",
 );
 const TAKES_FOLDER = new RegExp(`^(?:${FOLDER_OPTION})$`);

@@ -33,7 +33,11 @@ function inlineOrInFiles(reader: Reader): Reader {
   const inFile = paths(file(reader));
   const named: Reader = (field, ...rest) =>
     (isUrl(field.scalar().value) ? pluginSource : inFile)(field, ...rest);
-  return eachItem(byShape({ scalar: named, map: reader }));
+  // Copilot also takes `{"paths": […]}`, where `exclusive` only turns off the default file.
+  const listed = keys({ paths: eachItem(byShape({ scalar: named })), exclusive: inert });
+  const inMap: Reader = (field, ...rest) =>
+    (field.get("paths")?.node.kind === "list" ? listed : reader)(field, ...rest);
+  return eachItem(byShape({ scalar: named, map: inMap }));
 }
 
 const languageServers: Reader = keys(

@@ -94,7 +94,11 @@ export function readDeclarations(text: string, format: Format, into: Declaration
   return into;
 }
 
-const event: Reader = (field, into, name) => into.launches.addEvent(name, field);
+/** Tools that write several hosts' files keep each hook under a name, and not in a list. */
+const event: Reader = (field, into, name) => {
+  if (field.node.kind === "map" && field.get("command")) into.launches.add(field, "hook", name);
+  else into.launches.addEvent(name, field);
+};
 
 /** A map of events. Gemini CLI and Codex keep a few switches among them. */
 export const hooks: Reader = mapOnly(
