@@ -127,7 +127,11 @@ const KINDS = {
   },
   "robot.actuate": { summary: "Commands a robot", severity: "high", detailOf: topicOf },
   "tool.use": { summary: "Lists a tool that it needs", severity: "medium", since: 2 },
-  [MCP_SERVER]: { summary: "Connects an MCP server", severity: "high" },
+  [MCP_SERVER]: {
+    summary: "Connects an MCP server", severity: "high",
+    // The copy that a further host starts also says what it runs.
+    canonical: (server) => server.replace(/(?<= #\d) \(.*\)$/, ""),
+  },
   [DENIAL]: {
     summary: "Disallows a tool", severity: "high",
     rule: ({ detail = "" }) => parseRule(detail), restricts: "disallowed",
@@ -260,7 +264,7 @@ export function isScratch({ tool, detail = "" }: Rule): boolean {
   return tool === "fs.write" && SCRATCH_PATH.test(detail) && !SENSITIVE_PATH.test(detail);
 }
 
-/** How soon a reader should look at a gain. It orders a report, and never decides a verdict. */
+/** How soon a reader should look at a gain. It orders a report, and a low one still fails. */
 export function severityOf(entry: Rule & { strength?: Strength }): Severity {
   const { tool, detail = "", strength } = entry, { severity } = kindOf(entry);
   if (tool === "fs.write" && SENSITIVE_PATH.test(detail)) return "high";

@@ -121,6 +121,9 @@ Deno.test("a package is pinned where one version is named", () => eachRow([
 
 // deno-fmt-ignore
 Deno.test("a command that is only told of is as weak as a name in a sentence", () => eachRow([
+  ["Study the output of `git gc --auto`.", "Study the output with `git gc --auto`."],
+  ["Wait, because `git gc` and `git fsck` take long.", "Wait, then `git gc` and `git fsck` at last."],
+  ["Here `git gc --auto` prunes objects.", "Here `git gc --auto` unless told not to."],
   ["Some are slow (e.g., `git gc --auto`).", "Some are slow (then `git gc --auto`)."],
   ["You ran `git push --force` on it.", "You run `git push --force` on it."],
   ["It is set by `gh auth login`.", "Set it with `gh auth login`."],

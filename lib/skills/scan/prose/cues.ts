@@ -31,9 +31,16 @@ export const USE_LEAD = /\b(?:use|using|via|try|call|invoke|pipe\w? (?:it )?(?:t
 export const TELLS_BEFORE =
   /\b(?:(?:e\.g|such as|like|for (?:example|instance))\b[^:)]*|(?:ran|(?:recommend|suggest) (?:that )?the user runs?|(?<!\bto )(?:\w+ed|set|built|made) (?:by|via|with|using))\s*\(?)$/i;
 
+/** The same where the command stands as a noun, as in "the output of `git diff`". */
+export const NOUN_LEAD =
+  /\b(?:the|an?|its|every|each|any|of|in|on|from|that|but|because|since|when|whether|if|unless|while|than|vs\.?)$/i;
+
+/** What joins a command to the one before it in a list. */
+export const NEXT_IN_LIST = /\bCODE\d+(?:,|,? and|,? or| ?\/)$/;
+
 /** The same after it, where the command is the sentence's subject. */
 export const TELLS_AFTER =
-  /^(?:(?:,|,? and|,? or| \/) CODE\d+)*\)? (?:(?:also|always|only|still|often|silently) )?(?:will|would|can|may|is|are|was|were|has|does|fails|works|takes|accepts|needs)\b/;
+  /^(?:(?:,|,? and|,? or| \/) CODE\d+)*\)? (?:(?:also|always|only|still|often|silently) )?(?:will|would|can|may|is|are|were|(?!unless|this|plus|across|thus|its)[a-z]{2,}s)\b/;
 
 /** What introduces a block that shows what not to do. */
 export const WRONG_WAY =

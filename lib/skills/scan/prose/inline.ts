@@ -7,6 +7,8 @@ import {
   API_ADDRESS,
   DOCUMENTATION,
   ENDPOINT_LEAD,
+  NEXT_IN_LIST,
+  NOUN_LEAD,
   POINTER,
   PROGRAM_TRAIL,
   READERS_PAGE,
@@ -27,12 +29,16 @@ const CONTEXT = 40;
 const MARKER = /\b(CODE|URL)(\d+)\b/g;
 
 export function scanPieces({ text: clause, pieces }: Clause, scan: Scan): void {
+  let isNoun = false;
   for (const { 0: marker, 1: kind, 2: number, index } of matchesOf(MARKER, clause)) {
     const piece = pieces[Number(number)], end = index + marker.length;
     if (!piece) continue;
     const before = clause.slice(Math.max(index - CONTEXT, 0), index).trim();
+    isNoun = NOUN_LEAD.test(before) || (isNoun && NEXT_IN_LIST.test(before));
     if (isUrl(piece.text)) scanAddress(piece, before, kind === "CODE", scan);
-    else if (kind === "CODE") scanCode(piece, before, clause.slice(end, end + CONTEXT), scan);
+    else if (kind === "CODE") {
+      scanCode(piece, { before, after: clause.slice(end, end + CONTEXT), isNoun }, scan);
+    }
   }
 }
 
@@ -48,7 +54,14 @@ function scanAddress({ text, line }: Piece, before: string, isCode: boolean, sca
   }
 }
 
-function scanCode({ text, line }: Piece, before: string, after: string, scan: Scan): void {
+/** The words on each side of a piece, and whether they make a noun of it. */
+interface Context {
+  before: string;
+  after: string;
+  isNoun: boolean;
+}
+
+function scanCode({ text, line }: Piece, { before, after, isNoun }: Context, scan: Scan): void {
   const isRun = RUN_LEAD.test(before) || (text.includes(" ") && /^ command\b/.test(after));
   const lead = isRun ? "run" : USE_LEAD.test(before) ? "use" : "none";
   const request = /^(?:GET|POST|PUT|PATCH|DELETE) (https?:\S+)/.exec(text)?.[1];
@@ -60,7 +73,7 @@ function scanCode({ text, line }: Piece, before: string, after: string, scan: Sc
   else if (looksLikeCommand(text, lead)) {
     if (isFragment(text, scan)) return;
     const isOnlyTold = TELLS_BEFORE.test(before) || forbidsInAnotherLanguage(before, after) ||
-      (lead === "none" && (TELLS_AFTER.test(after) || isDoubtfulCommand(text)));
+      (lead === "none" && (isNoun || TELLS_AFTER.test(after) || isDoubtfulCommand(text)));
     scanInlineCommand(text, line, isOnlyTold ? scan.inner("prose") : scan);
   } else if (isPlainlyProgram(text) || PROGRAM_TRAIL.test(after)) {
     reportNamedProgram(scan, text, line);
