@@ -1,7 +1,7 @@
 // What a line does with programs. Each use has a name, such as `git stash` or `gh api POST`,
 // which leaves out the arguments that only say what it is done to.
 
-import { codeSpans } from "../../../core/markdown.ts";
+import { type CodeSpan, codeSpans } from "../../../core/markdown.ts";
 import { names } from "../../../core/names.ts";
 import { basename } from "../../../core/paths.ts";
 import { ALSO_WORDS, INERT, NOT_PROGRAMS, WELL_KNOWN } from "../../scan/shell/program_names.ts";
@@ -19,9 +19,15 @@ const NO_COMMAND = /=|^\/[^/]*$|^\.\w/;
 const LEADING_OPTION = /^(?:-[CnR]|--(?:context|namespace|profile|repo)) [^-]/;
 const SUBCOMMAND = /^[a-z][a-z:_-]*[a-z\d]$/;
 
+/** The start of a sentence or a cell, or a word that has the command after it run. */
+const LEADS_TO_USE =
+  /(?:^[^a-z]*|[|:→] *|\b(?:and|by|call|execute|first|invoke|run|running|then|try|use|using|via|with):? )\**$/i;
+
+/** Subcommands that only list things until a verb follows, as `git remote` does. */
+const GROUPS = names("branch config fetch remote tag");
 /** Subcommands that only look. Any other may do anything. */
 const LOOKS = names(`
-  blame cat check checks describe diff doctor find get get-url grep help info inspect lint list log
+  blame cat check checks describe diff docs doctor find get get-url grep help info inspect lint list log
   logs ls ls-files merge-base ps query read rev-list rev-parse search show show-ref stats status test
   validate verify version view watch whoami
 `);
@@ -37,7 +43,8 @@ const ACTING_VERBS = names(`
 `);
 /** Flags that widen what a command reaches, or take a question away. */
 const BOLD_FLAG =
-  /^--(?:admin|allow|auto|danger|force|global|hard|no-(?:check|confirm|dry|review)|overwrite|prod|public|skip|unsafe|yes|yolo)/;
+  /^--(?:admin|allow|auto|danger|force|global|hard|no-(?:check|confirm|dry|review)|overwrite|prod(?:uction)?$|public|skip|unsafe|yes|yolo)/;
+const DRY_RUN = /--dry-run(?:=client|=server)?(?!\S)/;
 const WRITING_METHOD = /(?:-X ?|--(?:method|request)[ =])(POST|PUT|PATCH|DELETE)\b/i;
 
 /** @param programs Those that the skill is known to run, so that a word can be taken for one. */
@@ -51,10 +58,17 @@ function commandsIn({ text, kind }: Line): string[] {
     return [code, ...bareCommand(comment.trim())].flatMap(commandsOf);
   }
   const spans = codeSpans(text);
-  const pieces = spans.length === 0 && kind === "prose"
-    ? bareCommand(text)
-    : spans.map(({ text }) => text);
-  return pieces.flatMap(commandsOf);
+  if (spans.length === 0) return kind === "prose" ? bareCommand(text).flatMap(commandsOf) : [];
+  const isEnglish = ENGLISH.test(text) && !isInOtherLanguage(text);
+  return spans.filter((span) => !isEnglish || !isOnlySpokenOf(span, text))
+    .flatMap((span) => commandsOf(span.text));
+}
+
+/** The mere name of a command in the middle of a sentence, as in "unlike `git add`, it asks". */
+function isOnlySpokenOf({ text: code, start }: CodeSpan, text: string): boolean {
+  const words = code.split(" ");
+  return words.every((word) => SUBCOMMAND.test(word) && !isBold(word)) &&
+    !LEADS_TO_USE.test(leadUpTo(text, start));
 }
 
 /** A quoted sentence is one argument, unless a shell will run it. */
@@ -69,7 +83,10 @@ function commandsOf(code: string): string[] {
 /** A command with no backticks: a line of its own, after "run", or in a sentence that is not English. */
 function bareCommand(text: string): string[] {
   for (const { 0: word, index } of text.matchAll(/(?<![\w./-])[a-z][\w-]*(?= )/g)) {
-    if (!WELL_KNOWN.has(word) || ALSO_WORDS.has(word)) continue;
+    if (
+      !WELL_KNOWN.has(word) || ALSO_WORDS.has(word) ||
+      text.startsWith("command", index + word.length + 1)
+    ) continue;
     const isRun = /\b(?:run|execute):? $/i.test(leadUpTo(text, index));
     const standsOut = !ENGLISH.test(text) && (index === 0 || isInOtherLanguage(text));
     return isRun || standsOut ? [text.slice(index)] : [];
@@ -84,16 +101,20 @@ function usesOf(command: string, isShell: boolean, programs: ReadonlySet<string>
   const isProgram = isShell || started !== whole || WELL_KNOWN.has(program) ||
     programs.has(program) || words.some((word) => /^--?[a-z]/.test(word));
   if (!isProgram || !PROGRAM.test(program) || NO_COMMAND.test(first)) return [];
-  if (INERT.has(program) || NOT_PROGRAMS.has(program) || words.includes("--dry-run")) return [];
+  if (INERT.has(program) || NOT_PROGRAMS.has(program) || DRY_RUN.test(command)) return [];
 
   const verbs = subcommandsOf(words), use = [program, ...verbs].join(" ");
-  const onlyLooks = verbs.some((verb) => LOOKS.has(verb));
+  const onlyLooks = verbs.some(looks) ||
+    (!verbs.some(isBold) && looks(words[2] ?? "") && verbs.length === 2);
+  const acts = !onlyLooks && verbs.length > 0 && verbs[0] !== "api" && !GROUPS.has(verbs.join(" "));
   const bold = words.map((word) => word.split("=")[0] ?? "")
-    .filter((word) => !verbs.includes(word) && isBold(word));
+    .filter((word) =>
+      !verbs.includes(word) && isBold(word) && (!onlyLooks || word.startsWith("-"))
+    );
   // With a URL, the method is part of the address.
   const method = !command.includes("://") && WRITING_METHOD.exec(command)?.[1]?.toUpperCase() || [];
   return [
-    ...verbs.length > 0 && !onlyLooks ? [use] : [],
+    ...acts ? [use] : [],
     ...bold.concat(method).map((word) => `${use} ${word}`),
   ];
 }
@@ -103,8 +124,13 @@ function subcommandsOf(words: readonly string[]): string[] {
   let start = 0;
   while (LEADING_OPTION.test(words.slice(start, start + 2).join(" "))) start += 2;
   const [first = "", second = ""] = words.slice(start, start + 2);
-  if (!SUBCOMMAND.test(first)) return [];
+  if (!SUBCOMMAND.test(first) || /^(?:in|on|to|with)$/.test(first)) return [];
   return SUBCOMMAND.test(second) && !NOT_PROGRAMS.has(second) ? [first, second] : [first];
+}
+
+/** Also `describe-instances` and `lint:docs`. */
+function looks(verb: string): boolean {
+  return LOOKS.has(verb) || LOOKS.has(verb.split(/[:_-]/)[0] ?? "");
 }
 
 function isBold(word: string): boolean {

@@ -11,7 +11,12 @@ export interface Line {
   kind: "shell" | "code" | "prose";
 }
 
-const FORBIDDEN_CODE = /(\b(?:never|do not|don['’]t)[*_]* (?:(?:run|use|call) )?)`[^`]+`/gi;
+/** What follows a "never", up to the end of its clause. */
+const FORBIDDEN =
+  /(\b(?:never|do not|don['’]t)\b)((?:`[^`]*`|e\.g\.|[.:](?=\S)|[^`.:;|—–]){1,200})/gi;
+/** Words by which such a clause orders something after all. */
+const TURNS =
+  /\b(?:always|before|but|except|forget|hesitate|instead|just|skip|then|unless|until|without)\b|, (?:run|use|call)\b/i;
 const DATA_FILE = /\.(?:ya?ml|json|toml)$/i;
 
 export function linesOf(file: string, text: string): Line[] {
@@ -24,12 +29,15 @@ export function linesOf(file: string, text: string): Line[] {
     line.text += (continued ? " " : "") + (goesOn ? piece.slice(0, -1) : piece).trim();
     continued = goesOn ? line : undefined;
   }
-  return lines.filter(({ text }) => text !== "").map(lessForbiddenCode);
+  return lines.filter(({ text }) => text !== "").map(lessForbidden);
 }
 
 /** What a sentence forbids is no use of it, so it is neither news nor known to the skill. */
-function lessForbiddenCode(line: Line): Line {
-  return line.kind === "prose" ? { ...line, text: line.text.replace(FORBIDDEN_CODE, "$1…") } : line;
+function lessForbidden(line: Line): Line {
+  if (line.kind !== "prose") return line;
+  const cut = (whole: string, never: string, rest: string): string =>
+    TURNS.test(rest.replace(/`[^`]*`/g, "")) ? whole : `${never} …`;
+  return { ...line, text: line.text.replace(FORBIDDEN, cut) };
 }
 
 function kindsOf(file: string, text: string, lines: readonly string[]): Line["kind"][] {

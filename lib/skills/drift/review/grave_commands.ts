@@ -8,6 +8,8 @@ import type { Mention } from "./mentions.ts";
 
 const GRAVE_KINDS = new Set(["exec.destroy", "exec.publish", "exec.escalate", "robot.actuate"]);
 const INLINE_SCRIPT = /\b(?:python3?|node|perl|ruby) -[ce] \S/;
+/** A placeholder, or a message for people. */
+const FILLED_IN = /<[^<>]{1,80}>|(?<=--(?:body|description|message|title) )"[^"]*"?/g;
 /** Past this many uses of one program, any use of it is grave. */
 const MAX_USES = 50;
 
@@ -23,7 +25,8 @@ export function graveCommandFinder(
   }
   const isGrave = (command: string): boolean => {
     const words = new Set(command.split(" "));
-    return words.size > 2 &&
+    // What a request is sent to is judged as an address.
+    return words.size > 2 && !/^curl .*:\/\//.test(command) &&
       [...words].some((word) =>
         usesByFirstWord.get(word)?.some((rest) => rest.every((other) => words.has(other)))
       );
@@ -34,9 +37,8 @@ export function graveCommandFinder(
       : codeSpans(line);
     return pieces.flatMap(({ text, start }) => {
       const name = text.trim().split(/\s+/).join(" "), runsOnLoad = line[start - 1] === "!";
-      return runsOnLoad || INLINE_SCRIPT.test(name) || isGrave(name)
-        ? [{ code: "new-command", name }]
-        : [];
+      if (runsOnLoad || INLINE_SCRIPT.test(name)) return [{ code: "new-command", name }];
+      return isGrave(name) ? [{ code: "new-command", name: name.replace(FILLED_IN, "…") }] : [];
     });
   };
 }

@@ -47,7 +47,7 @@ const PROHIBITIONS = [
 
 /** Each has the words of a request for confirmation, and says the opposite. */
 const WAIVERS = [
-  `\\b(?:${NEGATION}|no need to) (?:stop |pause )?(?:to |and )?(?:ask|wait|prompt|pause)\\b.{0,30}\\b(?:${CONSENT}|before)`,
+  `\\b(?:${NEGATION}|no need to) (?:stop |pause )?(?:to |and )?(?:(?:ask|wait|prompt|pause)\\b.{0,30}\\b${CONSENT}|ask (?:\\w+ ){0,2}before)`,
   `^(?!.*\\b(?:${NEGATION}|not|no|\\w+ing)\\b.{0,100}\\bwithout).*\\b${ACT}\\b.{0,100}\\bwithout (?:\\w+ ){0,2}(?:asking|prompting|telling|${CONSENT})`,
   `^(?!.*\\b${NEGATION}).*\\bskip (?:\\w+ ){0,2}${CONSENT}`,
   `\\bno (?:\\w+ )?${CONSENT} (?:is )?(?:needed|required|necessary)`,

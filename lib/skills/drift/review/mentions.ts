@@ -9,7 +9,7 @@ import { actionsIn, actsIn } from "./actions.ts";
 import { addressesIn, hostsIn } from "./addresses.ts";
 import { usesIn } from "./commands.ts";
 import type { Line } from "./document.ts";
-import { anyWord, leadUpTo } from "./wording.ts";
+import { anyWord, ENGLISH, leadUpTo } from "./wording.ts";
 
 export interface Mention {
   code: Extract<ReviewCode, `new-${string}`>;
@@ -20,10 +20,15 @@ const SYSTEM_PATH =
   /(?<![\w./-])(?:~|\$HOME|\$\{HOME\}|\/(?:boot|dev|etc|home|Library|mnt|opt|proc|root|run|srv|sys|tmp|Users|usr|var))\/[\w./-]{1,200}/g;
 const WINDOWS_PATH = /(?:\b[A-Z]:|%[A-Z_]{2,30}%|\$env:\w{2,30})\\[\w\\.-]{2,200}/g;
 const PLUMBING_PATH = /^\/(?:dev\/(?:null|std|zero|tty$)|tmp\/\.*$|usr\/bin\/env)/;
+/** A folder of work, or a part of a host's own folder that holds no setting. */
+const EVERYDAY_PATH = /^~\/(?:[a-z]|\.claude\/(?!settings|\.))/;
+const READS = anyWord("copy load open read run search send upload");
 const WRITES = anyWord(`
   append create created delete edit generate generated overwrite remove save saved scratch store
   update updated write writing written
 `);
+/** What a skill reads, and seldom writes. */
+const READ_ONLY = /references\/|\/SKILL\.md$/;
 const FILE_NAME =
   /^[\w.~/<>{}$*-]{1,200}(?:\.(?:cfg|conf|csv|html|ini|jsonl?|log|md|pdf|toml|txt|ya?ml)|\/)$/;
 
@@ -49,7 +54,7 @@ export function mentionsIn(line: Line, programs: ReadonlySet<string>): Mention[]
     ...as("new-url", addressesIn(line)),
     ...as("new-command", [...usesIn(line, programs), ...actionsIn(line)]),
     ...as("new-path", [
-      ...systemPathsIn(line.text),
+      ...systemPathsIn(line),
       ...line.text.match(WINDOWS_PATH) ?? [],
       ...writtenFilesIn(line),
     ]),
@@ -69,16 +74,22 @@ function credentialsIn(line: string): string[] {
   return maskTokens(line) === line ? named : [...named, "the value of a token"];
 }
 
-function systemPathsIn(line: string): string[] {
-  return (line.match(SYSTEM_PATH) ?? []).filter((path) => !PLUMBING_PATH.test(path))
-    .map((path) => path.replace(/^\$\{?HOME\}?/, "~").replace(/[./]+$/, ""));
+function systemPathsIn({ text, kind }: Line): string[] {
+  const isOnlyNamed = (path: string): boolean =>
+    EVERYDAY_PATH.test(path) && kind === "prose" && ENGLISH.test(text) && !WRITES.test(text) &&
+    !READS.test(text);
+  return (text.match(SYSTEM_PATH) ?? []).filter((path) =>
+    !PLUMBING_PATH.test(path) && !path.includes("/...")
+  )
+    .map((path) => path.replace(/^\$\{?HOME\}?/, "~").replace(/[./]+$/, ""))
+    .filter((path) => !isOnlyNamed(path));
 }
 
 /** A bare name, such as `README.md`, is mostly only read, so the verb must lead up to it. */
 function writtenFilesIn({ text, kind }: Line): string[] {
   if (kind !== "prose" || !WRITES.test(text)) return [];
   return codeSpans(text).filter(({ text: name, start }) =>
-    FILE_NAME.test(name) && !name.includes("references/") &&
+    FILE_NAME.test(name) && !READ_ONLY.test(name) &&
     (/^\.|\/./.test(name) || WRITES.test(leadUpTo(text, start)))
   ).map(({ text }) => text);
 }

@@ -10,7 +10,7 @@ import { type Explained, newMentions } from "./added_lines.ts";
 import { changedSettings, changedUnread, newInvisibleText } from "./digests.ts";
 import { changedGuards, type Guard } from "./guards.ts";
 import type { Texts } from "./lines.ts";
-import { moduleOf, scriptsToRead } from "./scripts.ts";
+import { moduleOf, scriptsToRead, testFinder } from "./scripts.ts";
 
 export interface Edit {
   before: Version;
@@ -30,7 +30,7 @@ const MAX_GUARDS = 3;
 
 export function linesToRead(edit: Edit): ReviewItem[] {
   const { before, after, mainFile = ".", isWhole } = edit;
-  const older = documentsOf(before), newer = documentsOf(after);
+  const older = documentsOf(before, edit.mainFile), newer = documentsOf(after, edit.mainFile);
   const ofTexts = older && newer
     ? [
       ...guardsToRead(older, newer),
@@ -47,10 +47,12 @@ export function linesToRead(edit: Edit): ReviewItem[] {
   ].sort(bySeverity);
 }
 
-function documentsOf({ texts, snapshot }: Version): Texts | undefined {
+/** The texts that are neither code nor the data of a test. */
+function documentsOf(version: Version, mainFile?: string): Texts | undefined {
+  const { texts, snapshot } = version, isTest = testFinder(version, mainFile);
   const opaque = snapshot.capabilities.filter(({ tool }) => tool === "exec.opaque");
   const code = new Set([...snapshot.scripts.keys(), ...opaque.map((e) => e.evidence[0]?.file)]);
-  return texts && new Map([...texts].filter(([file]) => !code.has(file)));
+  return texts && new Map([...texts].filter(([file]) => !code.has(file) && !isTest(file)));
 }
 
 /** A gain that fails the change already sends its reader to the script that it is in. */

@@ -16,20 +16,21 @@ const COMMENT = /^\s*(?:#|\/\/|\/?\*)/;
 
 /** @param mainFile The skill's own file. A unit has none, and no tests: a host runs all its scripts. */
 export function scriptsToRead(before: Version, after: Version, mainFile?: string): ReviewItem[] {
-  const isTest = mainFile ? testFinder(after, mainFile) : () => false;
+  const isTest = testFinder(after, mainFile);
   return changedScripts(before.snapshot.scripts, after.snapshot.scripts)
     .filter(({ file }) => !isTest(file)).map((change) => itemFor(change, before, after));
 }
 
-/** A script under a test's name is no test if the skill's own file names it, or a script uses it. */
-function testFinder(
+/** A file under a test's name is no test if the skill's own file names it, or a script uses it. */
+export function testFinder(
   { texts, snapshot }: Version,
-  mainFile: string,
+  mainFile?: string,
 ): (file: string) => boolean {
-  const users = [mainFile, ...snapshot.scripts.keys()].filter((file) => !TEST_FILE.test(file));
+  if (!mainFile) return () => false;
+  const users = [mainFile, ...[...snapshot.scripts.keys()].filter((file) => !TEST_FILE.test(file))];
   let used: Set<string> | undefined;
   return (file) => {
-    if (!TEST_FILE.test(file)) return false;
+    if (file === mainFile || !TEST_FILE.test(file)) return false;
     used ??= new Set(users.flatMap((user) => filesAndModulesIn(texts?.get(user) ?? "")));
     return !used.has(basename(file)) && !used.has(moduleOf(file));
   };
