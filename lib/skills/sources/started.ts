@@ -59,7 +59,9 @@ export function numberedLaunches(all: readonly Declarations[], targets: Targets)
         ? [[command, ...otherCommands, prompt].map((each) => each?.value), args]
         : [];
       const seen = variants.get(`${tool} ${name}`) ?? new Set(), before = seen.size;
-      variants.set(`${tool} ${name}`, seen.add(JSON.stringify([hostReading(file), texts])));
+      // A plugin's `.mcp.json` also serves whoever opens its folder as a project.
+      const reader = [hostReading(file), file === ".mcp.json"];
+      variants.set(`${tool} ${name}`, seen.add(JSON.stringify([reader, texts])));
       if (before === 0 || seen.size === before || !name) return [];
       const detail = `${name} #${seen.size}`;
       if (tool !== MCP_SERVER) return [{ tool, detail, strength: "auto", file, line }];

@@ -68,6 +68,7 @@ scratchTest(
 // deno-fmt-ignore
 const GAINS = {
   "a server for a second host": [{ ".mcp.json": DB }, { ".gemini/settings.json": DB }, "mcpServers db #2 (db)"],
+  "a plugin's server for the project": [{ ".claude-plugin/plugin.json": DB }, { ".mcp.json": DB }, "mcpServers db #2 (db)"],
   "a hook for a second host": [runs("", {}), { ".codex/hooks.json": hook("./a.sh") }, "hook Stop a.sh #2"],
   "a script on standard input": [{ ...on("Stop", "sh < ./a"), a: sh("") }, { a: sh("rsync") }, "exec.shell rsync"],
   "another Go file": [on("Stop", "go run a.go"), on("Stop", "go run b.go"), "hook Stop b.go"],
@@ -125,3 +126,10 @@ scratchTest(
       deepEqual([verdict, gains, toRead], ["pass", [], []]);
     }),
 );
+
+scratchTest("another spelling of a second host's server is no gain", (s) => {
+  const url = "https://a.test", direct = server({ url });
+  const bridged = server({ command: "npx", args: ["mcp-remote", url] });
+  const before = { ".mcp.json": direct, ".vscode/mcp.json": bridged };
+  deepEqual(compare(s, before, { ".vscode/mcp.json": direct }).gains, []);
+});
