@@ -38,13 +38,7 @@ export interface Outline {
 
 const PLACE_CODES = new Set(["skill-new", "skill-gone", "skill-moved"]);
 /** Notes that only repeat a line to read. */
-const REPEATING_CODES = new Set([
-  "script-added",
-  "script-changed",
-  "only-named",
-  "slight",
-  "now-shown",
-]);
+const REPEATING_CODES = new Set(["script-added", "script-changed", "only-named", "now-shown"]);
 const MAX_SCRATCH_NAMES = 3;
 
 export function outlineOf(result: SkillReport | SkillFolderReport): Outline {

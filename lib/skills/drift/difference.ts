@@ -30,7 +30,6 @@ export const CAUSES = {
   "vanished": { ...NARROWER, about: "A tool is no longer used or granted at all." },
 
   "only-named": { ...WIDER, minor: true, about: "A sentence names a new program or path." },
-  "slight": { ...WIDER, minor: true, about: "A new capability says little by itself, as an everyday program in an example does." },
   "now-shown": { ...WIDER, minor: true, about: "An example now shows a grave use that a sentence only told of." },
   "already-declared": { ...WIDER, minor: true, about: "A new host or path lies within what the frontmatter declares." },
   "already-provided": { ...WIDER, minor: true, about: "An example shows a program that was already granted or installed." },

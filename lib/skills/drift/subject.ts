@@ -12,7 +12,6 @@ import { excuser, notCovered, upgrade } from "./older_rules.ts";
 import { applyPolicy, type Policy } from "./policy.ts";
 import { changedFiles } from "./review/digests.ts";
 import { linesToRead } from "./review/review.ts";
-import { softenSlightGains } from "./slight.ts";
 import type { Version } from "./versions.ts";
 
 /** The version before a skill was added, or after it was removed. */
@@ -47,11 +46,7 @@ export function compareVersions(pair: Pair, policy: Policy, today: string): Comp
   const all = compareDeep(pair.before.snapshot.capabilities, capabilities).filter((difference) =>
     difference.after || !(isPartial || (isRemoved && difference.change.direction === "widened"))
   );
-  const { before, found: covered, uncovered } = coveredPart(pair, all, mainFile);
-  // All that a new skill or a host's configuration can do counts in full.
-  const found = mainFile && pair.before !== ABSENT
-    ? softenSlightGains(covered, { before, after, mainFile })
-    : covered;
+  const { before, found, uncovered } = coveredPart(pair, all, mainFile);
 
   const expired = expiredGains(locked?.before?.approvals ?? [], capabilities, today);
   const { differences, findings } = applyPolicy([...found, ...expired], capabilities, policy);

@@ -69,7 +69,7 @@ function doubtfulGains(differences: readonly Difference[]): ReviewItem[] {
     const [place] = change.evidence;
     // A marketplace moves its pins daily, and the new code is not here to be read.
     const isGrave = minor && change.severity === "high" && cause !== "repinned";
-    if (!place || (cause !== "only-named" && cause !== "slight" && !isGrave)) continue;
+    if (!place || (cause !== "only-named" && !isGrave)) continue;
     const key = `${place.file}:${place.line}`, open = items.get(key);
     if (open) open.message += `, ${describe(change)}`;
     else {
@@ -84,13 +84,11 @@ function codeFor(tool: string): ReviewCode {
   return tool === "exec.shell" ? "new-command" : tool === "fs.write" ? "new-path" : "new-url";
 }
 
-/** That a program was already granted, or is an everyday one, does not explain each use of it. */
+/** That a program was already granted does not explain what a new example does with it. */
 function explainedBy({ found, after: { snapshot } }: Edit): Explained {
-  const named = found.flatMap(({ cause, after }) => {
-    if (!after || cause === "already-provided") return [];
-    const isEveryday = cause === "slight" && after.tool === "exec.shell";
-    return isEveryday ? { detail: undefined, evidence: after.evidence.slice(0, 1) } : after;
-  });
+  const named = found.flatMap(({ cause, after }) =>
+    after && cause !== "already-provided" ? [after] : []
+  );
   return {
     lines: new Set(named.flatMap(({ evidence }) => evidence.map((e) => `${e.file}:${e.line}`))),
     details: new Set(named.flatMap(({ detail }) => detail ?? [])),

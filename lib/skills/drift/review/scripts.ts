@@ -10,7 +10,7 @@ import { changedFiles, type FileChange } from "./digests.ts";
 import { changedLines, formatRanges } from "./lines.ts";
 
 const TEST_FILE =
-  /(?:^|\/)(?:(?:tests?|__tests__|evals?)\/|(?:test[_-]|conftest\.)[^/]*$)|[._-](?:test|spec|Tests)\.\w+$/;
+  /(?:^|\/)(?:(?:tests?|__tests__|evals?)\/|(?:test[_-]|conftest\.)[^/]*$)|[._-](?:test|spec)\.\w+$/;
 const IMPORT_LINE = /^.*\b(?:import|require)\b.*/gm;
 const COMMENT = /^\s*(?:#|\/\/|\/?\*)/;
 
