@@ -28,7 +28,7 @@ for (const [name, writer] of Object.entries(WRITERS)) {
     ok(outcomes.has("old"), "a call before the commit was struck");
   });
 
-  Deno.test(`${name}: a full disk is exit 2, and the old state stays`, async () => {
+  Deno.test(`${name}: a full disk is named, and the old state stays`, async () => {
     const check = await recoveryCheck(writer);
     using stage = await Stage.of(writer);
     // `out` moves onto a small disk that only this shell sees, and back afterwards.
@@ -41,7 +41,7 @@ for (const [name, writer] of Object.entries(WRITERS)) {
       exit: name === "hook" ? 0 : 2,
       stdin: stage.stdin,
     });
-    match(stdout + stderr, name === "hook" ? /^$/ : /no space left/);
+    match(stdout + stderr, /no space left/);
     equal(await check(stage, "a full disk"), "old");
   });
 }
