@@ -2,6 +2,7 @@
 
 import type { DirectoryEntry, FileInfo, FileKind, Reader } from "../core/files.ts";
 import type { FileStamp, Writer } from "../core/host.ts";
+import type { BareFile } from "./abilities.ts";
 import { call, errnoError, errnoOf, hostError } from "./errno.ts";
 
 function kindOf(info: Pick<Deno.DirEntry, "isFile" | "isDirectory" | "isSymlink">): FileKind {
@@ -56,7 +57,7 @@ export function list(path: string): DirectoryEntry[] {
 }
 
 /** Opening a FIFO would hang, so a path is checked before it is opened. */
-function requireRegular(action: string, path: string, info: FileInfo | undefined): void {
+export function requireRegular(action: string, path: string, info?: Pick<FileInfo, "kind">): void {
   if (info === undefined || info.kind === "file") return;
   throw errnoError(action, path, info.kind === "directory" ? "EISDIR" : "ESPECIAL");
 }
@@ -77,6 +78,15 @@ export function open(path: string): Reader {
     file.close();
     throw hostError("read", path, cause);
   }
+}
+
+export function openBare(path: string): BareFile {
+  const file = Deno.openSync(path);
+  return {
+    stat: () => toFileInfo(file.statSync()),
+    read: (buffer) => file.readSync(buffer) ?? 0,
+    close: () => file.close(),
+  };
 }
 
 function writer(path: string, options: Deno.OpenOptions): Writer {

@@ -19,6 +19,10 @@ const COUNTER_AT = STATES_AT + BATCH_SIZE;
 
 const PENDING = 0, HASHED = 1, FAILED = 2;
 
+const decoder = new TextDecoder();
+/** Results are read in order, so a batch's digests become text all at once. */
+let decoded: { batch: Batch; text: string } | undefined;
+
 export class Batch {
   readonly #digests: Uint8Array;
   readonly #numbers: Float64Array;
@@ -78,18 +82,17 @@ export class Batch {
     Atomics.store(this.#states, slot, FAILED);
   }
 
+  /** Only once no file of the batch is pending. */
   load(slot: number): HashedFile {
     if (!this.isHashed(slot)) throw new Error("a digest was asked for before it was made");
-    for (let at = 0; at < DIGEST_LENGTH; at++) {
-      codes[at] = this.#digests[slot * DIGEST_LENGTH + at] ?? 0;
+    if (decoded?.batch !== this) {
+      decoded = { batch: this, text: decoder.decode(this.#digests.slice()) };
     }
     return {
-      sha256: String.fromCharCode(...codes),
+      sha256: decoded.text.slice(slot * DIGEST_LENGTH, (slot + 1) * DIGEST_LENGTH),
       mode: this.#numbers[slot * NUMBERS] ?? 0,
       mtime: this.#numbers[slot * NUMBERS + 1] ?? 0,
       inode: this.#numbers[slot * NUMBERS + 2] ?? 0,
     };
   }
 }
-
-const codes = new Array<number>(DIGEST_LENGTH).fill(0);

@@ -9,18 +9,18 @@ import { formatCount, KIB, MIB } from "../core/limits.ts";
 import { dirname } from "../core/paths.ts";
 import { Batch, BATCH_SIZE } from "./hash_batch.ts";
 import { Crew } from "./hash_crew.ts";
-import { hashFile } from "./hash_file.ts";
+import { hashFile, type HashTools } from "./hash_file.ts";
 
 /** Each thread costs memory, and past this many the disk or the walk is the limit. */
 const MAX_THREADS = 8;
 /** Opening and checking a file takes about as long as hashing this many bytes. */
-const FILE_COST = 32 * KIB;
+const FILE_COST = 48 * KIB;
 /** Starting a worker takes about as long as hashing this many bytes, and stalls this thread too. */
 const WORKER_COST = 96 * MIB;
 /** With more batches than this open, the caller's walk pauses to help, which bounds memory. */
 const MAX_OPEN_BATCHES = 16;
 
-type Surroundings = Pick<Host, "sha256" | "progress" | "env">;
+type Surroundings = Pick<Host, "progress" | "env"> & HashTools;
 
 export class SharedHashQueue implements HashQueue {
   readonly failures: Map<number, WaybillError> = new Map();
@@ -49,8 +49,8 @@ export class SharedHashQueue implements HashQueue {
     this.#latest = path;
     if (this.#filling.push(path) < BATCH_SIZE) return ticket;
     this.#seal();
-    // A walk that has come this far is taken to have as far to go.
-    this.#hireFor(this.#added * FILE_COST);
+    // A walk that has come this far is taken to have as far to go, and to cost as much again.
+    this.#hireFor(3 * this.#added * FILE_COST);
     for (const [batch, first] of this.#open) {
       if (this.#open.size <= MAX_OPEN_BATCHES) break;
       this.#help(batch, first);
@@ -117,7 +117,7 @@ export class SharedHashQueue implements HashQueue {
   }
 
   #hash(batch: Batch, slot: number, path: string, ticket: number): void {
-    const result = attempt(() => hashFile(path, this.host.sha256, this.#onRead));
+    const result = attempt(() => hashFile(path, this.host, this.#onRead));
     if (result instanceof WaybillError) {
       this.failures.set(ticket, result);
       batch.fail(slot);

@@ -8,11 +8,11 @@ const scope = self as unknown as Pick<Worker, "onmessage" | "postMessage">;
 const runtime = loadRuntime();
 
 scope.onmessage = async ({ data }: MessageEvent<BatchMessage>): Promise<void> => {
-  const { sha256 } = await runtime;
+  const tools = await runtime;
   const batch = Batch.fromMessage(data);
   for (const [slot, path] of batch.claims()) {
     try {
-      batch.store(slot, hashFile(path, sha256));
+      batch.store(slot, hashFile(path, tools));
     } catch {
       // The main thread tries again, and so learns the cause.
       batch.fail(slot);

@@ -49,7 +49,8 @@ export async function createHost(watcher?: Watcher): Promise<Host> {
       }),
 
     sha256: runtime.sha256,
-    hashQueue: async () => new (await import("./hash_queue.ts")).SharedHashQueue(host),
+    hashQueue: async () =>
+      new (await import("./hash_queue.ts")).SharedHashQueue({ ...runtime, ...host }),
     codecs: runtime.codecs,
     progress: watcher?.progress ?? (() => {}),
   };

@@ -1,25 +1,25 @@
 // All that exists only for the offline build, which runs on Deno 1.41 and Linux.
 //
 // That Deno leaves names that are not UTF-8 out of a listing, panics on such a variable, gives no
-// ctime, and hashes at a quarter of the CPU's speed. The system's own libraries stand in, through
-// FFI. It also inflates without bound, and can only wait for a lock.
+// ctime, opens files slowly, and hashes at a quarter of the CPU's speed. The system's own libraries
+// stand in, through FFI. It also inflates without bound, and can only wait for a lock.
 
 import type { Codecs } from "../core/codecs.ts";
 import { WaybillError } from "../core/errors.ts";
 import type { DirectoryEntry, FileKind } from "../core/files.ts";
 import type { FileStamp, Hasher } from "../core/host.ts";
-import type { Abilities } from "./abilities.ts";
+import type { Abilities, BareFile } from "./abilities.ts";
 import { call, errnoError } from "./errno.ts";
-import { lstat } from "./files.ts";
+import { lstat, openBare } from "./files.ts";
 import { nodeSha256 } from "./node_sha256.ts";
 
 const LIBC = {
-  opendir: { parameters: ["buffer"], result: "pointer" },
-  dirfd: { parameters: ["pointer"], result: "i32" },
   flock: { parameters: ["i32", "i32"], result: "i32" },
-  closedir: { parameters: ["pointer"], result: "i32" },
+  open: { parameters: ["buffer", "i32"], result: "i32" },
+  read: { parameters: ["i32", "buffer", "u32"], result: "i32" },
+  close: { parameters: ["i32"], result: "i32" },
   // Through `syscall`, because glibc has had a wrapper only since 2.30.
-  getdents64: { name: "syscall", parameters: ["isize", "isize", "buffer", "usize"], result: "i32" },
+  getdents64: { name: "syscall", parameters: ["i32", "i32", "buffer", "u32"], result: "i32" },
   statx: {
     name: "syscall",
     parameters: ["i32", "i32", "buffer", "i32", "u32", "buffer"],
@@ -45,6 +45,7 @@ export async function loadOfflineRuntime(): Promise<Abilities> {
     list: (path) => list(libc ??= openLibc(), path),
     stamp: (path) => stamp(libc ??= openLibc(), path),
     isLocked: (path) => isLocked(libc ??= openLibc(), path),
+    openBare: (path) => openWithLibc(libc ??= openLibc(), path) ?? openBare(path),
     codecs: loadCodecs,
     envNames: () => envNames(libc ??= openLibc()),
     sha256: () => (sha256 ??= libcryptoSha256() ?? fallback)(),
@@ -66,6 +67,22 @@ function openLibc(): Libc {
   }
 }
 
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const pathBuffer = new Uint8Array(4096);
+
+/** Puts a path into `pathBuffer` as C takes it, if that can be done. */
+function setPath(path: string): boolean {
+  return !path.includes("\0") && encoder.encodeInto(`${path}\0`, pathBuffer).read > path.length;
+}
+
+const O_RDONLY = 0, O_DIRECTORY = Deno.build.arch === "x86_64" ? 0x10000 : 0x4000;
+
+/** A descriptor, or -1. */
+function open(libc: Libc, path: string, flags: number): number {
+  return setPath(path) ? libc.open(pathBuffer, flags) : -1;
+}
+
 const SYS_GETDENTS64 = Deno.build.arch === "x86_64" ? 217 : 61;
 /** Offsets into `struct linux_dirent64`. */
 const D_RECLEN = 16, D_TYPE = 18, D_NAME = 19;
@@ -73,17 +90,14 @@ const KINDS: Readonly<Record<number, FileKind>> = { 4: "directory", 8: "file", 1
 
 const listing = new Uint8Array(32 * 1024);
 const listingView = new DataView(listing.buffer);
-const encoder = new TextEncoder();
-const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 
 function list(libc: Libc, path: string): DirectoryEntry[] {
-  const folder = path.includes("\0") ? null : libc.opendir(encoder.encode(`${path}\0`));
-  if (folder === null) throw listingError(path);
+  const folder = open(libc, path, O_DIRECTORY);
+  if (folder < 0) throw listingError(path);
   try {
     const entries: DirectoryEntry[] = [];
-    const descriptor = BigInt(libc.dirfd(folder));
     while (true) {
-      const size = libc.getdents64(BigInt(SYS_GETDENTS64), descriptor, listing, 32768n);
+      const size = libc.getdents64(SYS_GETDENTS64, folder, listing, listing.length);
       if (size === 0) return entries;
       if (size < 0) throw listingError(path);
       for (let at = 0; at < size; at += listingView.getUint16(at + D_RECLEN, true)) {
@@ -100,7 +114,7 @@ function list(libc: Libc, path: string): DirectoryEntry[] {
       }
     }
   } finally {
-    libc.closedir(folder);
+    libc.close(folder);
   }
 }
 
@@ -111,24 +125,23 @@ function listingError(path: string): WaybillError {
 }
 
 const SYS_STATX = Deno.build.arch === "x86_64" ? 332 : 291;
-const AT_FDCWD = -100, AT_SYMLINK_NOFOLLOW = 0x100, STATX_BASIC_STATS = 0x7ff;
+const AT_FDCWD = -100, AT_SYMLINK_NOFOLLOW = 0x100, AT_EMPTY_PATH = 0x1000;
+const STATX_BASIC_STATS = 0x7ff;
 /** Offsets into `struct statx`. */
 const STX_MODE = 28, STX_INO = 32, STX_SIZE = 40, STX_CTIME = 96, STX_MTIME = 112;
 
-const pathBuffer = new Uint8Array(4096), status = new Uint8Array(256);
+const NO_PATH = new Uint8Array(1), status = new Uint8Array(256);
 const statusView = new DataView(status.buffer);
+const word = (at: number): number => statusView.getUint32(at, true);
+const long = (at: number): number => word(at) + statusView.getInt32(at + 4, true) * 2 ** 32;
 
-function stamp(libc: Libc, path: string): FileStamp | undefined {
-  const fits = encoder.encodeInto(`${path}\0`, pathBuffer).read > path.length;
-  const failed = !fits || path.includes("\0") ||
-    libc.statx(SYS_STATX, AT_FDCWD, pathBuffer, AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS, status) < 0;
-  if (failed) {
-    // Deno learns the cause. On a kernel without `statx`, every file then looks touched.
-    const info = lstat(path);
-    return info && { ...info, ctime: NaN };
-  }
-  const word = (at: number): number => statusView.getUint32(at, true);
-  const long = (at: number): number => word(at) + word(at + 4) * 2 ** 32;
+function statx(
+  libc: Libc,
+  at: number,
+  path: Uint8Array<ArrayBuffer>,
+  flags: number,
+): FileStamp | undefined {
+  if (libc.statx(SYS_STATX, at, path, flags, STATX_BASIC_STATS, status) < 0) return undefined;
   const mode = statusView.getUint16(STX_MODE, true);
   return {
     kind: KINDS[mode >> 12] ?? "other",
@@ -138,6 +151,38 @@ function stamp(libc: Libc, path: string): FileStamp | undefined {
     ctime: long(STX_CTIME),
     inode: long(STX_INO),
   };
+}
+
+function stamp(libc: Libc, path: string): FileStamp | undefined {
+  const found = setPath(path) && statx(libc, AT_FDCWD, pathBuffer, AT_SYMLINK_NOFOLLOW);
+  if (found) return found;
+  // Deno learns the cause. On a kernel without `statx`, every file then looks touched.
+  const info = lstat(path);
+  return info && { ...info, ctime: NaN };
+}
+
+/** `undefined` where that fails, so that Deno tries it and learns the cause. */
+function openWithLibc(libc: Libc, path: string): BareFile | undefined {
+  const descriptor = hasStatx(libc) ? open(libc, path, O_RDONLY) : -1;
+  if (descriptor < 0) return undefined;
+  const fail = (): never => {
+    throw errnoError("read", path, "EIO");
+  };
+  return {
+    stat: () => statx(libc, descriptor, NO_PATH, AT_EMPTY_PATH) ?? fail(),
+    read(buffer) {
+      const count = libc.read(descriptor, buffer as BufferSource, buffer.length);
+      return count < 0 ? fail() : count;
+    },
+    close: () => void libc.close(descriptor),
+  };
+}
+
+let statxWorks: boolean | undefined;
+
+/** Kernels before 4.11 lack it, and old container engines forbid it. */
+function hasStatx(libc: Libc): boolean {
+  return statxWorks ??= setPath("/") && statx(libc, AT_FDCWD, pathBuffer, 0) !== undefined;
 }
 
 /** What lies under a stream of `node:zlib`. It is no public interface, but this Deno is pinned. */
@@ -170,10 +215,10 @@ async function loadCodecs(): Promise<Codecs> {
 const LOCK_EX = 2, LOCK_NB = 4;
 
 function isLocked(libc: Libc, path: string): boolean {
-  const folder = libc.opendir(encoder.encode(`${path}\0`));
-  if (folder === null) return false;
-  const isTaken = libc.flock(libc.dirfd(folder), LOCK_EX | LOCK_NB) !== 0;
-  libc.closedir(folder);
+  const folder = open(libc, path, O_DIRECTORY);
+  if (folder < 0) return false;
+  const isTaken = libc.flock(folder, LOCK_EX | LOCK_NB) !== 0;
+  libc.close(folder);
   return isTaken;
 }
 

@@ -3,7 +3,7 @@
 import { WaybillError } from "../core/errors.ts";
 import type { Abilities } from "./abilities.ts";
 import { call } from "./errno.ts";
-import { isLocked, list, stamp } from "./files.ts";
+import { isLocked, list, openBare, stamp } from "./files.ts";
 import { nodeSha256 } from "./node_sha256.ts";
 
 export const IS_DENO_1: boolean = Deno.version.deno.startsWith("1.");
@@ -26,6 +26,7 @@ export async function loadRuntime(): Promise<Abilities> {
     list,
     isLocked,
     stamp,
+    openBare,
     envNames: () => call("read", "the environment", () => Object.keys(Deno.env.toObject())),
     sha256: await nodeSha256(),
     codecs: async () => (await import("./codecs.ts")).NODE_CODECS,

@@ -2,19 +2,20 @@ import { sha256Hex } from "../../lib/core/digest.ts";
 import { hashFile } from "../../lib/host/hash_file.ts";
 import { SharedHashQueue } from "../../lib/host/hash_queue.ts";
 import { createHost } from "../../lib/host/host.ts";
+import { loadRuntime } from "../../lib/host/runtime.ts";
 import { deepEqual, equal, match, ok, throws } from "../support/assert.ts";
 import { scratchTest } from "../support/scratch.ts";
 
-const host = await createHost();
+const host = await createHost(), runtime = await loadRuntime();
 const BATCH_MODULE = new URL("../../lib/host/hash_batch.ts", import.meta.url).href;
 
 scratchTest("a file that changes while it is hashed is hashed again, then refused", (scratch) => {
   const path = scratch.write("log", "a");
   let appends = 1;
   const grow = () => appends-- > 0 && Deno.writeTextFileSync(path, "b", { append: true });
-  equal(hashFile(path, host.sha256, grow).sha256, sha256Hex(host, "ab"));
+  equal(hashFile(path, runtime, grow).sha256, sha256Hex(host, "ab"));
   appends = 2;
-  throws(() => hashFile(path, host.sha256, grow), /kept changing/);
+  throws(() => hashFile(path, runtime, grow), /kept changing/);
 });
 
 /** What each worker does with the files that it takes. It leaves a mark to show that it ran. */
@@ -37,7 +38,7 @@ for (const [name, behaviour] of Object.entries(WORKERS)) {
       );
     }
     const paths = ["a", "b", "c"].map((content) => scratch.write(content, content));
-    const twoThreads = { ...host, env: () => "2" };
+    const twoThreads = { ...runtime, ...host, env: () => "2" };
     using queue = new SharedHashQueue(twoThreads, new URL(`file://${scratch.path("worker.js")}`));
     const missing = queue.add(scratch.path("missing"));
     const tickets = Array.from({ length: 7000 }, (_, n) => queue.add(paths[n % 3]));

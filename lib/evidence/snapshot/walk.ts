@@ -182,7 +182,7 @@ class Walk {
   }
 
   #modeOf(path: string): number | undefined {
-    const info = this.host.lstat(path);
+    const info = this.host.stamp(path);
     return info?.kind === "directory" ? info.mode : undefined;
   }
 }
