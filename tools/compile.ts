@@ -16,8 +16,17 @@ import { writeJavaScript } from "./plain_javascript.ts";
 /** Deno 2 downloads a runtime to embed. This release can embed itself. */
 const OFFLINE_VERSION = "1.41.0";
 
-/** Collects garbage sooner, which trades a little time for a fifth of the peak memory. */
-const OFFLINE_V8_FLAGS = "--heap-growing-percent=50,--max-semi-space-size=8";
+const OFFLINE_V8_FLAGS = [
+  // Collects garbage sooner, which trades a little time for a fifth of the peak memory.
+  "--heap-growing-percent=50",
+  "--max-semi-space-size=8",
+  // A command lives for seconds at most, so optimising must be cheap or it comes too late.
+  "--max-inlined-bytecode-size=100",
+  "--max-inlined-bytecode-size-cumulative=150",
+  "--invocation-count-for-turbofan=5000",
+  "--no-turboshaft",
+  "--no-regexp-tier-up",
+].join(",");
 
 const USAGE = `Usage: tools/task compile [OPTIONS]
 
