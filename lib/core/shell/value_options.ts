@@ -48,7 +48,10 @@ const TABLE: readonly (readonly [programs: string, options: string])[] = [
   ],
   ["agent-browser playwright-cli", "-s --filename --session"],
   ["psql pg_dump mysql mysqldump redis-cli mosquitto_pub mosquitto_sub", "-h --host"],
-  ["aws", "--acl --endpoint-url --exclude --include --output --profile --query --region --storage-class"],
+  [
+    "aws",
+    "--acl --endpoint-url --exclude --include --output --profile --query --region --storage-class",
+  ],
   ["kubectl oc", "-c -f -l -n -o -p --context --kubeconfig --namespace"],
   ["code cursor", "--install-extension"],
   ["security", "-a -s"],

@@ -61,10 +61,13 @@ Deno.test("each hazard is named in its hit, and not in its miss", () =>
   }));
 
 Deno.test("each hazard of code is named in its hit, and not in its miss", () =>
-  eachRow([...HAZARDOUS_CALLS, ...HAZARDOUS_KEYWORDS], ({ hazard, hit: [dialect, code, use], miss }) => {
-    const found = [code, miss].map((text) => details(dialect, text, "exec.shell"));
-    deepEqual(found, [[hazardDetail(hazard, use)], []]);
-  }));
+  eachRow(
+    [...HAZARDOUS_CALLS, ...HAZARDOUS_KEYWORDS],
+    ({ hazard, hit: [dialect, code, use], miss }) => {
+      const found = [code, miss].map((text) => details(dialect, text, "exec.shell"));
+      deepEqual(found, [[hazardDetail(hazard, use)], []]);
+    },
+  ));
 
 Deno.test("a prose rule's own pattern is what finds its hit and turns its miss away", () =>
   eachRow(PROSE_RULES, (rule) => {

@@ -16,7 +16,9 @@ export class Tables {
   allowed(text: string): string {
     // A row that starts with `|` is a block of its own. A table without them is one block.
     if (!text.trimStart().startsWith("|")) this.forbidden = [];
-    return text.includes("|") ? text.split("\n").map((row) => this.allowedIn(row)).join("\n") : text;
+    return text.includes("|")
+      ? text.split("\n").map((row) => this.allowedIn(row)).join("\n")
+      : text;
   }
 
   private allowedIn(row: string): string {
