@@ -1,2 +1,2 @@
 /** waybill's own version. A test keeps it equal to the one in `deno.json`. */
-export const VERSION = "0.1.0";
+export const VERSION = "0.2.0";
