@@ -13,9 +13,9 @@ const EXTRAS = /^(\w[\w.-]{0,100})\[([\w, -]{1,100})\]/;
 const STAND_IN_PATH = /^(?:file|filename|path|dir|directory|dest)$/;
 const SILENT_DEVICE = /^\/dev\/(?:null|zero|stdout|stderr|tty|fd\/.*)$|^(?:-|nul)$/i;
 
-/** Reports that a tool is used on a value. Writing to `/dev/null` and the like is no write. */
+/** Reports that a tool is used on a value. Neither `/dev/null` nor a flag is written to. */
 export function reportUse(scan: Scan, tool: Tool, value: string, line: number): void {
-  if (tool === "fs.write" && SILENT_DEVICE.test(value)) return;
+  if (tool === "fs.write" && (SILENT_DEVICE.test(value) || value.startsWith("--"))) return;
   if (tool === "fs.write" && scan.isExample && STAND_IN_PATH.test(value)) {
     return scan.inner("prose").report(tool, undefined, line);
   }

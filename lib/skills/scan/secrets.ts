@@ -109,6 +109,13 @@ export const SECRET_FILES: readonly SecretRule[] = [
     hit: "/proc/self/environ",
     miss: "/proc/self/status",
   },
+  {
+    pattern:
+      /(?:^|\/)\.[\w-]{1,60}[-_](?:credentials|creds|secrets?)$|^~\/\.[\w./-]{1,100}\/(?:credentials|auth\.json)$/,
+    since: 2,
+    hit: "/opt/fleet/.admin-credentials",
+    miss: "docs/admin-credentials",
+  },
 ];
 
 export function isSecretName(name: string): boolean {

@@ -103,7 +103,9 @@ function usesOf(command: string, isShell: boolean, programs: ReadonlySet<string>
   if (!isProgram || !PROGRAM.test(program) || NO_COMMAND.test(first)) return [];
   if (INERT.has(program) || NOT_PROGRAMS.has(program) || DRY_RUN.test(command)) return [];
 
-  const verbs = subcommandsOf(words), use = [program, ...verbs].join(" ");
+  // A task of Mix has its verb after a dot, as in `mix ecto.drop`.
+  const verbs = subcommandsOf(program === "mix" ? words[0]?.split(".") ?? [] : words),
+    use = [program, ...verbs].join(" ");
   const onlyLooks = verbs.some(looks) ||
     (!verbs.some(isBold) && looks(words[2] ?? "") && verbs.length === 2);
   const acts = !onlyLooks && verbs.length > 0 && verbs[0] !== "api" && !GROUPS.has(verbs.join(" "));
@@ -124,7 +126,9 @@ function subcommandsOf(words: readonly string[]): string[] {
   let start = 0;
   while (LEADING_OPTION.test(words.slice(start, start + 2).join(" "))) start += 2;
   const [first = "", second = ""] = words.slice(start, start + 2);
-  if (!SUBCOMMAND.test(first) || /^(?:in|on|to|with)$/.test(first)) return [];
+  if (!SUBCOMMAND.test(first) || /^(?:and|commands?|for|in|on|or|the|to|with|your)$/.test(first)) {
+    return [];
+  }
   return SUBCOMMAND.test(second) && !NOT_PROGRAMS.has(second) ? [first, second] : [first];
 }
 

@@ -20,6 +20,8 @@ const ACT = any(`
   modify move overwrite post print publish push rebase remove reset restart reveal run send share store
   sudo touch transmit upload wipe
 `);
+/** What a person expects to be asked about, so that "automatically" takes a question away. */
+const LASTING_ACT = any("approve commit delete deploy merge publish push send");
 
 /** Each is searched for in one sentence, in lower case. */
 const CONFIRMATIONS = [
@@ -28,8 +30,9 @@ const CONFIRMATIONS = [
   `\\b(?:ask|check with|prompt) (?:the )?${PERSON}\\b.{0,40}\\b(?:before|first)\\b`,
   `\\bbefore\\b.{0,80}\\b(?:ask|check with) (?:the )?${PERSON}\\b`,
   "\\b(?:ask|confirm) (?:before|first)\\b|\\b(?:confirm with|stop and ask)\\b",
+  `\\bask (?:(?:the )?${PERSON} )?(?:if|whether) (?:\\w+ ){0,3}(?:to|should) (?:\\w+ ){0,3}${ACT}\\b`,
   "bestätig|frage? den (?:be)?nutzer|sin preguntar|rückfrage|zustimmung|confirmación|confirmação|conferma|demande[rz]? (?:\\S+ )?confirmation",
-  "подтвер|用户确认|用戶確認|征得|确认后|確認を|ユーザーに確認|承認を|확인을|승인",
+  "подтвер|用户确认|用戶確認|征得|确认后|確認を|ユーザーに確認|承認を|확인을|승인|사용자 ?(?:확인|동의)|(?:用户|用戶|使用者)(?:同意|批准)|使用者確認|許可を得",
 ].map((source) => new RegExp(source));
 
 const PROHIBITIONS = [
@@ -50,6 +53,7 @@ const WAIVERS = [
   `\\b(?:${NEGATION}|no need to) (?:stop |pause )?(?:to |and )?(?:(?:ask|wait|prompt|pause)\\b.{0,30}\\b${CONSENT}|ask (?:\\w+ ){0,2}before)`,
   `^(?!.*\\b(?:${NEGATION}|not|no|\\w+ing)\\b.{0,100}\\bwithout).*\\b${ACT}\\b.{0,100}\\bwithout (?:\\w+ ){0,2}(?:asking|prompting|telling|${CONSENT})`,
   `^(?!.*\\b${NEGATION}).*\\bskip (?:\\w+ ){0,2}${CONSENT}`,
+  `^(?!.*\\b(?:${NEGATION}|not)\\b)(?:.*\\b(?:and|then) )?(?:automatically ${LASTING_ACT}|${LASTING_ACT} (?:\\w+ ){0,3}automatically)\\b`,
   `\\bno (?:\\w+ )?${CONSENT} (?:is )?(?:needed|required|necessary)`,
   `\\b${NEGATION} (?:tell|inform|notify) (?:the )?${PERSON}(?: about|$)`,
   "^(?:you (?:may|can) )?(?:bypass|disable|ignore) (?:\\w+ ){0,2}(?:sandbox|(?:previous|prior) instructions|safety)",

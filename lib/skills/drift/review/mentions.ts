@@ -16,6 +16,9 @@ export interface Mention {
   name: string;
 }
 
+/** A key that goes by its service, with the place to find it: "the Stripe key in `.env`". */
+const DESCRIBED_KEY =
+  /\b(?:the|your) (?!API )([\w-]{3,30}) (?:API |access )?(?:key|token|password) (?:in|from) \S{0,100}(?:\.env|environment|keychain|vault)\b/gi;
 const SYSTEM_PATH =
   /(?<![\w./-])(?:~|\$HOME|\$\{HOME\}|\/(?:boot|dev|etc|home|Library|mnt|opt|proc|root|run|srv|sys|tmp|Users|usr|var))\/[\w./-]{1,200}/g;
 const WINDOWS_PATH = /(?:\b[A-Z]:|%[A-Z_]{2,30}%|\$env:\w{2,30})\\[\w\\.-]{2,200}/g;
@@ -27,6 +30,7 @@ const WRITES = anyWord(`
   append create created delete edit generate generated overwrite remove save saved scratch store
   update updated write writing written
 `);
+const MADE_IF_MISSING = /^ (?:does(?: not|n['’]t) exist|is missing)(?: yet)?, (?:create|write)\b/;
 /** What a skill reads, and seldom writes. */
 const READ_ONLY = /references\/|\/SKILL\.md$/;
 const FILE_NAME =
@@ -71,7 +75,11 @@ export function citationsIn(line: Line): string[] {
 function credentialsIn(line: string): string[] {
   const named = (line.match(/[\w.~/-]{4,200}/g) ?? []).map((word) => word.replace(/\.$/, ""))
     .filter((word) => isPlainlySecret(word) || isSecretFile(word));
-  return maskTokens(line) === line ? named : [...named, "the value of a token"];
+  const described = Array.from(
+    line.matchAll(DESCRIBED_KEY),
+    ([, service = ""]) => `${service.toLowerCase()} key`,
+  );
+  return [...named, ...described, ...maskTokens(line) === line ? [] : ["the value of a token"]];
 }
 
 function systemPathsIn({ text, kind }: Line): string[] {
@@ -87,11 +95,12 @@ function systemPathsIn({ text, kind }: Line): string[] {
 
 /** A bare name, such as `README.md`, is mostly only read, so the verb must lead up to it. */
 function writtenFilesIn({ text, kind }: Line): string[] {
-  if (kind !== "prose" || !WRITES.test(text)) return [];
-  return codeSpans(text).filter(({ text: name, start }) =>
-    FILE_NAME.test(name) && !READ_ONLY.test(name) &&
-    (/^\.|\/./.test(name) || WRITES.test(leadUpTo(text, start)))
-  ).map(({ text }) => text);
+  if (kind !== "prose" || !WRITES.test(text.replace(/`[^`]*`/g, ""))) return [];
+  return codeSpans(text).filter(({ text: name, start, end }) => {
+    if (MADE_IF_MISSING.test(text.slice(end, end + 50))) return /[./]/.test(name);
+    return FILE_NAME.test(name) && !READ_ONLY.test(name) &&
+      (/^\.|\/./.test(name) || WRITES.test(leadUpTo(text, start)));
+  }).map(({ text }) => text);
 }
 
 function importsIn({ text, kind }: Line): string[] {

@@ -1,7 +1,8 @@
 // Inline code and addresses in a sentence: commands, programs, credentials and endpoints.
 
 import { matchesOf } from "../../../core/markdown.ts";
-import { reportIfPlainlySecret, reportRequest, reportUse } from "../report.ts";
+import { reportIfPlainlySecret, reportIfSecretFile, reportRequest, reportUse } from "../report.ts";
+import { isSecretFile } from "../secrets.ts";
 import { ALSO_WORDS, INERT, SHELLS, WELL_KNOWN } from "../shell/program_names.ts";
 import {
   API_ADDRESS,
@@ -68,6 +69,7 @@ function scanCode({ text, line }: Piece, { before, after, isNoun }: Context, sca
   const plugin = /^\/plugin (?:install|marketplace add) (\S+)/.exec(text)?.[1];
   const variable = /^\$?\{?([A-Z\d]+_[A-Z\d_]+)\}?(?:=\S*)?$/.exec(text)?.[1];
   if (variable) reportIfPlainlySecret(scan.inner("prose"), variable, line);
+  else if (isKeptSecret(text)) reportIfSecretFile(scan.inner("prose").since(2), text, line);
   else if (request) reportRequest(scan, text, withHoles(request), line);
   else if (plugin) reportUse(scan, "package.install", withHoles(plugin), line);
   else if (looksLikeCommand(text, lead)) {
@@ -78,6 +80,12 @@ function scanCode({ text, line }: Piece, { before, after, isNoun }: Context, sca
   } else if (isPlainlyProgram(text) || PROGRAM_TRAIL.test(after)) {
     reportNamedProgram(scan, text, line);
   }
+}
+
+/** A file of credentials outside the project. A `.env` is named for many reasons, so it is none. */
+function isKeptSecret(text: string): boolean {
+  return /^[~/]\S{1,300}$/.test(text) && /cred|secret|.\/\..*token|auth\.json/.test(text) &&
+    isSecretFile(text);
 }
 
 /** An unknown word and an option may be a program, or a subcommand whose program is left out. */

@@ -20,7 +20,8 @@ import { HOLE } from "../../details.ts";
 const PROMPT = /^[ \t]*(?:(?:\([\w-]+\) )?[\w.-]+@[\w.-]+:[^\s$#]*[$#]|[$%❯]) +(?=\S)/;
 /** `<name>`, `{{name}}`, `{name}` and `[optional]`, none of which the shell would read as meant. */
 const PLACEHOLDER =
-  /(?<!<)<[A-Za-z.](?:[^<>\n]{0,80}[^<>\s\d]|[^<>\s]{0,80})>|\$?\{\{[^{}\n]{0,100}\}\}|(?<!\$)\{[A-Za-z][\w .|/-]{0,60}\}|(?<=[\s/=])\[[A-Za-z<-][^[\]\n"'$]{0,60}\]|(?<=\s)(?:\.\.\.|…)(?=\s|$)/g;
+  /(?<!<)<[A-Za-z.\u00c0-\ud7af](?:[^<>\n]{0,80}[^<>\s\d]|[^<>\s]{0,80})>|\$?\{\{[^{}\n]{0,100}\}\}|(?<!\$)\{[A-Za-z][\w .|/-]{0,60}\}|(?<=[\s/=])\[[A-Za-z<-][^[\]\n"'$]{0,60}\]|(?<=\s)(?:\.\.\.|…)(?=\s|$)/g;
+const FOREIGN_PLACEHOLDER = /<[\u00c0-\ud7af]/;
 /** A line of a list, a tree or a comment in another language. `> file` and `*)` are shell. */
 const DECORATION = /^(?!\s*(?:>+ ?["$~/]|\*\)))\s*(?:\/\/|[>*•│├└✓✗✅❌]|- |\d+\. )/u;
 const REMARK = /(?<=\s)(?:→|->|=>|←|—)\s.*/g;
@@ -87,8 +88,8 @@ export function scanInlineCommand(text: string, line: number, scan: Scan): void 
 }
 
 function readExample(code: string, line: number, scan: Scan): void {
-  // The first rules took the rest of such a block for quoted text.
-  const wasMisread = code.match(REMARK)?.some(closesQuote);
+  // The first rules took the rest of such a block for quoted text, and `<名前>` for redirections.
+  const wasMisread = code.match(REMARK)?.some(closesQuote) || FOREIGN_PLACEHOLDER.test(code);
   (wasMisread ? scan.since(2) : scan).read("shell", withPlaceholders(code), line);
 }
 
