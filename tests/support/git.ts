@@ -7,11 +7,14 @@ export class GitScratch extends Scratch {
   readonly env = {
     HOME: this.path("home"),
     GIT_CONFIG_NOSYSTEM: "1",
-    GIT_CONFIG_COUNT: "2",
+    GIT_CONFIG_COUNT: "3",
     GIT_CONFIG_KEY_0: "protocol.file.allow",
     GIT_CONFIG_VALUE_0: "always",
     GIT_CONFIG_KEY_1: "init.defaultBranch",
     GIT_CONFIG_VALUE_1: "main",
+    // Otherwise git may go on repacking after a command returns, while a test reads or removes it.
+    GIT_CONFIG_KEY_2: "gc.autoDetach",
+    GIT_CONFIG_VALUE_2: "false",
     GIT_AUTHOR_NAME: "test",
     GIT_AUTHOR_EMAIL: "test@example.test",
     GIT_COMMITTER_NAME: "test",
